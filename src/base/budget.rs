@@ -1,0 +1,86 @@
+//! The one budget that everything long-running polls.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::wording::byte_size;
+use super::{Diagnostic, DiagnosticKind, Result};
+
+/// Work is counted in rough nanoseconds, so the clock is read every tenth of a millisecond or so.
+const WORK_BETWEEN_CHECKS: usize = 100_000;
+
+/// When a computation must give up. The default budget never does.
+#[derive(Debug, Default)]
+pub struct Budget {
+    cancel: Option<Arc<AtomicBool>>,
+    timeout: Option<(Instant, Duration)>,
+    memory: Option<Memory>,
+    work: AtomicUsize,
+}
+
+#[derive(Debug)]
+struct Memory {
+    limit: usize,
+    in_use: fn() -> usize,
+}
+
+impl Budget {
+    /// Gives up once `flag` is set, as by a Ctrl-C handler.
+    pub fn with_cancel_flag(self, flag: Arc<AtomicBool>) -> Self {
+        Self { cancel: Some(flag), ..self }
+    }
+
+    /// Gives up after `timeout`, counted from now.
+    pub fn with_timeout(self, timeout: Duration) -> Self {
+        Self { timeout: Some((Instant::now(), timeout)), ..self }
+    }
+
+    /// Gives up when `in_use`, which reports the program's heap in bytes, would pass `limit`.
+    pub fn with_memory(self, limit: usize, in_use: fn() -> usize) -> Self {
+        Self { memory: Some(Memory { limit, in_use }), ..self }
+    }
+
+    /// Accounts for about `nanoseconds` of work. Cheap enough for an inner loop.
+    #[inline]
+    pub(crate) fn spend(&self, nanoseconds: usize) -> Result<()> {
+        // Not one atomic step: an update lost between threads only delays a check.
+        let work = self.work.load(Relaxed).saturating_add(nanoseconds);
+        if work < WORK_BETWEEN_CHECKS {
+            self.work.store(work, Relaxed);
+            return Ok(());
+        }
+        self.work.store(0, Relaxed);
+        self.reserve(0)
+    }
+
+    /// Checks the whole budget now, and that `bytes` more would fit in it.
+    pub(crate) fn reserve(&self, bytes: usize) -> Result<()> {
+        if self.cancel.as_ref().is_some_and(|flag| flag.load(Relaxed)) {
+            return Err(Diagnostic::new(DiagnosticKind::Interrupted, "interrupted"));
+        }
+        if let Some((start, timeout)) = self.timeout
+            && start.elapsed() > timeout
+        {
+            let message = format!("timeout: the time limit of {} s is up", timeout.as_secs_f64());
+            return Err(Diagnostic::new(DiagnosticKind::OverBudget, message));
+        }
+        if let Some(Memory { limit, in_use }) = self.memory
+            && in_use().saturating_add(bytes) > limit
+        {
+            let message = format!("this needs more than the memory limit of {}", byte_size(limit));
+            return Err(Diagnostic::new(DiagnosticKind::OverBudget, message));
+        }
+        Ok(())
+    }
+
+    /// Pushes onto a vector that may grow large, asking before it doubles.
+    #[inline]
+    pub(crate) fn push<T>(&self, items: &mut Vec<T>, item: T) -> Result<()> {
+        if items.len() == items.capacity() && items.len() > 1 << 12 {
+            self.reserve(2 * size_of_val(items.as_slice()))?;
+        }
+        items.push(item);
+        Ok(())
+    }
+}

@@ -1,0 +1,179 @@
+//! The one type for errors, warnings and failed claims.
+//!
+//! Inner layers fail without a position; the evaluator attaches one with [`At::at`].
+
+use std::fmt;
+
+use super::Span;
+
+pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
+
+/// A long trace is nearly always one recursive call repeated.
+const TRACE_LENGTH: usize = 6;
+
+/// What a [`Diagnostic`] reports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DiagnosticKind {
+    /// Something doubtful; the program goes on.
+    Warning,
+    /// A `check` or `refute` that did not pass; the program goes on.
+    FailedClaim,
+    /// A mistake, or a request past a limit.
+    Error,
+    /// The budget's time or memory ran out.
+    OverBudget,
+    /// The budget's cancel flag was set, or the host asked to stop.
+    Interrupted,
+}
+
+/// A message for the user, with the place that it is about and any known fixes.
+#[derive(Clone, Debug)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    kind: DiagnosticKind,
+    message: String,
+    span: Option<Span>,
+    notes: Vec<String>,
+    hints: Vec<String>,
+    trace: Vec<(String, Span)>,
+    unreadable: bool,
+}
+
+impl Diagnostic {
+    pub(crate) fn new(kind: DiagnosticKind, message: impl Into<String>) -> Self {
+        Self(Box::new(Details {
+            kind,
+            message: message.into(),
+            span: None,
+            notes: Vec::new(),
+            hints: Vec::new(),
+            trace: Vec::new(),
+            unreadable: false,
+        }))
+    }
+
+    pub(crate) fn warning(message: impl Into<String>) -> Self {
+        Self::new(DiagnosticKind::Warning, message)
+    }
+
+    /// Adds a fact that explains the message.
+    pub(crate) fn note(mut self, note: impl Into<String>) -> Self {
+        self.0.notes.push(note.into());
+        self
+    }
+
+    /// Adds something that the user can do about it.
+    pub(crate) fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.0.hints.push(hint.into());
+        self
+    }
+
+    pub(crate) fn maybe_hint(mut self, hint: Option<impl Into<String>>) -> Self {
+        self.0.hints.extend(hint.map(Into::into));
+        self
+    }
+
+    /// Records a call or an import that the error passed through on its way out.
+    pub(crate) fn through(mut self, what: &str, span: &Span) -> Self {
+        if self.0.span.is_none() {
+            return self.at(span);
+        }
+        let repeated = self.0.trace.iter().any(|(_, seen)| seen.range() == span.range());
+        if !repeated && self.0.trace.len() < TRACE_LENGTH {
+            self.0.trace.push((what.to_owned(), span.clone()));
+        }
+        self
+    }
+
+    /// Marks a fault of notation, which a more forgiving reader might get past.
+    pub(crate) fn unreadable(mut self) -> Self {
+        self.0.unreadable = true;
+        self
+    }
+
+    pub(crate) fn is_unreadable(&self) -> bool {
+        self.0.unreadable
+    }
+
+    /// What is being reported.
+    pub fn kind(&self) -> DiagnosticKind {
+        self.0.kind
+    }
+
+    /// One line that names the cause. Its wording may change between releases.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The text at fault.
+    pub fn span(&self) -> Option<&Span> {
+        self.0.span.as_ref()
+    }
+
+    /// Facts that explain the message.
+    pub fn notes(&self) -> &[String] {
+        &self.0.notes
+    }
+
+    /// Things to try.
+    pub fn hints(&self) -> &[String] {
+        &self.0.hints
+    }
+
+    /// The calls and imports that led here, innermost first.
+    pub fn trace(&self) -> impl Iterator<Item = (&str, &Span)> {
+        self.0.trace.iter().map(|(what, span)| (what.as_str(), span))
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.span() {
+            Some(span) => write!(f, "{span}: {}", self.message()),
+            None => f.write_str(self.message()),
+        }
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+pub trait At {
+    /// Says where it happened, unless a more exact place is known already.
+    fn at(self, span: &Span) -> Self;
+}
+
+impl At for Diagnostic {
+    fn at(mut self, span: &Span) -> Self {
+        self.0.span.get_or_insert_with(|| span.clone());
+        self
+    }
+}
+
+impl<T> At for Result<T> {
+    #[inline]
+    fn at(self, span: &Span) -> Self {
+        self.map_err(|diagnostic| diagnostic.at(span))
+    }
+}
+
+/// An error, worded as by `format!`.
+macro_rules! error {
+    ($($message:tt)+) => {
+        $crate::base::Diagnostic::new($crate::base::DiagnosticKind::Error, format!($($message)+))
+    };
+}
+
+/// Returns an error: `bail!("…")`, or `bail!(span => "…")` where the place is known.
+macro_rules! bail {
+    ($span:expr => $($message:tt)+) => {
+        return Err($crate::base::At::at($crate::base::error!($($message)+), $span))
+    };
+    ($($message:tt)+) => {
+        return Err($crate::base::error!($($message)+))
+    };
+}
+
+pub(crate) use {bail, error};

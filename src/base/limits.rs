@@ -1,0 +1,22 @@
+//! The sizes past which twyst refuses. `docs/limits.md` states them for users.
+
+/// Brackets, operators and lists inside one another.
+pub const NESTING: usize = 1_000;
+/// Function calls under way at once.
+pub const CALL_DEPTH: usize = 50_000;
+/// Files and puzzle definitions being loaded at once.
+pub const LOAD_DEPTH: usize = 100;
+/// Bytes in one program or string.
+pub const SOURCE_BYTES: usize = 128 << 20;
+/// Tokens in one program. Plain moves in a row are read as one token.
+pub const TOKENS: usize = 8_000_000;
+/// Bytes in a name.
+pub const NAME_BYTES: usize = 128;
+/// The largest numbered point, and the most stickers on a puzzle.
+pub const POINTS: u32 = 2_000_000;
+/// Decimal digits in an integer.
+pub const INTEGER_DIGITS: usize = 1_000_000;
+/// Moves that a maneuver may be spelt out to.
+pub const MOVES: u64 = 50_000_000;
+/// Items in a list, counting those of the lists inside it.
+pub const LIST_ITEMS: usize = 50_000_000;

@@ -1,0 +1,15 @@
+//! What every layer shares: source positions, diagnostics, limits and the budget.
+
+mod budget;
+mod diagnostic;
+pub mod limits;
+pub mod numbers;
+mod source;
+mod stack;
+pub mod wording;
+
+pub use budget::Budget;
+pub use diagnostic::{At, Diagnostic, DiagnosticKind, Result};
+pub(crate) use diagnostic::{bail, error};
+pub use source::{Source, Span};
+pub use stack::{Deep, deep};

@@ -1,0 +1,113 @@
+//! Source texts, and stretches of them.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub struct Source {
+    pub name: String,
+    pub text: String,
+    /// The file that the text came from; its imports are relative to this.
+    pub path: Option<PathBuf>,
+}
+
+/// A stretch of a source text. It keeps that text alive.
+#[derive(Clone)]
+pub struct Span {
+    source: Arc<Source>,
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    /// All of a new source text.
+    pub(crate) fn whole(name: &str, text: String, path: Option<PathBuf>) -> Self {
+        let end = text.len();
+        let source = Arc::new(Source { name: name.to_owned(), text, path });
+        Self { source, start: 0, end: 0 }.with_range(0..end)
+    }
+
+    /// Another stretch of the same source. The ends are moved onto character boundaries
+    /// inside the text, so that no later slicing can fail.
+    pub(crate) fn with_range(&self, range: Range<usize>) -> Self {
+        let text = &self.source.text;
+        let boundary = |offset: usize| {
+            let last = offset.min(text.len()).min(u32::MAX as usize);
+            (0..=last).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0) as u32
+        };
+        let start = boundary(range.start);
+        Self { source: self.source.clone(), start, end: boundary(range.end).max(start) }
+    }
+
+    /// A part of this span, by offsets from its start.
+    pub(crate) fn part(&self, range: Range<usize>) -> Self {
+        let start = self.start as usize;
+        self.with_range(start + range.start..start + range.end)
+    }
+
+    /// From the start of this span to the end of `last`.
+    pub(crate) fn through(&self, last: &Self) -> Self {
+        self.with_range(self.start as usize..last.end as usize)
+    }
+
+    pub(crate) fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// The source text in front of this span.
+    pub(crate) fn before(&self) -> &str {
+        &self.source.text[..self.start as usize]
+    }
+
+    /// The source text behind this span.
+    pub(crate) fn after(&self) -> &str {
+        &self.source.text[self.end as usize..]
+    }
+
+    /// The whole of the line that this span starts on.
+    pub(crate) fn whole_line(&self) -> Self {
+        let start = self.before().rfind(['\n', '\r']).map_or(0, |at| at + 1);
+        let rest = &self.source.text[start..];
+        self.with_range(start..start + rest.find(['\n', '\r']).unwrap_or(rest.len()))
+    }
+
+    /// The path of the source's file, or the name that it was run under.
+    pub fn source_name(&self) -> &str {
+        &self.source.name
+    }
+
+    /// The text that the span covers.
+    pub fn text(&self) -> &str {
+        &self.source.text[self.range()]
+    }
+
+    /// Byte offsets into the source text.
+    pub fn range(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// The line that the span starts on, counted from 1. LF, CRLF and CR each end a line.
+    pub fn line(&self) -> usize {
+        let before = self.before();
+        1 + before.matches(['\n', '\r']).count() - before.matches("\r\n").count()
+    }
+
+    /// The character of that line that the span starts on, counted from 1.
+    pub fn column(&self) -> usize {
+        1 + self.before().chars().rev().take_while(|c| !matches!(c, '\n' | '\r')).count()
+    }
+}
+
+/// `name:line:column`
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.source_name(), self.line(), self.column())
+    }
+}
+
+impl fmt::Debug for Span {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

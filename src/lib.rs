@@ -1,0 +1,5 @@
+mod base;
+mod group;
+mod perm;
+#[cfg(test)]
+mod testing;

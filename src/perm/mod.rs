@@ -1,0 +1,8 @@
+//! Permutations, and the vector kernels that multiply them.
+
+mod cycles;
+pub mod kernel;
+mod permutation;
+
+pub use cycles::product_of_prime_powers;
+pub use permutation::{Permutation, Point};

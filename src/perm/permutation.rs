@@ -1,0 +1,213 @@
+//! The permutation type: its storage and its products.
+
+use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
+
+use smallvec::SmallVec;
+
+use super::kernel::{self, Kernel};
+
+/// A point that a permutation can move, counted from 0.
+pub type Point = u32;
+
+/// A permutation of the points 0, 1, 2, … that moves finitely many of them.
+///
+/// It says where each point goes, and products read from left to right.
+#[derive(Clone)]
+pub struct Permutation(Images);
+
+/// The images of the first points. All later points stay put.
+#[derive(Clone)]
+enum Images {
+    /// Padded with fixed points to one of [`kernel::WIDTHS`].
+    Bytes(SmallVec<[u8; 64]>),
+    Words(Vec<Point>),
+}
+
+impl Permutation {
+    /// The permutation that moves nothing.
+    pub fn identity() -> Self {
+        Self::from_bytes(&kernel::IDENTITY[..kernel::WIDTHS[0]])
+    }
+
+    /// The permutation that sends each point `i` to `images[i]`, if that is one.
+    pub fn from_images(images: Vec<Point>) -> Option<Self> {
+        let mut taken = vec![false; images.len()];
+        let mut take = |image| taken.get_mut(image as usize).map(|t| std::mem::replace(t, true));
+        let valid = images.iter().all(|&image| take(image) == Some(false));
+        valid.then(|| Self::from_valid_images(images))
+    }
+
+    pub(crate) fn from_valid_images(images: Vec<Point>) -> Self {
+        match kernel::width_for(images.len()) {
+            Some(width) => {
+                let padding = kernel::IDENTITY[images.len()..width].iter().copied();
+                let bytes = images.iter().map(|&image| image as u8).chain(padding);
+                Self(Images::Bytes(bytes.collect()))
+            }
+            None => Self(Images::Words(images)),
+        }
+    }
+
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Self {
+        Self(Images::Bytes(SmallVec::from_slice(bytes)))
+    }
+
+    /// The images as the kernels take them, when the permutation is stored that way.
+    #[inline]
+    pub(crate) fn as_bytes(&self) -> Option<&[u8]> {
+        match &self.0 {
+            Images::Bytes(bytes) => Some(bytes),
+            Images::Words(_) => None,
+        }
+    }
+
+    /// How many images are stored. No point from here on is moved.
+    #[inline]
+    pub(crate) fn width(&self) -> usize {
+        match &self.0 {
+            Images::Bytes(bytes) => bytes.len(),
+            Images::Words(words) => words.len(),
+        }
+    }
+
+    /// The same permutation stored at another width, which must cover its moved points.
+    pub(crate) fn with_width(&self, width: usize) -> Self {
+        if width == self.width() {
+            return self.clone();
+        }
+        Self::from_valid_images((0..width as Point).map(|point| self.image(point)).collect())
+    }
+
+    /// One more than the largest point moved; 0 for the identity.
+    pub fn degree(&self) -> usize {
+        self.moved().next_back().map_or(0, |point| point as usize + 1)
+    }
+
+    /// Where `point` goes.
+    #[inline]
+    pub fn image(&self, point: Point) -> Point {
+        match &self.0 {
+            Images::Bytes(bytes) => bytes.get(point as usize).map_or(point, |&image| image.into()),
+            Images::Words(words) => words.get(point as usize).copied().unwrap_or(point),
+        }
+    }
+
+    /// The points that do not stay put, ascending.
+    pub fn moved(&self) -> impl DoubleEndedIterator<Item = Point> {
+        (0..self.width() as Point).filter(|&point| self.image(point) != point)
+    }
+
+    /// Whether nothing is moved.
+    pub fn is_identity(&self) -> bool {
+        match &self.0 {
+            Images::Bytes(bytes) => bytes[..] == kernel::IDENTITY[..bytes.len()],
+            Images::Words(_) => self.moved().next().is_none(),
+        }
+    }
+
+    /// This permutation, then `next`.
+    pub fn then(&self, next: &Self) -> Self {
+        let mut product = self.clone();
+        product.append(next);
+        product
+    }
+
+    /// Follows this permutation by `next`, in place.
+    #[inline]
+    pub(crate) fn append(&mut self, next: &Self) {
+        match (&mut self.0, &next.0) {
+            (Images::Bytes(own), Images::Bytes(next)) if own.len() == next.len() => {
+                Kernel::best().multiply(own, next);
+            }
+            _ => self.append_pointwise(next),
+        }
+    }
+
+    fn append_pointwise(&mut self, next: &Self) {
+        if self.width() < next.width() {
+            *self = self.with_width(next.width());
+        }
+        match (&mut self.0, &next.0) {
+            (Images::Words(own), Images::Words(next)) => {
+                own.iter_mut().for_each(|at| *at = next.get(*at as usize).copied().unwrap_or(*at));
+            }
+            (Images::Words(own), _) => own.iter_mut().for_each(|at| *at = next.image(*at)),
+            (Images::Bytes(own), _) => {
+                own.iter_mut().for_each(|at| *at = next.image((*at).into()) as u8);
+            }
+        }
+    }
+
+    /// The permutation that undoes this one.
+    pub fn inverse(&self) -> Self {
+        let mut inverse = self.clone();
+        match (&mut inverse.0, &self.0) {
+            (Images::Bytes(back), Images::Bytes(forth)) => {
+                let back = back.as_mut_slice();
+                forth.iter().enumerate().for_each(|(from, &to)| back[to as usize] = from as u8);
+            }
+            (Images::Words(back), Images::Words(forth)) => {
+                forth.iter().zip(0..).for_each(|(&to, from)| back[to as usize] = from);
+            }
+            _ => unreachable!("a clone is stored the same way"),
+        }
+        inverse
+    }
+
+    /// `by' self by`: the same cycles, with their points carried along by `by`.
+    pub(crate) fn conjugated(&self, by: &Self) -> Self {
+        by.inverse().then(self).then(by)
+    }
+
+    /// `self' other' self other`
+    pub(crate) fn commutator(&self, other: &Self) -> Self {
+        self.inverse().then(&self.conjugated(other))
+    }
+
+    pub(crate) fn commutes_with(&self, other: &Self) -> bool {
+        self.then(other) == other.then(self)
+    }
+}
+
+impl Default for Permutation {
+    fn default() -> Self {
+        Self::identity()
+    }
+}
+
+impl PartialEq for Permutation {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Permutation {}
+
+impl PartialOrd for Permutation {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// By the images of 0, 1, 2, … in turn, so the identity comes first.
+impl Ord for Permutation {
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (self.as_bytes(), other.as_bytes()) {
+            (Some(left), Some(right)) if left.len() == right.len() => left.cmp(right),
+            _ => {
+                let points = 0..self.width().max(other.width()) as Point;
+                points.clone().map(|p| self.image(p)).cmp(points.map(|p| other.image(p)))
+            }
+        }
+    }
+}
+
+impl Hash for Permutation {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        // Not the stored images: equal permutations may be stored at different widths.
+        let degree = self.degree();
+        state.write_usize(degree);
+        (0..degree as Point).for_each(|point| state.write_u32(self.image(point)));
+    }
+}
