@@ -74,6 +74,13 @@ impl Budget {
         Ok(())
     }
 
+    /// Accounts for filling a new vector with `count` items.
+    #[inline]
+    pub(crate) fn allocate<T>(&self, count: usize) -> Result<()> {
+        let bytes = count.saturating_mul(size_of::<T>());
+        if bytes < WORK_BETWEEN_CHECKS { self.spend(bytes) } else { self.reserve(bytes) }
+    }
+
     /// Pushes onto a vector that may grow large, asking before it doubles.
     #[inline]
     pub(crate) fn push<T>(&self, items: &mut Vec<T>, item: T) -> Result<()> {

@@ -81,7 +81,8 @@ impl Diagnostic {
         if self.0.span.is_none() {
             return self.at(span);
         }
-        let repeated = self.0.trace.iter().any(|(_, seen)| seen.range() == span.range());
+        let repeated =
+            self.0.trace.iter().any(|(_, seen)| seen.is_within(span) && span.is_within(seen));
         if !repeated && self.0.trace.len() < TRACE_LENGTH {
             self.0.trace.push((what.to_owned(), span.clone()));
         }

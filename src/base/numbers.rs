@@ -2,10 +2,23 @@
 
 use std::ops::Range;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
-use super::{Budget, Result};
+use super::wording::{quoted, with_commas};
+use super::{Budget, Result, bail, limits};
+
+/// Refuses an integer of `bits` bits if it has more digits than the limit.
+#[inline]
+pub fn check_bits(bits: u64) -> Result<()> {
+    if bits > (limits::INTEGER_DIGITS as f64 * std::f64::consts::LOG2_10) as u64 + 1 {
+        bail!(
+            "this number is too large: the limit is {} digits",
+            with_commas(limits::INTEGER_DIGITS)
+        );
+    }
+    Ok(())
+}
 
 /// The product of the integers in `range`, halved so that the factors stay of like size.
 pub fn product_of_range(range: Range<u64>, budget: &Budget) -> Result<BigUint> {
@@ -15,7 +28,8 @@ pub fn product_of_range(range: Range<u64>, budget: &Budget) -> Result<BigUint> {
         return Ok(range.map(BigUint::from).product());
     }
     let middle = range.start + length / 2;
-    Ok(product_of_range(range.start..middle, budget)? * product_of_range(middle..range.end, budget)?)
+    Ok(product_of_range(range.start..middle, budget)?
+        * product_of_range(middle..range.end, budget)?)
 }
 
 /// Euclid's algorithm. The library's `gcd` cannot be stopped, and takes minutes at our limit.
@@ -27,4 +41,13 @@ pub fn gcd(a: &BigUint, b: &BigUint, budget: &Budget) -> Result<BigUint> {
         std::mem::swap(&mut a, &mut b);
     }
     Ok(a)
+}
+
+/// Reads decimal digits, with an optional minus sign.
+pub fn parse_integer(digits: &str) -> Result<BigInt> {
+    if let Ok(small) = digits.parse::<i64>() {
+        return Ok(small.into());
+    }
+    check_bits(((digits.len().max(1) - 1) as f64 * std::f64::consts::LOG2_10) as u64)?;
+    digits.parse().map_err(|_| super::error!("{} is not a whole number", quoted(digits)))
 }

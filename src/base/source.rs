@@ -51,6 +51,12 @@ impl Span {
         self.with_range(self.start as usize..last.end as usize)
     }
 
+    pub(crate) fn is_within(&self, outer: &Self) -> bool {
+        Arc::ptr_eq(&self.source, &outer.source)
+            && outer.start <= self.start
+            && self.end <= outer.end
+    }
+
     pub(crate) fn source(&self) -> &Source {
         &self.source
     }

@@ -35,7 +35,11 @@ impl Chain {
     }
 
     /// The chain whose base starts with `first_points`, which the generators' widths must cover.
-    pub fn new(generators: &[Permutation], first_points: &[Point], budget: &Budget) -> Result<Self> {
+    pub fn new(
+        generators: &[Permutation],
+        first_points: &[Point],
+        budget: &Budget,
+    ) -> Result<Self> {
         let mut chain = Self::trivial(generators.iter().map(Permutation::width).max().unwrap_or(0));
         first_points.iter().for_each(|&point| chain.add_level(point));
         for generator in generators {
@@ -133,7 +137,11 @@ impl Chain {
     }
 
     /// Whether some element sends every point to an image that `allows(point, image)`.
-    pub fn has_element(&self, allows: &dyn Fn(Point, Point) -> bool, budget: &Budget) -> Result<bool> {
+    pub fn has_element(
+        &self,
+        allows: &dyn Fn(Point, Point) -> bool,
+        budget: &Budget,
+    ) -> Result<bool> {
         self.search(0, &Permutation::identity(), allows, budget)
     }
 

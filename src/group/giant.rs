@@ -6,6 +6,8 @@ use rand::seq::SliceRandom;
 use rand::{Rng, RngExt, SeedableRng};
 
 use super::Group;
+use crate::base::numbers::product_of_range;
+use crate::base::primes::is_prime;
 use crate::base::{Budget, Result};
 use crate::perm::{Permutation, Point};
 
@@ -34,8 +36,8 @@ impl Giant {
         if n < LEAST_DEGREE {
             return Ok(None);
         }
-        let is_prime = |p: usize| (2..=p.isqrt()).all(|divisor| !p.is_multiple_of(divisor));
-        let is_witness = |length: usize| n / 2 < length && length < n - 2 && is_prime(length);
+        let is_witness =
+            |length: usize| n / 2 < length && length < n - 2 && is_prime(length as u64);
 
         // About one element of a giant in log2(n) is a witness. Product replacement draws them.
         let mut rng = ChaCha8Rng::seed_from_u64(0);
@@ -59,7 +61,7 @@ impl Giant {
 
     pub fn order(&self, budget: &Budget) -> Result<BigUint> {
         let first = if self.only_even { 3 } else { 2 };
-        crate::base::numbers::product_of_range(first..self.points.len() as u64 + 1, budget)
+        product_of_range(first..self.points.len() as u64 + 1, budget)
     }
 
     pub fn contains(&self, permutation: &Permutation) -> bool {

@@ -14,8 +14,16 @@ const WHOLE_WAYS_BYTES: usize = if cfg!(test) { 16 << 10 } else { 256 << 20 };
 pub enum Transversals {
     /// For the kernels: a square table for each level, whose row for a point is its way home.
     /// The rows of points outside the orbit hold the identity, so sifting needs no branch.
-    Tables { width: usize, base: Vec<u8>, tables: Vec<u8> },
-    Trees { width: usize, trees: Vec<Tree>, spare_bytes: usize },
+    Tables {
+        width: usize,
+        base: Vec<u8>,
+        tables: Vec<u8>,
+    },
+    Trees {
+        width: usize,
+        trees: Vec<Tree>,
+        spare_bytes: usize,
+    },
 }
 
 impl Transversals {
@@ -71,9 +79,9 @@ impl Transversals {
 
     pub fn way_home(&self, depth: usize, point: Point) -> Permutation {
         match self {
-            Self::Tables { width, tables, .. } => {
-                Permutation::from_bytes(&tables[(depth * width + point as usize) * width..][..*width])
-            }
+            Self::Tables { width, tables, .. } => Permutation::from_bytes(
+                &tables[(depth * width + point as usize) * width..][..*width],
+            ),
             Self::Trees { width, trees, .. } => trees[depth].way_home(point, *width),
         }
     }
@@ -92,7 +100,12 @@ impl Transversals {
     }
 }
 
-fn extend_table(table: &mut [u8], width: usize, orbit: &mut Vec<Point>, generators: &[Permutation]) {
+fn extend_table(
+    table: &mut [u8],
+    width: usize,
+    orbit: &mut Vec<Point>,
+    generators: &[Permutation],
+) {
     let row = |point: Point| point as usize * width..(point as usize + 1) * width;
     let inverses: Vec<Permutation> = generators.iter().map(Permutation::inverse).collect();
     let mut next = 0;

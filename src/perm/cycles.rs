@@ -93,6 +93,22 @@ impl Permutation {
         }
     }
 
+    /// The least exponent, from 0, that takes this permutation to `power`.
+    pub(crate) fn logarithm(&self, power: &Self) -> Option<BigInt> {
+        // Each cycle fixes the exponent modulo its length. `step` keeps the earlier cycles right.
+        let (mut exponent, mut step) = (BigInt::ZERO, BigInt::from(1));
+        for cycle in self.cycles() {
+            let length = cycle.len();
+            let shift = cycle.iter().position(|&point| point == power.image(cycle[0]))?;
+            let [from, by] = [&exponent, &step].map(|n| (n % length).to_u64().unwrap_or(0));
+            let steps =
+                (0..length as u64).find(|k| (from + k * by) % length as u64 == shift as u64)?;
+            exponent += &step * steps;
+            step *= length as u64 / by.gcd(&(length as u64));
+        }
+        (self.pow(&exponent) == *power).then_some(exponent)
+    }
+
     fn pow_by_squaring(&self, exponent: i32) -> Self {
         let mut square = if exponent < 0 { self.inverse() } else { self.clone() };
         let mut power = Self::identity().with_width(self.width());
@@ -113,7 +129,8 @@ impl Permutation {
         let mut shifts = BTreeMap::new();
         self.for_each_cycle(|cycle| {
             let remainder = || exponent.mod_floor(&cycle.len().into()).to_usize().unwrap_or(0);
-            let (front, back) = cycle.split_at(*shifts.entry(cycle.len()).or_insert_with(remainder));
+            let (front, back) =
+                cycle.split_at(*shifts.entry(cycle.len()).or_insert_with(remainder));
             for (&from, &to) in cycle.iter().zip(back.iter().chain(front)) {
                 images[from as usize] = to;
             }
@@ -179,6 +196,7 @@ mod tests {
             for exponent in 0..40 {
                 assert_eq!(p.pow(&exponent.into()), repeated);
                 assert_eq!(p.pow_by_cycles(&(-exponent).into()), repeated.inverse());
+                assert_eq!(p.logarithm(&repeated), Some(exponent % BigInt::from(p.order())));
                 repeated.append(&p);
             }
         }

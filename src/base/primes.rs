@@ -1,0 +1,112 @@
+//! Prime factors, every one of them proved prime.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigUint;
+use num_integer::Integer;
+use num_traits::{ToPrimitive, Zero};
+
+use super::wording::with_commas;
+use super::{Budget, Result, error, limits};
+
+/// The Miller-Rabin test with these bases makes no mistake below 2^64.
+const WITNESSES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
+
+/// The prime factors of a positive `number`, with their exponents.
+///
+/// Trial division goes as far as the limit on points, which covers the order of any group.
+/// What is left must fit in 64 bits, where primality can be proved quickly.
+pub fn factors(number: &BigUint, budget: &Budget) -> Result<BTreeMap<u64, u64>> {
+    let (mut rest, mut found) = (number.clone(), BTreeMap::new());
+    let mut divisors =
+        (2..=u64::from(limits::POINTS)).filter(|&d| d < 4 || (d % 2 != 0 && d % 3 != 0));
+    while rest.bits() > 64 {
+        let Some(divisor) = divisors.next() else {
+            return Err(error!("this number is too hard to factor").note(format!(
+                "the limit is a part of 19 digits with no prime factor up to {}",
+                with_commas(limits::POINTS)
+            )));
+        };
+        while (&rest % divisor).is_zero() {
+            budget.spend(rest.bits() as usize / 4)?;
+            rest /= divisor;
+            *found.entry(divisor).or_insert(0) += 1;
+        }
+        budget.spend(rest.bits() as usize / 8)?;
+    }
+    let mut pending = Vec::from_iter(rest.to_u64().filter(|&rest| rest > 1));
+    while let Some(part) = pending.pop() {
+        match divisor(part) {
+            Some(divisor) => pending.extend([divisor, part / divisor]),
+            None => *found.entry(part).or_insert(0) += 1,
+        }
+    }
+    Ok(found)
+}
+
+pub fn is_prime(n: u64) -> bool {
+    if n < 2 || WITNESSES.iter().any(|&witness| n.is_multiple_of(witness)) {
+        return WITNESSES.contains(&n);
+    }
+    let twos = (n - 1).trailing_zeros();
+    WITNESSES.iter().all(|&witness| {
+        let odd = (n - 1) >> twos;
+        let first = (0..=odd.ilog2()).rev().fold(1, |power, bit| {
+            times(times(power, power, n), if odd >> bit & 1 == 1 { witness } else { 1 }, n)
+        });
+        let mut squares =
+            std::iter::successors(Some(first), |&x| Some(times(x, x, n))).take(twos as usize);
+        first == 1 || squares.any(|square| square == n - 1)
+    })
+}
+
+/// A proper divisor of `n`, by Pollard's rho method, unless `n` is prime.
+fn divisor(n: u64) -> Option<u64> {
+    if is_prime(n) {
+        return None;
+    }
+    let rho = |offset: u64| {
+        let step =
+            |x: u64| ((u128::from(x) * u128::from(x) + u128::from(offset)) % u128::from(n)) as u64;
+        let runners = std::iter::successors(Some((2, step(2))), |&(slow, fast)| {
+            Some((step(slow), step(step(fast))))
+        });
+        runners
+            .map(|(slow, fast)| slow.abs_diff(fast).gcd(&n))
+            .find(|&common| common > 1)
+            .filter(|&common| common < n)
+    };
+    (2..1000).find(|&small| n.is_multiple_of(small)).or_else(|| (1..).find_map(rho))
+}
+
+fn times(a: u64, b: u64, modulus: u64) -> u64 {
+    (u128::from(a) * u128::from(b) % u128::from(modulus)) as u64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn primes_match_trial_division() {
+        for n in 0..5000u64 {
+            assert_eq!(is_prime(n), n > 1 && (2..n).all(|divisor| n % divisor != 0), "{n}");
+        }
+    }
+
+    #[test]
+    fn hard_numbers_are_factored_or_refused() -> Result<()> {
+        let factors = |n: u128| factors(&n.into(), &Budget::default()).map(Vec::from_iter);
+        assert_eq!(factors(1)?, []);
+        assert_eq!(factors(1009 * 1009)?, [(1009, 2)]);
+        assert_eq!(factors((1 << 64) + 1)?, [(274_177, 1), (67_280_421_310_721, 1)]);
+        assert_eq!(
+            factors(4_294_967_291 * 4_294_967_279)?,
+            [(4_294_967_279, 1), (4_294_967_291, 1)]
+        );
+        // A strong pseudoprime to the first nine prime bases.
+        assert_eq!(factors(3_825_123_056_546_413_051)?.len(), 3);
+        assert!(factors((1 << 89) - 1).is_err());
+        Ok(())
+    }
+}

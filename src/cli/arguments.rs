@@ -1,0 +1,90 @@
+//! What the command line may say.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Parser, Subcommand};
+
+/// A language and REPL for permutation puzzles.
+///
+/// With no command it starts the REPL, or runs piped input as a program.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "\
+Examples:
+  twyst -e \"[R' D R, U]\"
+  twyst -e 'order(<R, U>)'
+  twyst -p m12 -e M2IM9
+
+Exit status: 0 fine, 1 a claim failed, 2 an error or a refusal, 130 interrupted."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+
+    /// Evaluate SOURCE and exit; may repeat, all in one scope
+    #[arg(short = 'e', long = "eval", value_name = "SOURCE", allow_hyphen_values = true)]
+    pub sources: Vec<String>,
+
+    /// Start on this puzzle: whatever `use` takes, or a path [default: cube3]
+    #[arg(short, long, global = true)]
+    pub puzzle: Option<String>,
+
+    /// Write one JSON object for each result or diagnostic
+    #[arg(long, global = true)]
+    pub json: bool,
+
+    /// Make random choices repeatable
+    #[arg(long, global = true, value_name = "N")]
+    pub seed: Option<u64>,
+
+    /// Use at most N threads
+    #[arg(long, global = true, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
+
+    /// Refuse to use more memory than this, as in 500M or 2G [default: half of what there is]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = memory_size)]
+    pub memory: Option<usize>,
+
+    /// Give up after this long; in the REPL, on each entry
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
+    pub timeout: Option<Duration>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run a program
+    Run {
+        /// A .twy file, or - for the standard input
+        file: PathBuf,
+    },
+    /// Run the claims in files and folders, and report on them
+    Check {
+        /// Programs, and folders to search for .twy files
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+    },
+}
+
+fn memory_size(text: &str) -> Result<usize, String> {
+    let (amount, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit = unit.to_uppercase();
+    let power = ["", "K", "M", "G", "T"]
+        .iter()
+        .position(|letter| ["", "B", "IB"].iter().any(|end| unit == format!("{letter}{end}")));
+    match (amount.trim().parse::<f64>(), power) {
+        (Ok(amount), Some(power)) if amount * 1024f64.powi(power as i32) >= f64::from(1 << 20) => {
+            Ok((amount * 1024f64.powi(power as i32)) as usize)
+        }
+        _ => Err("expected a size of at least 1M, such as 500M or 2G".into()),
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration
+        .filter(|duration| !duration.is_zero())
+        .ok_or_else(|| "expected a positive number of seconds".into())
+}

@@ -1,0 +1,77 @@
+//! How a value is laid out for a person.
+
+use super::style::{FAINT, painted};
+use crate::base::wording::{shorten, with_commas};
+use crate::base::{Budget, Result};
+use crate::lang::facts::{Facts, Moves};
+use crate::lang::value::Value;
+
+/// At the prompt a longer text is cut, so that it does not flood the terminal.
+const LONGEST_AT_PROMPT: usize = 8_000;
+/// A longer maneuver is cut everywhere: whoever gave it wants its effect.
+const LONGEST_MOVES: usize = 2_000;
+
+pub fn lines(value: &Value, at_prompt: bool, budget: &Budget) -> Result<Vec<String>> {
+    let longest = if at_prompt { LONGEST_AT_PROMPT } else { usize::MAX };
+    let rows = match value {
+        Value::Permutation(element) => permutation_rows(Facts::of(element, budget)?),
+        Value::Group(subgroup) => {
+            vec![
+                ("group", value.text(budget)?),
+                ("order", subgroup.group.order(budget)?.to_string()),
+            ]
+        }
+        Value::Number(number) if number.is_decimal() => {
+            return Ok(vec![format!("{number}  {}", painted(FAINT, "// approximate"))]);
+        }
+        _ => return Ok(vec![cut(&value.literal(budget)?, longest)]),
+    };
+    let row = |(label, text): &(&str, String)| {
+        format!("{}{}", painted(FAINT, &format!("{label:8}")), cut(text, longest))
+    };
+    Ok(rows.iter().map(row).collect())
+}
+
+fn cut(text: &str, longest: usize) -> String {
+    match shorten(text, longest) {
+        whole if whole == text => whole.into_owned(),
+        start => format!(
+            "{start}  {}",
+            painted(
+                FAINT,
+                &format!("// {} characters; `print` writes all", with_commas(text.len()))
+            )
+        ),
+    }
+}
+
+fn permutation_rows(facts: Facts) -> Vec<(&'static str, String)> {
+    let mut rows = Vec::new();
+    if let Some(Moves { text, count }) = &facts.moves {
+        let text =
+            text.as_deref().map_or("too many to write".into(), |text| shorten(text, LONGEST_MOVES));
+        let count =
+            count.as_ref().map(|count| painted(FAINT, &format!("  ({count})"))).unwrap_or_default();
+        rows.push(("moves", format!("{text}{count}")));
+    }
+    rows.push(("effect", facts.effect));
+    rows.extend(
+        facts
+            .board
+            .map(|board| ("board", Vec::from_iter(board.iter().map(u32::to_string)).join(" "))),
+    );
+    let mut sooner = Vec::new();
+    if facts.period < facts.order {
+        sooner.push(format!("after {}", facts.period));
+    }
+    if facts.period_up_to_rotation < facts.period {
+        sooner.push(format!("after {}, held another way", facts.period_up_to_rotation));
+    }
+    let sooner = if sooner.is_empty() {
+        String::new()
+    } else {
+        format!("  (looks solved {})", sooner.join(", and "))
+    };
+    rows.push(("order", format!("{}{sooner}", facts.order)));
+    rows
+}

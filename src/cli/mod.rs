@@ -1,0 +1,142 @@
+//! The command line: arguments in, output and an exit status out.
+
+mod arguments;
+mod console;
+mod display;
+mod json;
+mod repl;
+mod report;
+mod resources;
+mod style;
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::base::{Budget, DiagnosticKind, Result, bail, error};
+use crate::check::{self, Tally};
+use crate::lang::Interpreter;
+use crate::syntax::{self, quote};
+use arguments::{Arguments, Command};
+use console::{Console, Setting};
+use resources::Resources;
+
+const CLAIM_FAILED: u8 = 1;
+const ERROR: u8 = 2;
+const INTERRUPTED: u8 = 130;
+
+/// Runs the command. `heap_in_use` reports the bytes that the process has allocated.
+pub fn main(heap_in_use: fn() -> usize) -> ExitCode {
+    let arguments = Arguments::parse();
+    let setting = match &arguments.command {
+        Some(Command::Check { .. }) => Setting::Check,
+        None if arguments.sources.is_empty() && io::stdin().is_terminal() => Setting::Prompt,
+        _ => Setting::Program,
+    };
+    let mut console = Console::new(setting, arguments.json);
+    let stop = dispatch(&arguments, &Resources::new(&arguments, heap_in_use), &mut console).err();
+    if let Some(stop) = stop.as_ref().filter(|_| !console.is_closed()) {
+        console.report(stop);
+        return if stop.kind() == DiagnosticKind::Interrupted { INTERRUPTED } else { ERROR }.into();
+    }
+    match console.tally {
+        _ if setting == Setting::Prompt => ExitCode::SUCCESS,
+        Tally { errors: 1.., .. } => ERROR.into(),
+        Tally { failed: 1.., .. } => CLAIM_FAILED.into(),
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+fn dispatch(arguments: &Arguments, resources: &Resources, console: &mut Console) -> Result<()> {
+    if arguments.command.is_some() && !arguments.sources.is_empty() {
+        bail!("`-e` does not go with `run` or `check`");
+    }
+    if console.setting == Setting::Prompt {
+        resources.catch_interrupts(None);
+        let mut interpreter = new_interpreter(arguments);
+        interpreter.start_journal();
+        choose_puzzle(&mut interpreter, arguments, console, &resources.budget())?;
+        return repl::run(interpreter, resources, console);
+    }
+    let reads_input = match &arguments.command {
+        Some(Command::Run { file }) => file == Path::new("-"),
+        other => other.is_none() && arguments.sources.is_empty(),
+    };
+    // Read first, while Ctrl-C still ends the wait by itself.
+    let input = reads_input.then(read_input).transpose()?;
+    resources.catch_interrupts(Some(INTERRUPTED));
+    let budget = resources.budget();
+    if let Some(Command::Check { paths }) = &arguments.command {
+        return check(paths, arguments, console, &budget);
+    }
+    let mut interpreter = new_interpreter(arguments);
+    choose_puzzle(&mut interpreter, arguments, console, &budget)?;
+    match (input, &arguments.command) {
+        (Some(input), _) => drop(interpreter.run("<stdin>", &input, console, &budget)?),
+        (None, Some(Command::Run { file })) => drop(interpreter.run_file(file, console, &budget)?),
+        _ => {}
+    }
+    for (source, number) in arguments.sources.iter().zip(1..) {
+        let name =
+            if arguments.sources.len() == 1 { "<-e>".to_owned() } else { format!("<-e {number}>") };
+        interpreter.run(&name, source, console, &budget)?;
+    }
+    // Freeing a large scope takes time that nobody needs spent.
+    std::mem::forget(interpreter);
+    Ok(())
+}
+
+fn read_input() -> Result<String> {
+    let bytes = console::read_source(io::stdin().lock());
+    syntax::decode(&bytes.map_err(|why| error!("cannot read the standard input: {why}"))?)
+}
+
+fn new_interpreter(arguments: &Arguments) -> Interpreter {
+    let mut interpreter = Interpreter::new();
+    arguments.seed.into_iter().for_each(|seed| interpreter.seed(seed));
+    interpreter
+}
+
+/// Acts on `-p`, which holds whatever `use` takes, or a path without its quotes.
+fn choose_puzzle(
+    interpreter: &mut Interpreter,
+    arguments: &Arguments,
+    console: &mut Console,
+    budget: &Budget,
+) -> Result<()> {
+    let Some(puzzle) = arguments.puzzle.as_deref() else { return Ok(()) };
+    let is_code = crate::lang::library::find(puzzle).is_some()
+        || puzzle.starts_with('"')
+        || puzzle.ends_with(')');
+    let is_path = !is_code && (puzzle.contains(['/', '\\', '.']) || Path::new(puzzle).is_file());
+    let statement = format!("use {}", if is_path { quote(puzzle) } else { puzzle.to_owned() });
+    interpreter.run("<-p>", &statement, console, budget).map(drop)
+}
+
+/// Runs each program in a scope of its own, and goes on after its errors.
+fn check(
+    paths: &[PathBuf],
+    arguments: &Arguments,
+    console: &mut Console,
+    budget: &Budget,
+) -> Result<()> {
+    let programs = paths.iter().map(|path| check::programs(path)).collect::<Result<Vec<_>>>()?;
+    for program in programs.iter().flatten() {
+        let mut interpreter = new_interpreter(arguments);
+        choose_puzzle(&mut interpreter, arguments, console, budget)?;
+        match interpreter.run_file(program, console, budget) {
+            Err(error) if error.kind() == DiagnosticKind::Error => {
+                console.report(&error);
+                console.tally.errors += 1;
+            }
+            ran => drop(ran?),
+        }
+    }
+    if console.tally == Tally::default() {
+        return Err(error!("found no claims to check")
+            .hint("a claim is a `check` or a `refute` in a `.twy` file"));
+    }
+    console.summarise()
+}

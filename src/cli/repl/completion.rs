@@ -1,0 +1,115 @@
+//! What the Tab key offers.
+
+use super::commands::{COMMANDS, typed_path};
+use super::help;
+use crate::lang::library::MODULES;
+use crate::lang::{Interpreter, builtins};
+use crate::syntax::characters::{KEYWORDS, is_word_char};
+use crate::syntax::tokens::{Kind, tokens};
+
+/// Where the thing being typed at the end of `typed` starts, and what it could become.
+pub fn complete(typed: &str, interpreter: &Interpreter) -> (usize, Vec<String>) {
+    if let Some((":load" | ":save" | ":save!", path)) = typed.trim_start().split_once(' ') {
+        return paths(typed, path.trim_start_matches([' ', '"', '\'']));
+    }
+    let significant = Vec::from_iter(tokens(typed).filter(|token| !token.is_blank()));
+    if let [.., before, string] = &significant[..]
+        && string.kind == (Kind::String { closed: false })
+    {
+        let takes_path = matches!(before.text, "use" | "import");
+        return if takes_path {
+            paths(typed, string.text.trim_start_matches(['"', '“']))
+        } else {
+            (0, Vec::new())
+        };
+    }
+    let before = typed.trim_end_matches(|c| is_word_char(c) || c == '.');
+    // A layer prefix, or the start of a range, is no part of the name.
+    let word = typed[before.len()..]
+        .rsplit("..")
+        .next()
+        .unwrap_or("")
+        .trim_start_matches(|c: char| c.is_ascii_digit());
+    let puzzles = || {
+        MODULES
+            .iter()
+            .map(|module| module.name)
+            .chain(interpreter.defined_puzzles().map(|(name, _)| name))
+    };
+    let mut names: Vec<String> = match before.trim() {
+        ":" => COMMANDS.map(|(name, ..)| name.to_owned()).into(),
+        ":help" => help::topics()
+            .chain(builtins::names())
+            .chain(MODULES.iter().map(|module| module.name))
+            .map(String::from)
+            .collect(),
+        before if before.rsplit(|c| !is_word_char(c)).next() == Some("use") => {
+            puzzles().map(String::from).collect()
+        }
+        before => {
+            let starts_argument = before.ends_with(',') && before.contains('(');
+            let options = builtins::option_names()
+                .filter(|_| starts_argument)
+                .map(|name| format!("{name}: "));
+            let keywords = KEYWORDS
+                .into_iter()
+                .filter(|keyword| help::topics().any(|topic| topic == *keyword));
+            interpreter
+                .names()
+                .into_iter()
+                .chain(keywords.map(String::from))
+                .chain(options)
+                .collect()
+        }
+    };
+    names.retain(|name| name.starts_with(word));
+    names.sort();
+    names.dedup();
+    (typed.len() - word.len(), names)
+}
+
+/// The entries of the folder in `path` that start like the rest of it.
+fn paths(typed: &str, path: &str) -> (usize, Vec<String>) {
+    let (folder, start) = path.split_at(path.rfind(std::path::is_separator).map_or(0, |at| at + 1));
+    let entries = typed_path(if folder.is_empty() { "." } else { folder })
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten();
+    let named = entries.filter_map(|entry| {
+        Some(entry.file_name().into_string().ok()? + if entry.path().is_dir() { "/" } else { "" })
+    });
+    let mut names =
+        Vec::from_iter(named.filter(|name| {
+            name.starts_with(start) && (!name.starts_with('.') || !start.is_empty())
+        }));
+    names.sort();
+    (typed.len() - start.len(), names)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn completed(typed: &str) -> Vec<String> {
+        let mut interpreter = Interpreter::new();
+        interpreter.evaluate("let sexy = [R, U]; puzzle mine { points 1..2 }").unwrap();
+        let (start, candidates) = complete(typed, &interpreter);
+        candidates.iter().map(|candidate| format!("{}{candidate}", &typed[..start])).collect()
+    }
+
+    #[test]
+    fn each_context_offers_its_own_names() {
+        assert_eq!(completed("F se"), ["F sexy"]);
+        assert_eq!(completed("2R"), ["2R", "2Rw"]);
+        assert_eq!(completed("(+ul"), ["(+ul", "(+ulb"]);
+        assert_eq!(completed("1..orde"), ["1..order"]);
+        assert_eq!(completed("length(R, me"), ["length(R, metric: "]);
+        assert_eq!(completed("R; use m"), ["R; use m12", "R; use m24", "R; use mine"]);
+        assert_eq!(completed(":pu"), [":puzzles"]);
+        assert_eq!(completed(":help simp"), [":help simplify"]);
+        assert_eq!(completed("import \"stdlib/m1"), ["import \"stdlib/m12.twy"]);
+        assert_eq!(completed(":load gram"), [":load grammar/"]);
+        assert!(completed("alg(\"R").is_empty());
+    }
+}

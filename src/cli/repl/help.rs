@@ -1,0 +1,253 @@
+//! `:help`. A function's help comes from its declaration; the other topics are written here.
+
+use super::commands::COMMANDS;
+use crate::base::wording::{did_you_mean, quoted, shorten};
+use crate::base::{Budget, Result, error};
+use crate::cli::style::{FAINT, STRONG, painted};
+use crate::lang::library::{self, MODULES, Module};
+use crate::lang::value::{Function, Value};
+use crate::lang::{Interpreter, builtins};
+
+const WIDTH: usize = 76;
+
+type Examples = &'static [(&'static str, &'static str)];
+
+struct Topic {
+    names: &'static [&'static str],
+    summary: &'static str,
+    /// As for a built-in: programs that start on `cube3`, with the text of their last value.
+    examples: Examples,
+}
+
+const TOPICS: &[Topic] = &[
+    Topic {
+        names: &["notation", "maneuvers"],
+        summary: "Moves read from left to right, with or without spaces. A prime inverts and a count repeats. `[A, B]` is `A B A' B'` and `[A: B]` is `A B A'`. `alg(\"…\")` reads text pasted from elsewhere.",
+        examples: &[
+            ("RUR'U' == [R, U]", "true"),
+            ("expand([F: (R U)2])", "F R U R U F'"),
+            ("R^{-1}U^2", "R' U2"),
+            ("r == Rw and Rw == R 2R", "true"),
+        ],
+    },
+    Topic {
+        names: &["cycles"],
+        summary: "A cycle says where things go. With named pieces it moves whole pieces, and a name's first face picks the sticker. `+` means that the piece comes back to the start turned clockwise, and `-` anticlockwise.",
+        examples: &[
+            ("effect([R, U])", "(+urf rdf)(-ulb rub)(ur ub fr)"),
+            ("(+urf)(-dlb) in group()", "true"),
+            ("(1 2 3)(3 4)", "(1 2 4 3)"),
+        ],
+    },
+    Topic {
+        names: &["groups", "in"],
+        summary: "`<R, U>` is the group that those moves generate. `in` tests membership, of a list too, and `<=` tests for a subgroup. `G'` is the derived subgroup.",
+        examples: &[
+            ("order(<R2, U2>)", "12"),
+            ("U in <R, L, F, B, D>", "true"),
+            ("<R, U> <= <R, U, F>", "true"),
+        ],
+    },
+    Topic {
+        names: &["lists", "for"],
+        summary: "Braces make lists, which count from 1. `a..b` is a list of integers, `+` joins two lists, and `x |> f` is `f(x)`.",
+        examples: &[
+            ("{order(R^k U) for k in 1..3 if k != 2}", "{105, 63}"),
+            ("corners[1]", "urf"),
+            ("1..4 |> sum", "10"),
+        ],
+    },
+    Topic {
+        names: &["metrics", "htm", "qtm", "stm", "etm", "forward"],
+        summary: "Ways to count moves. In `htm` any turn of a face is 1 and a slice is 2. `qtm` counts quarter turns, and `forward` does so without inverses. In `stm` a slice is 1. `etm` counts every move, rotations too.",
+        examples: &[(
+            "{length(M2 U' x, metric: m) for m in {htm, qtm, forward, stm, etm}}",
+            "{3, 5, 7, 2, 3}",
+        )],
+    },
+    Topic {
+        names: &["let"],
+        summary: "`let name = value` gives a name, which then works like a move, even inside a word. `let name = value in …` gives one for just that expression.",
+        examples: &[("let sexy = [R, U]; Fsexy3F'", "F [R, U]3 F'"), ("let n = 3 in n * n", "9")],
+    },
+    Topic {
+        names: &["fn"],
+        summary: "`fn name(a, b) = …` defines a function, and `fn(a) => …` is one without a name. It keeps the names and the puzzle in force where it is written.",
+        examples: &[
+            ("fn twice(m) = m m; twice(R U)", "R U R U"),
+            ("map({R, U}, fn(m) => [F: m])", "{[F: R], [F: U]}"),
+        ],
+    },
+    Topic {
+        names: &["if", "then", "else", "and", "or", "not", "true", "false"],
+        summary: "`if … then … else …` chooses a value. Conditions join with `and`, `or` and `not`.",
+        examples: &[("if R == U or not solved(R4) then 1 else 2", "2")],
+    },
+    Topic {
+        names: &["use", "import"],
+        summary: "`use` switches to a puzzle: one of `:puzzles`, or the last that a file defines, as in `use \"mine.twy\"`. `import \"algs.twy\"` takes in a file's names and puzzles.",
+        examples: &[("use m12; order(M2IM9)", "2")],
+    },
+    Topic {
+        names: &["check", "refute"],
+        summary: "`check` claims that something is true, and `refute` that it is false. A label may come first. `twyst check FILE` counts the verdicts.",
+        examples: &[("check \"RU\": order(R U) == 105; refute R == U; true", "true")],
+    },
+    Topic {
+        names: &["puzzle"],
+        summary: "Defines a puzzle from its numbered `points`, or its `faces` and `pieces`, and then its moves. `:help cube2` shows a whole definition.",
+        examples: &[(
+            "puzzle ring(n) { points 1..n; move T = cycle(1..n); move X = (1 2) }; use ring(5); order(group())",
+            "120",
+        )],
+    },
+    Topic {
+        names: &["ans"],
+        summary: "The last value displayed.",
+        examples: &[("R U; order(ans)", "105")],
+    },
+];
+
+const FIRST_STEPS: Examples = &[
+    ("[R' D R, U]", "a maneuver's effect and order"),
+    ("let sexy = RUR'U'", "a name for it"),
+    ("order(<R, U>)", "the size of a subgroup"),
+    ("alg(\"Ri Di R D\")", "text pasted from elsewhere"),
+    ("use m12", "another puzzle"),
+];
+
+pub fn topics() -> impl Iterator<Item = &'static str> {
+    TOPICS.iter().flat_map(|topic| topic.names).copied().chain(["functions"])
+}
+
+/// The first line of a library file says what its puzzle is.
+pub fn summary(module: &Module) -> &'static str {
+    module.source.lines().next().unwrap_or_default().trim_start_matches("// ")
+}
+
+pub fn on(subject: &str, interpreter: &Interpreter) -> Result<Vec<String>> {
+    let subject = subject.trim_start_matches(':').trim_end_matches("()");
+    let value = interpreter.lookup(subject);
+    if let Some(Value::Function(function)) = &value {
+        return Ok(match &**function {
+            Function::Builtin(builtin, _) => {
+                page(&builtin.signature(), builtin.summary, builtin.examples)
+            }
+            Function::Closure(_) => {
+                vec![format!("{} is a function of yours", painted(STRONG, &function.signature()))]
+            }
+        });
+    }
+    if let Some(topic) = TOPICS.iter().find(|topic| topic.names.contains(&subject)) {
+        return Ok(page(subject, topic.summary, topic.examples));
+    }
+    if let Some(module) = library::find(subject) {
+        return Ok(module.source.lines().map(String::from).collect());
+    }
+    if let Some(value) = value {
+        let text = match &value {
+            Value::Permutation(element) if element.maneuver.is_some() => {
+                format!("with the effect {}", element.effect_text())
+            }
+            _ => value.literal(&Budget::default())?,
+        };
+        return Ok(wrapped(
+            &format!("{subject} is {}: {}", value.kind(), shorten(&text, 600))
+                .replace(": with", " with"),
+        ));
+    }
+    match subject {
+        "" => Ok(overview()),
+        "functions" => Ok(functions()),
+        _ if COMMANDS.iter().any(|(name, ..)| *name == subject) => {
+            Ok(commands().filter(|line| line.contains(&format!(":{subject}"))).collect())
+        }
+        _ => {
+            let known =
+                topics().chain(builtins::names()).chain(MODULES.iter().map(|module| module.name));
+            let hint = did_you_mean(subject, known)
+                .unwrap_or_else(|| "`:help functions` lists the functions".into());
+            Err(error!("there is no help on {}", quoted(subject)).hint(hint))
+        }
+    }
+}
+
+fn page(title: &str, summary: &str, examples: Examples) -> Vec<String> {
+    let mut lines = vec![painted(STRONG, title)];
+    lines.extend(wrapped(summary));
+    for (source, result) in examples {
+        lines.extend([
+            String::new(),
+            format!("{} {source}", painted(FAINT, ">")),
+            format!("  {result}"),
+        ]);
+    }
+    lines
+}
+
+fn commands() -> impl Iterator<Item = String> {
+    COMMANDS
+        .iter()
+        .map(|(name, argument, what)| two_columns(&format!(":{name} {argument}"), what, 13))
+}
+
+fn two_columns(left: &str, right: &str, width: usize) -> String {
+    format!("{}{right}", painted(STRONG, &format!("{left:width$}")))
+}
+
+fn overview() -> Vec<String> {
+    let mut lines =
+        Vec::from_iter(FIRST_STEPS.iter().map(|(source, what)| two_columns(source, what, 21)));
+    lines.push(String::new());
+    lines.extend(commands());
+    lines.push(String::new());
+    lines.extend(wrapped(&format!(
+        "Topics: functions, {}.",
+        Vec::from_iter(TOPICS.iter().map(|topic| topic.names[0])).join(", ")
+    )));
+    lines.push("Tab completes, and Ctrl-C stops a long computation.".into());
+    lines
+}
+
+fn functions() -> Vec<String> {
+    let area = |(title, builtins): &(&str, &[builtins::Builtin])| {
+        let names = Vec::from_iter(builtins.iter().map(|builtin| builtin.name)).join(" ");
+        std::iter::once(painted(STRONG, title))
+            .chain(wrapped(&names).into_iter().map(|line| format!("  {line}")))
+    };
+    builtins::AREAS.iter().flat_map(area).collect()
+}
+
+fn wrapped(text: &str) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() < WIDTH) {
+            Some(line) => *line += &format!(" {word}"),
+            None => lines.push(word.to_owned()),
+        }
+    }
+    lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_examples_are_true() {
+        for (source, result) in TOPICS.iter().flat_map(|topic| topic.examples) {
+            assert_eq!(crate::testing::output_of(source), *result, "{source}");
+        }
+        for (source, _) in FIRST_STEPS {
+            assert!(Interpreter::new().evaluate(source).is_ok(), "{source}");
+        }
+    }
+
+    #[test]
+    fn every_name_has_help() {
+        let interpreter = Interpreter::new();
+        for name in Vec::from_iter(topics().map(String::from).chain(interpreter.names())) {
+            assert!(on(&name, &interpreter).is_ok_and(|lines| !lines.is_empty()), "{name}");
+        }
+    }
+}

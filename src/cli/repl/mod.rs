@@ -1,0 +1,160 @@
+//! The REPL: reading entries, and keeping the history.
+
+mod commands;
+mod completion;
+mod editing;
+mod help;
+
+use std::cell::RefCell;
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use etcetera::{BaseStrategy, choose_base_strategy};
+use rustyline::error::ReadlineError;
+use rustyline::history::FileHistory;
+use rustyline::{Behavior, ColorMode, CompletionType, Config, Editor};
+
+use super::console::Console;
+use super::resources::Resources;
+use super::style::{FAINT, harmless, painted, wants_colour};
+use crate::base::{Diagnostic, Result, error};
+use crate::lang::Interpreter;
+use crate::syntax::tokens::is_unfinished;
+use commands::Flow;
+use editing::Editing;
+
+const HISTORY_ENTRIES: usize = 10_000;
+/// A longer entry is a paste that nobody will want to step back through.
+const LONGEST_IN_HISTORY: usize = 100_000;
+
+struct Repl<'a> {
+    /// Shared with the line editor, which only looks.
+    interpreter: &'a RefCell<Interpreter>,
+    resources: &'a Resources,
+    console: &'a mut Console,
+    /// What `:save` has written where. It may replace a file that still holds that.
+    saved: Vec<(PathBuf, String)>,
+}
+
+pub fn run(interpreter: Interpreter, resources: &Resources, console: &mut Console) -> Result<()> {
+    let interpreter = RefCell::new(interpreter);
+    let broken = |why: ReadlineError| error!("cannot use this terminal: {why}");
+    let mut editor = new_editor().map_err(broken)?;
+    editor.set_helper(Some(Editing { interpreter: &interpreter, resources }));
+    let mut history = history_path();
+    if let Some(path) = &history {
+        // There is none before the first entry.
+        _ = editor.load_history(path);
+    }
+    let greeting = format!(
+        "twyst {}. Try `R U R' U'` or `order(<R, U>)`; :help tells more.",
+        env!("CARGO_PKG_VERSION")
+    );
+    let on_cube =
+        interpreter.borrow().lookup("R").is_some() && interpreter.borrow().lookup("U").is_some();
+    let greeting = if on_cube {
+        greeting
+    } else {
+        format!("twyst {}. :moves lists the moves; :help tells more.", env!("CARGO_PKG_VERSION"))
+    };
+    _ = io::Write::write_all(
+        &mut anstream::stderr(),
+        format!("{}\n", painted(FAINT, &greeting)).as_bytes(),
+    );
+
+    let mut repl = Repl { interpreter: &interpreter, resources, console, saved: Vec::new() };
+    loop {
+        let puzzle =
+            interpreter.borrow().puzzle().map(|puzzle| harmless(&puzzle.name)).unwrap_or_default();
+        resources.forget_interrupt();
+        let entry = match editor.readline(&format!("{puzzle}> ")) {
+            Ok(entry) => entry,
+            Err(ReadlineError::Interrupted) => continue,
+            Err(ReadlineError::Eof) => return Ok(()),
+            Err(ReadlineError::Io(why)) if why.kind() == io::ErrorKind::InvalidData => {
+                repl.console.report(
+                    &error!("that input was not UTF-8")
+                        .hint("set the terminal's encoding to UTF-8"),
+                );
+                continue;
+            }
+            Err(why) => return Err(broken(why)),
+        };
+        let is_remembered = !entry.trim().is_empty() && entry.len() <= LONGEST_IN_HISTORY;
+        if is_remembered
+            && editor.add_history_entry(&entry).is_ok_and(|is_new| is_new)
+            && let Some(path) = &history
+        {
+            _ = path.parent().map(std::fs::create_dir_all);
+            if let Err(why) = editor.append_history(path) {
+                repl.console.report(&Diagnostic::warning(format!(
+                    "the history is not kept: cannot write {}: {why}",
+                    path.display()
+                )));
+                history = None;
+            }
+        }
+        match repl.enter(&entry) {
+            Ok(Flow::Continue) => {}
+            Ok(Flow::Quit) => return Ok(()),
+            Err(error) if repl.console.is_closed() => return Err(error),
+            Err(error) => repl.console.report(&error),
+        }
+    }
+}
+
+fn new_editor<'a>() -> rustyline::Result<Editor<Editing<'a>, FileHistory>> {
+    let config = Config::builder()
+        .max_history_size(HISTORY_ENTRIES)?
+        .completion_type(CompletionType::List)
+        .color_mode(if wants_colour(&io::stderr()) {
+            ColorMode::Enabled
+        } else {
+            ColorMode::Disabled
+        })
+        // When the results are piped, the prompt stays on the terminal.
+        .behavior(if io::stdout().is_terminal() { Behavior::Stdio } else { Behavior::PreferTerm });
+    Editor::with_config(config.build())
+}
+
+fn history_path() -> Option<PathBuf> {
+    if let Some(chosen) = std::env::var_os("TWYST_HISTORY") {
+        return Some(chosen).filter(|path| !path.is_empty()).map(PathBuf::from);
+    }
+    let folders = choose_base_strategy().ok()?;
+    Some(folders.state_dir().unwrap_or_else(|| folders.data_dir()).join("twyst").join("history"))
+}
+
+impl Repl<'_> {
+    /// Runs an entry. A paste may hold commands between its statements.
+    fn enter(&mut self, entry: &str) -> Result<Flow> {
+        let mut source = String::new();
+        for line in entry.split_inclusive('\n') {
+            match self.command_in(line).filter(|_| !is_unfinished(&source)) {
+                Some(command) => {
+                    self.evaluate(&std::mem::take(&mut source))?;
+                    if self.command(command)? == Flow::Quit {
+                        return Ok(Flow::Quit);
+                    }
+                }
+                None => source += line,
+            }
+        }
+        self.evaluate(&source).map(|()| Flow::Continue)
+    }
+
+    /// The command on `line`. Newcomers type `help` and `quit` without the colon.
+    fn command_in<'l>(&self, line: &'l str) -> Option<&'l str> {
+        let line = line.trim();
+        let is_plain = ["help", "quit", "exit"].contains(&line)
+            && self.interpreter.borrow().lookup(line).is_none();
+        line.strip_prefix(':').or(is_plain.then_some(line))
+    }
+
+    fn evaluate(&mut self, source: &str) -> Result<()> {
+        self.interpreter
+            .borrow_mut()
+            .run("<input>", source, self.console, &self.resources.budget())
+            .map(drop)
+    }
+}

@@ -1,0 +1,77 @@
+//! Drawing a diagnostic with the source line that it is about.
+
+use ariadne::{Color, Config, IndexType, Label, Report, ReportKind, Source};
+
+use super::style::{FAINT, STRONG, harmless, painted};
+use crate::base::wording::shorten;
+use crate::base::{Diagnostic, DiagnosticKind, Span};
+
+/// How many characters of a long line are shown before a span, of it, and after it.
+const WINDOW: [usize; 3] = [50, 80, 30];
+
+/// The diagnostic in colour, without a final newline.
+pub fn render(diagnostic: &Diagnostic) -> String {
+    let (title, colour) = match diagnostic.kind() {
+        DiagnosticKind::Interrupted => return diagnostic.message().to_owned(),
+        DiagnosticKind::Warning => ("warning", Color::Yellow),
+        DiagnosticKind::FailedClaim => ("failure", Color::Red),
+        DiagnosticKind::Error | DiagnosticKind::OverBudget => ("error", Color::Red),
+    };
+    let message = harmless(diagnostic.message());
+    let mut lines = vec![match diagnostic.span() {
+        Some(span) => framed(ReportKind::Custom(title, colour), colour, &message, span),
+        None => format!("{} {message}", painted(super::style::FAULT, &format!("{title}:"))),
+    }];
+    let remark =
+        |label: &str, text: &str| format!("  {} {}", painted(STRONG, label), harmless(text));
+    lines.extend(diagnostic.notes().iter().map(|note| remark("note:", note)));
+    lines.extend(diagnostic.hints().iter().map(|hint| remark("hint:", hint)));
+    lines.extend(
+        diagnostic
+            .trace()
+            .map(|(what, span)| painted(FAINT, &harmless(&format!("  {what}: {span}")))),
+    );
+    lines.join("\n")
+}
+
+fn framed(kind: ReportKind, colour: Color, message: &str, span: &Span) -> String {
+    let [before, marked, after] = window(span);
+    let name = harmless(span.source_name());
+    let place = (name.as_str(), before.len()..before.len() + marked.len());
+    let source =
+        Source::from(format!("{before}{marked}{after}")).with_display_line_offset(span.line() - 1);
+    let report = Report::build(kind, place.clone())
+        .with_config(Config::new().with_index_type(IndexType::Byte))
+        .with_message(message)
+        .with_label(Label::new(place).with_message("here").with_color(colour));
+    let mut drawn = Vec::new();
+    _ = report.finish().write((name.as_str(), source), &mut drawn);
+    // ariadne saw only the window, so its column may be off.
+    let [seen, real] = [before.chars().count() + 1, span.column()]
+        .map(|column| format!("{name}:{}:{column} ", span.line()));
+    String::from_utf8_lossy(&drawn).replacen(&seen, &real, 1).trim_end().to_owned()
+}
+
+/// The span's line, in three parts of bounded length. ariadne would print a line of any length.
+fn window(span: &Span) -> [String; 3] {
+    let line = span.whole_line();
+    let (text, offset) = (line.text(), line.range().start);
+    let [start, end] =
+        [span.range().start, span.range().end].map(|at| (at - offset).min(text.len()));
+    let before = match text[..start].char_indices().nth_back(WINDOW[0] + 20) {
+        Some(_) => format!(
+            "…{}",
+            &text[text[..start].char_indices().nth_back(WINDOW[0]).map_or(0, |(at, _)| at)..start]
+        ),
+        None => text[..start].to_owned(),
+    };
+    // An empty span still needs a column to point at.
+    let marked = if start == end && end == text.len() {
+        " ".into()
+    } else {
+        shorten(&text[start..end], WINDOW[1])
+    };
+    let room =
+        WINDOW.iter().sum::<usize>().saturating_sub(before.len() + marked.len()).max(WINDOW[2]);
+    [&before, &*marked, &shorten(&text[end..], room)].map(harmless)
+}

@@ -1,0 +1,248 @@
+//! From pasted text to tokens, dropping all that is not a move: comments, labels, pauses, LaTeX.
+
+use std::ops::Range;
+
+use super::vocabulary::Vocabulary;
+use crate::base::wording::quoted;
+use crate::base::{At, Budget, Diagnostic, Result, Span, error};
+use crate::puzzle::Puzzle;
+use crate::syntax::characters::*;
+
+/// Names of solving steps that could also be read as moves.
+const STEP_NAMES: [&str; 16] = [
+    "F2L", "LL", "FB", "SB", "LSE", "DR", "ELL", "LS", "L2E", "L3E", "L4E", "L5E", "L6E", "L8E",
+    "F2B", "F2Ls",
+];
+
+/// LaTeX that only affects the look, longer commands before their prefixes.
+const LATEX_LAYOUT: [&str; 19] = [
+    r"\,", r"\;", r"\:", r"\!", r"\ ", r"\\", r"\(", r"\)", r"\[", r"\]", r"\qquad", r"\quad",
+    r"\cdot", r"\left", r"\right", r"\mathrm", r"\mathbf", r"\text", "$latex",
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Word,
+    /// Digits, or raised digits with perhaps a raised minus.
+    Number,
+    Prime,
+    LineEnd,
+    Symbol(char),
+}
+
+#[derive(Clone, Copy)]
+pub struct Token {
+    pub kind: Kind,
+    /// Whether it follows the token before with nothing between.
+    pub touches: bool,
+    start: u32,
+    end: u32,
+}
+
+impl Token {
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// `text` with each look-alike character replaced by the plain one, and `L'w` by `Lw'`.
+pub fn clean(text: &str, puzzle: &Puzzle) -> String {
+    let plain = |c: char| match c {
+        _ if is_prime(c) => '\'',
+        _ if c.is_ascii() => c,
+        _ if is_space(c) => ' ',
+        _ if is_line_end(c) => '\n',
+        '\u{FF01}'..='\u{FF5E}' => char::from((c as u32 - 0xFEE0) as u8),
+        '【' => '[',
+        '】' => ']',
+        '、' => ',',
+        '\u{2010}'..='\u{2015}' | '−' => '-',
+        _ => c,
+    };
+    let has_layers = !puzzle.layered_faces().is_empty();
+    let mut clean = String::with_capacity(text.len());
+    for c in text.chars().filter(|&c| !is_invisible(c)).map(plain) {
+        let is_late_w = c == 'w' && has_layers && clean.ends_with(['\'', '2']);
+        let stem = if is_late_w { clean.trim_end_matches(['\'', '2']).len() } else { clean.len() };
+        clean.insert(
+            if clean[..stem].ends_with(char::is_uppercase) { stem } else { clean.len() },
+            c,
+        );
+    }
+    clean
+}
+
+pub fn is_step_name(word: &str) -> bool {
+    STEP_NAMES.contains(&word)
+}
+
+pub struct Lexed {
+    pub tokens: Vec<Token>,
+    /// Whether a solver's length note, such as `(19f)`, was dropped.
+    pub has_length_note: bool,
+}
+
+pub fn lex(source: &Span, vocabulary: &Vocabulary, budget: &Budget) -> Result<Lexed> {
+    let text = source.text();
+    let mut lexed = Lexed { tokens: Vec::new(), has_length_note: false };
+    let (mut at, mut depth, mut starts_line) = (0, 0usize, true);
+    while at < text.len() {
+        budget.spend(20)?;
+        if std::mem::take(&mut starts_line) {
+            at += label_length(&source.part(at..text.len()), vocabulary, budget)?;
+            continue;
+        }
+        let rest = &text[at..];
+        let previous = lexed.tokens.last().filter(|previous| previous.range().end == at);
+        let note = length_note(rest).filter(|_| depth == 0 && previous.is_none());
+        lexed.has_length_note |= note.is_some_and(|length| rest[..length].contains(['f', 'q']));
+        if let Some(length) = note.or_else(|| ignored(rest)) {
+            at += length;
+            continue;
+        }
+        let takes_count = previous.is_some_and(|p| {
+            matches!(p.kind, Kind::Prime | Kind::Symbol(')' | ']' | '}' | '^' | '*'))
+        });
+        let after_exponent_sign = text[..at].ends_with("^-");
+        let (kind, length) = token(rest, takes_count || after_exponent_sign);
+        match kind {
+            Kind::Symbol('(' | '[' | '{') => depth += 1,
+            Kind::Symbol(')' | ']' | '}') => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        starts_line = kind == Kind::LineEnd && depth == 0;
+        if kind != Kind::LineEnd || depth == 0 {
+            let token = Token {
+                kind,
+                touches: previous.is_some(),
+                start: at as u32,
+                end: (at + length) as u32,
+            };
+            budget.push(&mut lexed.tokens, token)?;
+        }
+        at += length;
+    }
+    Ok(lexed)
+}
+
+fn digits(text: &str) -> usize {
+    prefix_length(text, |c| c.is_ascii_digit())
+}
+
+fn token(rest: &str, takes_count: bool) -> (Kind, usize) {
+    let first = rest.chars().next().unwrap_or_default();
+    if let Some(prime) = [r"^{\prime}", r"^\prime", r"\prime", "^{'}", "^'", "'"]
+        .iter()
+        .find(|p| rest.starts_with(**p))
+    {
+        return (Kind::Prime, prime.len());
+    }
+    match first {
+        '0'..='9' => {
+            let first_layer = digits(rest);
+            let last_layer =
+                rest[first_layer..].strip_prefix('-').map(digits).filter(|&length| length > 0);
+            let prefix = first_layer + last_layer.map_or(0, |length| length + 1);
+            let is_layered = !takes_count && rest[prefix..].starts_with(char::is_alphabetic);
+            if is_layered {
+                (Kind::Word, prefix + prefix_length(&rest[prefix..], is_word_char))
+            } else {
+                (Kind::Number, first_layer)
+            }
+        }
+        _ if is_letter(first) => (Kind::Word, prefix_length(rest, is_word_char)),
+        _ if superscript(first).is_some() => {
+            (Kind::Number, prefix_length(rest, |c| superscript(c).is_some()))
+        }
+        _ if is_line_end(first) => (Kind::LineEnd, first.len_utf8()),
+        '×' => (Kind::Symbol('*'), first.len_utf8()),
+        '\\' if rest.starts_with(r"\times") => (Kind::Symbol('*'), r"\times".len()),
+        _ => (Kind::Symbol(first), first.len_utf8()),
+    }
+}
+
+/// The length of the space, pause, comment, timestamp or LaTeX that `rest` starts with.
+fn ignored(rest: &str) -> Option<usize> {
+    let first = rest.chars().next()?;
+    let line = || prefix_length(rest, |c| !is_line_end(c));
+    let latex = || {
+        LATEX_LAYOUT.iter().find(|command| rest.starts_with(**command)).map(|command| command.len())
+    };
+    match first {
+        ' ' | '\t' | '.' | '…' | '·' | '•' | '~' | ';' | '|' => Some(first.len_utf8()),
+        // `R++` is a move of the megaminx, not two joins.
+        '+' if !rest.starts_with("++") => Some(1),
+        '#' => Some(line()),
+        '/' if rest.starts_with("//") => Some(line()),
+        '/' if rest.starts_with("/*") => rest[2..].find("*/").map(|end| end + 4),
+        '@' => {
+            let time = 1 + prefix_length(&rest[1..], |c| c.is_ascii_digit() || c == '.');
+            (time > 1).then(|| time + usize::from(rest[time..].starts_with('s')))
+        }
+        '$' => latex().or(Some(1)),
+        '\\' => latex(),
+        _ => None,
+    }
+}
+
+/// The length of a note that ends a line, such as `(19f)`, `(20q*)` or `(4/12)`.
+fn length_note(rest: &str) -> Option<usize> {
+    let inside = rest.strip_prefix('(').filter(|inside| digits(inside) > 0)?;
+    let unit =
+        inside.trim_start_matches(|c: char| c.is_ascii_digit() || matches!(c, '/' | '-' | '+'));
+    let after = ["f*", "q*", "f", "q", " moves", " HTM", " QTM", " STM", ""]
+        .iter()
+        .find_map(|name| unit.strip_prefix(name)?.strip_prefix(')'))?;
+    let behind = after.trim_start_matches([' ', '\t']);
+    let ends_line = behind.is_empty()
+        || behind.starts_with(is_line_end)
+        || behind.starts_with("//")
+        || behind.starts_with('#');
+    ends_line.then_some(rest.len() - after.len())
+}
+
+/// The length of the label that a line starts with: `X-Cross:`, `F2L 1:` or `3.`. A set-up, as in
+/// `U: [R, D]`, is no label.
+fn label_length(line: &Span, vocabulary: &Vocabulary, budget: &Budget) -> Result<usize> {
+    let text = line.text();
+    let indent = prefix_length(text, |c| c == ' ' || c == '\t');
+    let numbered = indent + digits(&text[indent..]);
+    if numbered > indent
+        && (text[numbered..].starts_with(". ") || text[numbered..].starts_with(") "))
+    {
+        return Ok(numbered + 2);
+    }
+    let end = prefix_length(text, |c| !is_line_end(c) && !":[{\"'$\\=#,".contains(c));
+    let label = text[..end].trim();
+    let is_balanced = label.matches('(').count() == label.matches(')').count();
+    if !text[end..].starts_with(':') || label.contains("//") || label.contains("/*") || !is_balanced
+    {
+        return Ok(0);
+    }
+    let words =
+        Vec::from_iter(label.split(|c| !is_word_char(c)).filter(|word| !word.is_empty()).take(100));
+    let rest_of_line = &text[end + 1..][..prefix_length(&text[end + 1..], |c| !is_line_end(c))];
+    let has_commutator =
+        rest_of_line.split("//").next().is_some_and(|moves| moves.contains([',', '/']));
+    let mut is_label = false;
+    for (position, word) in words.iter().enumerate() {
+        // A single stray letter after a move is more likely a slip than a label.
+        let is_prose =
+            !vocabulary.reads_exactly(word, budget)? && (position == 0 || word.chars().count() > 1);
+        is_label |=
+            is_prose || (is_step_name(word) && (!has_commutator || word.starts_with("F2L")));
+    }
+    match words[..] {
+        _ if is_label => Ok(end + 1),
+        [word] if vocabulary.is_several_moves(word, budget)? => {
+            Err(label_or_setup(&line.part(indent..indent + label.len())))
+        }
+        _ => Ok(0),
+    }
+}
+
+pub fn label_or_setup(word: &Span) -> Diagnostic {
+    error!("{} before a colon is ambiguous: a label, or set-up moves?", quoted(word.text()))
+        .at(word)
+        .hint("put a conjugate in brackets, as in `[A: B]`, and a label behind `//`")
+}

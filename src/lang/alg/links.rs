@@ -1,0 +1,80 @@
+//! Links to alg.cubing.net and Twizzle, which carry a maneuver in their query.
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+use crate::base::wording::quoted;
+use crate::base::{Budget, Diagnostic, Result, bail, error};
+use crate::puzzle::{Maneuver, Puzzle, Role};
+
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b' ');
+
+/// The Twizzle address that plays `maneuver`.
+pub fn link(puzzle: &Puzzle, maneuver: &Maneuver, budget: &Budget) -> Result<String> {
+    let Some(name) = puzzle.twizzle_name() else {
+        return Err(error!("Twizzle does not know {}", puzzle.name)
+            .hint("a definition can give its name there, as in `twizzle \"3x3x3\"`"));
+    };
+    maneuver.for_each_written(&mut |turn, count| match turn.role {
+        Role::Mirror => bail!("Twizzle cannot play the mirror {}", quoted(&turn.name)),
+        _ if i32::try_from(count).is_err() => bail!("Twizzle cannot play a count this large"),
+        _ => Ok(()),
+    })?;
+    let encode = |text: &str| utf8_percent_encode(text, ESCAPED).to_string().replace(' ', "+");
+    let text = puzzle.maneuver_text(maneuver, budget)?;
+    Ok(format!("https://alpha.twizzle.net/edit/?puzzle={}&alg={}", encode(&name), encode(&text)))
+}
+
+/// The maneuver that `text` carries, if it is a link.
+pub fn follow(
+    text: &str,
+    puzzle: &Puzzle,
+    with_setup: Option<bool>,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Option<String>> {
+    let address = text.trim().trim_start_matches('<').trim_end_matches('>');
+    let (site, query) = address.split_once('?').unwrap_or((address, ""));
+    let is_old_style = site.contains("alg.cubing.net");
+    if site.contains(char::is_whitespace)
+        || !(is_old_style
+            || site.contains("twizzle.net")
+            || site.starts_with("http") && site.contains("://"))
+    {
+        return Ok(None);
+    }
+    // A link copied out of a page's source has its `&` escaped.
+    let query = query.replace("&amp;", "&");
+    let parameter = |names: &[&str]| {
+        let mut pairs = query.split('&').filter_map(|pair| pair.split_once('='));
+        pairs.find(|(name, _)| names.contains(name)).map(|(_, value)| decode(value, is_old_style))
+    };
+    if let Some(other) =
+        parameter(&["puzzle"]).filter(|name| puzzle.twizzle_name().is_none_or(|own| own != *name))
+    {
+        bail!("this link is for the puzzle {}, not for {}", quoted(&other), puzzle.name);
+    }
+    let setup = parameter(&["setup", "setup-alg"]).filter(|setup| !setup.trim().is_empty());
+    Ok(Some(match (setup, parameter(&["alg"]), with_setup) {
+        (Some(setup), alg, Some(true)) => format!("{setup}\n{}", alg.unwrap_or_default()),
+        (Some(_), Some(alg), None) => {
+            let hint = "`setup: true` puts it first, and `setup: false` leaves it out quietly";
+            warnings.push(Diagnostic::warning("this link's set-up moves are left out").hint(hint));
+            alg
+        }
+        (_, Some(alg), _) => alg,
+        (setup, None, _) => {
+            let hint = setup.map(|_| "it has set-up moves, which `setup: true` reads");
+            return Err(error!("this link has no `alg=` in it").maybe_hint(hint));
+        }
+    }))
+}
+
+fn decode(value: &str, is_old_style: bool) -> String {
+    let text = percent_decode_str(&value.replace('+', " ")).decode_utf8_lossy().into_owned();
+    if !is_old_style {
+        return text;
+    }
+    // Each real character is restored only after its stand-in has been replaced.
+    let substitutions =
+        [("-", "'"), ("&#45;", "-"), ("+", " "), ("&#2b;", "+"), ("_", " "), ("&#95;", "_")];
+    substitutions.iter().fold(text, |text, (from, to)| text.replace(from, to))
+}

@@ -1,0 +1,452 @@
+//! From the tokens of pasted text to a maneuver.
+//!
+//! Brackets are optional, as on blindfold sheets: `:` binds loosest, then `,`, then `/`.
+
+use std::rc::Rc;
+
+use num_bigint::BigInt;
+use rustc_hash::FxHashMap;
+
+use super::lexer::{Kind, Token, is_step_name, label_or_setup, lex};
+use super::vocabulary::{Moves, Vocabulary};
+use super::{Lower, Options};
+use crate::base::numbers::parse_integer;
+use crate::base::wording::{quoted, with_commas};
+use crate::base::{At, Budget, Diagnostic, Result, Span, bail, deep, error, limits};
+use crate::puzzle::{Element, Owner, Product, Puzzle};
+use crate::syntax::characters::superscript;
+use crate::syntax::tokens::closer;
+
+use Kind::{LineEnd, Number, Prime, Symbol, Word};
+
+pub fn read(
+    source: &Span,
+    puzzle: &Rc<Puzzle>,
+    options: Options,
+    warnings: &mut Vec<Diagnostic>,
+    budget: &Budget,
+) -> Result<Element> {
+    let mut vocabulary = Vocabulary::new(puzzle, options.lower.unwrap_or(Lower::Wide));
+    let lexed = lex(source, &vocabulary, budget)?;
+    let text = source.text();
+    let words =
+        || lexed.tokens.iter().filter(|token| token.kind == Word).map(|token| &text[token.range()]);
+
+    // Beginners' guides write `ri di r d` for plain face turns.
+    let is_beginners = words().all(|word| !word.contains(char::is_uppercase))
+        && words().any(|word| word.contains('i'));
+    if options.lower.is_none()
+        && is_beginners
+        && vocabulary.has_invert()
+        && !puzzle.layered_faces().is_empty()
+    {
+        vocabulary = Vocabulary::new(puzzle, Lower::Face);
+        let reading = "this is all in lower case, with `i` for a prime, so its letters are read as plain face turns";
+        warnings.push(
+            Diagnostic::warning(reading)
+                .hint(r#"`lower: "face"` or `lower: "wide"` says which is meant"#),
+        );
+    }
+    vocabulary.is_solver_output =
+        lexed.has_length_note || words().any(|word| word.len() == 2 && word.ends_with('1'));
+
+    let hyphens =
+        lexed.tokens.windows(2).filter(|pair| pair[0].kind == Symbol('-') && pair[0].touches);
+    let has_joining_hyphens =
+        hyphens.into_iter().any(|pair| pair[1].kind == Word && pair[1].touches);
+    let mut reader = Reader {
+        source,
+        tokens: &lexed.tokens,
+        next: 0,
+        depth: 0,
+        puzzle,
+        vocabulary,
+        known: FxHashMap::default(),
+        options,
+        has_joining_hyphens,
+        on_inverse: Product::default(),
+        warnings,
+        budget,
+    };
+    reader.lines()
+}
+
+struct Reader<'a> {
+    source: &'a Span,
+    tokens: &'a [Token],
+    next: usize,
+    depth: usize,
+    puzzle: &'a Rc<Puzzle>,
+    vocabulary: Vocabulary<'a>,
+    known: FxHashMap<&'a str, Moves>,
+    options: Options,
+    /// Whether hyphens stand between moves, as in `m2-i-m3`, and so are no primes.
+    has_joining_hyphens: bool,
+    /// The NISS moves so far.
+    on_inverse: Product,
+    warnings: &'a mut Vec<Diagnostic>,
+    budget: &'a Budget,
+}
+
+impl<'a> Reader<'a> {
+    fn peek(&self, ahead: usize) -> Option<Token> {
+        self.tokens.get(self.next + ahead).copied()
+    }
+
+    fn is_at(&self, kinds: &[Kind]) -> bool {
+        kinds
+            .iter()
+            .enumerate()
+            .all(|(ahead, &kind)| self.peek(ahead).is_some_and(|token| token.kind == kind))
+    }
+
+    /// Takes the next tokens if they are of these kinds.
+    fn take(&mut self, kinds: &[Kind]) -> Option<&'a [Token]> {
+        let taken =
+            self.tokens.get(self.next..self.next + kinds.len()).filter(|_| self.is_at(kinds))?;
+        self.next += kinds.len();
+        Some(taken)
+    }
+
+    fn text(&self, token: Token) -> &'a str {
+        &self.source.text()[token.range()]
+    }
+
+    fn span(&self, token: Token) -> Span {
+        self.source.part(token.range())
+    }
+
+    fn number(&self, token: Token) -> Result<BigInt> {
+        let digits =
+            String::from_iter(self.text(token).chars().map(|c| superscript(c).unwrap_or(c)));
+        parse_integer(&digits).at(&self.span(token))
+    }
+
+    fn lines(&mut self) -> Result<Element> {
+        let mut all = Product::default();
+        while self.next < self.tokens.len() {
+            all.push(&self.conjugate(None)?, self.budget)?;
+            if let Some(stray) = self.peek(0).filter(|_| self.take(&[LineEnd]).is_none()) {
+                return Err(self.unexpected(stray));
+            }
+        }
+        let undone = std::mem::take(&mut self.on_inverse).finish().inverse();
+        let spelt_out =
+            undone.maneuver.as_ref().map(|maneuver| maneuver.expanded(self.budget)).transpose()?;
+        all.push(&undone.rewritten(spelt_out), self.budget)?;
+        Ok(Element { owner: Owner::of(self.puzzle), ..all.finish() })
+    }
+
+    fn unexpected(&self, token: Token) -> Diagnostic {
+        let text = quoted(self.text(token));
+        let error = match token.kind {
+            Symbol(')' | ']' | '}') => error!("this {text} has no opening bracket"),
+            Number => error!("the number {text} stands alone here")
+                .hint("a count touches its move, as in `U2'`"),
+            Prime => error!("this prime touches no move"),
+            _ => error!("did not expect {text} in a maneuver"),
+        };
+        error.at(&self.span(token))
+    }
+
+    /// Runs one level of nesting, which `opener` starts.
+    fn nested(
+        &mut self,
+        opener: Token,
+        inside: impl FnOnce(&mut Self) -> Result<Element>,
+    ) -> Result<Element> {
+        if self.depth >= limits::NESTING {
+            bail!(&self.span(opener) => "this is nested too deep: the limit is {} levels", with_commas(limits::NESTING));
+        }
+        self.depth += 1;
+        let element = deep(|| inside(self));
+        self.depth -= 1;
+        element
+    }
+
+    /// `A: B`, inside the bracket `opener` or none.
+    fn conjugate(&mut self, opener: Option<char>) -> Result<Element> {
+        let setup = self.commutator(opener)?;
+        let before = self.next.checked_sub(1).map(|last| self.tokens[last]);
+        let Some(&[colon]) = self.take(&[Symbol(':')]) else { return Ok(setup) };
+        if let Some(word) = before.filter(|&word| opener.is_none() && is_step_name(self.text(word)))
+        {
+            return Err(label_or_setup(&self.span(word)));
+        }
+        let inner = self.nested(colon, |reader| reader.conjugate(opener))?;
+        self.need_both(&setup, &inner, colon)?;
+        setup.conjugate(&inner)
+    }
+
+    fn need_both(&self, a: &Element, b: &Element, between: Token) -> Result<()> {
+        if is_empty(a) || is_empty(b) {
+            bail!(&self.span(between) => "this {} needs moves on both sides", quoted(self.text(between)));
+        }
+        Ok(())
+    }
+
+    /// `A, B`. Outside square brackets, more commas than one just separate moves.
+    fn commutator(&mut self, opener: Option<char>) -> Result<Element> {
+        let first = self.slash()?;
+        let Some(&[comma]) = self.take(&[Symbol(',')]) else { return Ok(first) };
+        let second = self.slash()?;
+        let is_list = self.is_at(&[Symbol(',')]) || is_empty(&second);
+        if !is_list || opener == Some('[') {
+            self.need_both(&first, &second, comma)?;
+            return first.commutator(&second);
+        }
+        let mut all = Product::default();
+        all.push(&first, self.budget)?;
+        all.push(&second, self.budget)?;
+        while self.take(&[Symbol(',')]).is_some() {
+            all.push(&self.slash()?, self.budget)?;
+        }
+        Ok(all.finish())
+    }
+
+    /// `A/B`, which is `A B A2' B' A`.
+    fn slash(&mut self) -> Result<Element> {
+        let a = self.sequence()?;
+        let Some(&[slash]) = self.take(&[Symbol('/')]) else { return Ok(a) };
+        let b = self.sequence()?;
+        self.need_both(&a, &b, slash)?;
+        a.conjugate(&b.commutator(&a.pow(&(-2).into()))?)
+    }
+
+    fn sequence(&mut self) -> Result<Element> {
+        let mut product = Product::default();
+        while let Some(token) = self.peek(0) {
+            let is_niss = self.is_at(&[Symbol('^'), Symbol('(')])
+                || (self.options.niss && token.kind == Symbol('('));
+            let item = match token.kind {
+                _ if is_niss => {
+                    self.niss()?;
+                    continue;
+                }
+                Word => {
+                    let Moves { front, last } = self.word(token)?;
+                    front.map_or(Ok(()), |front| product.push(&front, self.budget))?;
+                    last
+                }
+                Symbol('[' | '<') if let Some(rotation) = self.old_rotation()? => rotation,
+                Symbol('(' | '[' | '{') => self.bracket()?,
+                Number
+                    if self
+                        .peek(1)
+                        .is_some_and(|next| next.touches && next.kind == Symbol('(')) =>
+                {
+                    self.next += 1;
+                    self.bracket()?.pow(&self.number(token)?)
+                }
+                // A hyphen between moves, or a star that marks an insertion.
+                Symbol('-' | '*') => {
+                    self.next += 1;
+                    continue;
+                }
+                _ => break,
+            };
+            let item = self.suffixes(item, token.kind != Word)?;
+            product.push(&item, self.budget)?;
+        }
+        Ok(product.finish())
+    }
+
+    fn word(&mut self, token: Token) -> Result<Moves> {
+        let text = self.text(token);
+        let before = self
+            .next
+            .checked_sub(1)
+            .map(|last| self.tokens[last])
+            .filter(|b| token.touches && b.kind == Number);
+        let count_before = before.and_then(|count| self.text(count).parse().ok());
+        self.next += 1;
+        if let Some(known) = self.known.get(text).filter(|_| count_before.is_none()) {
+            return Ok(known.clone());
+        }
+        let moves = match self.doubled_face(token)? {
+            Some(wide) => Moves { front: None, last: wide },
+            None => self.vocabulary.read(&self.span(token), count_before, self.budget)?,
+        };
+        if text.len() <= 8 {
+            self.known.insert(text, moves.clone());
+        }
+        Ok(moves)
+    }
+
+    /// `Rr`, the old way to write `Rw`.
+    fn doubled_face(&mut self, token: Token) -> Result<Option<Element>> {
+        let text = self.text(token);
+        let letters = text.trim_end_matches(|c: char| c.is_ascii_digit());
+        let halves = letters
+            .split_at_checked(letters.len() / 2)
+            .filter(|(face, lower)| face != lower && face.to_lowercase() == *lower);
+        let wide = halves
+            .filter(|_| self.vocabulary.find(letters).is_none())
+            .and_then(|(face, _)| self.vocabulary.find(&format!("{face}w")));
+        let Some(wide) =
+            wide.filter(|_| self.options.lower.is_none_or(|lower| lower == Lower::Slice))
+        else {
+            return Ok(None);
+        };
+        if self.options.lower.is_none() {
+            let reading =
+                format!("{} is read as one wide move, as older guides write it", quoted(letters));
+            self.warnings.push(
+                Diagnostic::warning(reading)
+                    .hint(r#"in those guides `r` alone is an inner slice: `lower: "slice"`"#),
+            );
+        }
+        let count = if letters == text { 1.into() } else { parse_integer(&text[letters.len()..])? };
+        Ok(Some(wide.pow(&count)))
+    }
+
+    /// `[r]`, `[u2]` or `<f'>`: a rotation, named by the face that it follows.
+    fn old_rotation(&mut self) -> Result<Option<Element>> {
+        let (open, close) = if self.is_at(&[Symbol('[')]) { ('[', ']') } else { ('<', '>') };
+        let forms: [&[Kind]; 2] =
+            [&[Symbol(open), Word, Symbol(close)], &[Symbol(open), Word, Prime, Symbol(close)]];
+        let Some(form) = forms.into_iter().find(|form| self.is_at(form)) else { return Ok(None) };
+        let text = self.text(self.tokens[self.next + 1]);
+        let face = text.trim_end_matches(|c: char| c.is_ascii_digit());
+        let rotation = self
+            .vocabulary
+            .find(&format!("{}v", face.to_uppercase()))
+            .filter(|_| open == '<' || face == face.to_lowercase());
+        let Some(rotation) = rotation else { return Ok(None) };
+        let count = if face == text { 1.into() } else { parse_integer(&text[face.len()..])? };
+        self.next += form.len();
+        Ok(Some(rotation.pow(&if form.contains(&Prime) { -count } else { count })))
+    }
+
+    fn bracket(&mut self) -> Result<Element> {
+        let opener = self.tokens[self.next];
+        self.next += 1;
+        let (open, close) = (self.text(opener), closer(self.text(opener)));
+        let inside = self.nested(opener, |reader| reader.conjugate(open.chars().next()))?;
+        match self.peek(0) {
+            Some(token) if self.text(token) == close => self.next += 1,
+            Some(token) if !matches!(token.kind, Symbol(')' | ']' | '}')) => {
+                return Err(self.unexpected(token));
+            }
+            _ => bail!(&self.span(opener) => "unclosed `{open}`: the closing `{close}` is missing"),
+        }
+        Ok(if open == "(" { inside.bracketed() } else { inside })
+    }
+
+    fn niss(&mut self) -> Result<()> {
+        let start = self.tokens[self.next];
+        if self.depth > 0 {
+            bail!(&self.span(start) => "moves on the inverse cannot stand inside other brackets");
+        }
+        self.take(&[Symbol('^')]);
+        let moves = self.bracket()?;
+        self.on_inverse.push(&moves, self.budget)
+    }
+
+    fn suffixes(&mut self, mut item: Element, after_bracket: bool) -> Result<Element> {
+        while let Some(exponent) = self.suffix(after_bracket)? {
+            self.budget.spend(item.permutation.width())?;
+            item = item.pow(&exponent);
+        }
+        Ok(item)
+    }
+
+    /// Takes a suffix, and gives the power that it stands for.
+    fn suffix(&mut self, after_bracket: bool) -> Result<Option<BigInt>> {
+        let Some(token) = self.peek(0) else { return Ok(None) };
+        if let Some(&[_, count]) = self.take(&[Symbol('*'), Number]) {
+            return self.number(count).map(Some);
+        }
+        let exponent = match token.kind {
+            Word if after_bracket => return self.times_x(token),
+            Symbol('^') if token.touches => return self.exponent(token).map(Some),
+            Symbol('-') if token.touches && self.is_hyphen_a_prime(token)? => (-1).into(),
+            Prime if token.touches => (-1).into(),
+            Number if token.touches => self.number(token)?,
+            _ => return Ok(None),
+        };
+        self.next += 1;
+        Ok(Some(exponent))
+    }
+
+    /// `U-` is `U'`, unless the text joins its moves with hyphens.
+    fn is_hyphen_a_prime(&self, hyphen: Token) -> Result<bool> {
+        let next = self.peek(1);
+        let joins = next.is_some_and(|next| {
+            next.kind == LineEnd || (next.touches && matches!(next.kind, Word | Symbol('(' | '[')))
+        });
+        let is_double = next.is_some_and(|next| next.touches && next.kind == Symbol('-'));
+        if is_double || (self.has_joining_hyphens && !joins) {
+            return Err(error!(
+                "this hyphen is ambiguous: a prime, or just a joint between moves?"
+            )
+            .at(&self.span(hyphen))
+            .hint("write primes as `'`"));
+        }
+        Ok(!self.has_joining_hyphens)
+    }
+
+    /// `^2`, `^-1`, `^{-1}` or `^(2)`.
+    fn exponent(&mut self, caret: Token) -> Result<BigInt> {
+        self.next += 1;
+        let close = [('{', '}'), ('(', ')')]
+            .into_iter()
+            .find(|&(open, _)| self.take(&[Symbol(open)]).is_some());
+        let is_negative = self.take(&[Symbol('-')]).is_some();
+        let count = self
+            .take(&[Number])
+            .filter(|_| close.is_none_or(|(_, close)| self.take(&[Symbol(close)]).is_some()));
+        let Some(&[count]) = count else {
+            return Err(error!("expected a whole number after this `^`")
+                .at(&self.span(caret))
+                .hint(
+                    "NISS has a space in front, `R ^(U F)`, and a conjugate is written `[A: B]`",
+                ));
+        };
+        self.number(count).map(|count| if is_negative { -count } else { count })
+    }
+
+    /// `(R U)x3`. Nobody rotates by `x3`, but `x2` is written in both senses.
+    fn times_x(&mut self, word: Token) -> Result<Option<BigInt>> {
+        let Some(digits) = self.text(word).strip_prefix(['x', 'X']) else { return Ok(None) };
+        if digits.is_empty()
+            && let Some(&[_, count]) = self.take(&[Word, Number])
+        {
+            return self.number(count).map(Some);
+        }
+        if digits.is_empty() || !digits.bytes().all(|digit| digit.is_ascii_digit()) {
+            return Ok(None);
+        }
+        let is_rotation_too = self.vocabulary.find("x").is_some();
+        let could_be_rotation = is_rotation_too
+            && (matches!(digits, "1" | "2") || self.peek(1).is_some_and(|t| t.kind == Prime));
+        match (could_be_rotation, word.touches) {
+            (true, false) => return Ok(None),
+            (true, true) => {
+                return Err(error!(
+                    "{} after a bracket is ambiguous: a repeat, or the rotation `x`?",
+                    quoted(self.text(word))
+                )
+                .at(&self.span(word))
+                .hint(format!(
+                    "to repeat, write `(…){digits}`; to rotate, put a space before the `x`"
+                )));
+            }
+            (false, false) if is_rotation_too => {
+                let reading = format!(
+                    "{} is read as a repeat of the bracket, not as a rotation",
+                    quoted(self.text(word))
+                );
+                self.warnings
+                    .push(Diagnostic::warning(reading).hint(format!("`(…){digits}` says so")));
+            }
+            (false, _) => {}
+        }
+        self.next += 1;
+        parse_integer(digits).map(Some)
+    }
+}
+
+fn is_empty(element: &Element) -> bool {
+    element.maneuver.as_ref().is_some_and(|maneuver| maneuver.forms().next().is_none())
+}

@@ -1,0 +1,231 @@
+//! The words that `alg` knows on a puzzle: its moves, their other spellings, and wrong case.
+
+use std::rc::Rc;
+
+use num_bigint::BigInt;
+use rustc_hash::FxHashMap;
+
+use super::Lower;
+use crate::base::numbers::parse_integer;
+use crate::base::wording::{did_you_mean, quoted};
+use crate::base::{At, Budget, Result, Span, error};
+use crate::puzzle::{Element, Product, Puzzle};
+use crate::syntax::characters::prefix_length;
+use crate::syntax::split::{NameLengths, Outcome, Split};
+
+/// The letter that inverts the move before it, on a puzzle with no move of that name.
+const INVERT: &str = "i";
+
+/// By spelling, the name of a move and its direction.
+#[derive(Default)]
+struct Spellings {
+    moves: FxHashMap<String, (String, i32)>,
+    lengths: NameLengths,
+}
+
+impl Spellings {
+    fn add(&mut self, spelling: &str, name: &str, direction: i32) {
+        self.lengths.add(spelling);
+        self.moves.insert(spelling.to_owned(), (name.to_owned(), direction));
+    }
+}
+
+pub struct Vocabulary<'a> {
+    puzzle: &'a Rc<Puzzle>,
+    exact: Spellings,
+    /// Names in the wrong case, where only one move can be meant.
+    drifted: Spellings,
+    has_invert: bool,
+    /// Whether `R3` is how a solver writes `R'`.
+    pub is_solver_output: bool,
+}
+
+/// A word's moves. A suffix belongs to the last alone.
+#[derive(Clone)]
+pub struct Moves {
+    pub front: Option<Element>,
+    pub last: Element,
+}
+
+impl<'a> Vocabulary<'a> {
+    pub fn new(puzzle: &'a Rc<Puzzle>, lower: Lower) -> Self {
+        let (mut exact, mut drifted) = (Spellings::default(), Spellings::default());
+        let names = Vec::from_iter(puzzle.moves().iter().map(|turn| turn.name.clone()));
+        for (face, _) in puzzle.layered_faces() {
+            if let Some((rotation, direction)) = puzzle.rotation_with(&face) {
+                exact.add(&format!("{face}v"), &rotation.name, direction);
+            }
+        }
+        names.iter().for_each(|name| exact.add(name, name, 1));
+        for (face, _) in puzzle.layered_faces() {
+            match lower {
+                Lower::Wide => {}
+                Lower::Face => exact.add(&face.to_lowercase(), &face, 1),
+                Lower::Slice => exact.add(&face.to_lowercase(), &format!("2{face}"), 1),
+            }
+        }
+        let mut meanings: FxHashMap<String, Vec<&String>> = FxHashMap::default();
+        for name in &names {
+            for spelling in
+                [name.to_lowercase(), name.to_uppercase()].into_iter().filter(|s| s != name)
+            {
+                meanings.entry(spelling).or_default().push(name);
+            }
+        }
+        for (spelling, names) in
+            meanings.iter().filter(|(spelling, _)| !exact.moves.contains_key(*spelling))
+        {
+            if let [name] = names[..] {
+                drifted.add(spelling, name, 1);
+            }
+        }
+        let has_invert = !exact.moves.contains_key(INVERT) && !drifted.moves.contains_key(INVERT);
+        if has_invert {
+            [&mut exact, &mut drifted]
+                .into_iter()
+                .for_each(|spellings| spellings.lengths.add(INVERT));
+        }
+        Self { puzzle, exact, drifted, has_invert, is_solver_output: false }
+    }
+
+    pub fn has_invert(&self) -> bool {
+        self.has_invert
+    }
+
+    /// The move that `spelling` names exactly.
+    pub fn find(&self, spelling: &str) -> Option<Element> {
+        self.turn("", self.exact.moves.get(spelling)?).ok()
+    }
+
+    fn turn(&self, layers: &str, (name, direction): &(String, i32)) -> Result<Element> {
+        let own_layers = prefix_length(name, |c| c.is_ascii_digit());
+        let turn = match self.puzzle.find_move(name) {
+            Some(turn) if layers.is_empty() => turn,
+            _ if layers.is_empty() => {
+                self.puzzle.prefixed_move(&name[..own_layers], &name[own_layers..])?
+            }
+            _ => self.puzzle.prefixed_move(layers, &name[own_layers..])?,
+        };
+        Ok(Element::of_move(self.puzzle, &turn).pow(&(*direction).into()))
+    }
+
+    /// Splits `word`, less its layer prefix, by `spellings`, and passes on the result.
+    fn split<T>(
+        &self,
+        word: &str,
+        spellings: &Spellings,
+        budget: &Budget,
+        then: impl FnOnce(&Split) -> Result<T>,
+    ) -> Result<T> {
+        // A whole name, or a name and a count, is just that.
+        let stem = word.trim_end_matches(|c: char| c.is_ascii_digit());
+        let whole = [word, stem].into_iter().find(|name| spellings.moves.contains_key(*name));
+        let is_name = |name: &str| match whole {
+            Some(whole) => name == whole,
+            None => spellings.moves.contains_key(name) || (self.has_invert && name == INVERT),
+        };
+        then(&Split::new(word, &spellings.lengths, &is_name, budget)?)
+    }
+
+    /// How many moves `word` is in its exact spelling, up to two; none if it is not moves.
+    fn count_moves(&self, word: &str, budget: &Budget) -> Result<usize> {
+        let (layers, names) = word.split_at(prefix_length(word, |c| c.is_ascii_digit()));
+        self.split(names, &self.exact, budget, |split| {
+            let moves =
+                split.parts(false).filter_map(|part| self.exact.moves.get(&names[part.name]));
+            let moves = Vec::from_iter(moves.take(2));
+            let is_readable = moves.first().is_some_and(|first| self.turn(layers, first).is_ok());
+            Ok(if is_readable { moves.len() } else { 0 })
+        })
+    }
+
+    pub fn reads_exactly(&self, word: &str, budget: &Budget) -> Result<bool> {
+        Ok(self.count_moves(word, budget)? > 0)
+    }
+
+    pub fn is_several_moves(&self, word: &str, budget: &Budget) -> Result<bool> {
+        Ok(self.count_moves(word, budget)? > 1)
+    }
+
+    /// Reads `word`. The wrong case is accepted only all through, or `sexy` would be `S E x y`.
+    pub fn read(&self, word: &Span, count_before: Option<usize>, budget: &Budget) -> Result<Moves> {
+        let (text, length) = (word.text(), word.text().len());
+        // A move's own name may start with a digit.
+        let is_name = self.exact.moves.contains_key(text);
+        let layers =
+            if is_name { 0 } else { prefix_length(text, |c| c.is_ascii_digit() || c == '-') };
+        let names = word.part(layers..length);
+        let mut gap = 0..0;
+        for spellings in [&self.exact, &self.drifted] {
+            let moves =
+                self.split(names.text(), spellings, budget, |split| match split.outcome() {
+                    Outcome::Unique => self
+                        .join(&names, &text[..layers], split, spellings, count_before, budget)
+                        .map(Some),
+                    Outcome::Ambiguous => Err(split.ambiguity()),
+                    Outcome::Unknown(unknown) => {
+                        gap = if gap.is_empty() { unknown } else { gap.clone() };
+                        Ok(None)
+                    }
+                });
+            if let Some(moves) = moves.at(word)? {
+                return Ok(moves);
+            }
+        }
+        let looks_like_prose = names.text().chars().filter(char::is_ascii_lowercase).count() > 2;
+        let unknown = if looks_like_prose { word.clone() } else { names.part(gap) };
+        let hint = did_you_mean(text, self.exact.moves.keys()).filter(|_| !looks_like_prose);
+        Err(error!("{} is no move of {}", quoted(unknown.text()), self.puzzle.name)
+            .at(&unknown)
+            .maybe_hint(hint.or(looks_like_prose.then(|| {
+                "`alg` knows only the puzzle's moves; a comment goes behind `//`".into()
+            }))))
+    }
+
+    fn join(
+        &self,
+        names: &Span,
+        mut layers: &str,
+        split: &Split,
+        spellings: &Spellings,
+        mut count_before: Option<usize>,
+        budget: &Budget,
+    ) -> Result<Moves> {
+        let text = names.text();
+        let (mut front, mut last) = (None::<Product>, None::<Element>);
+        for part in split.parts(false) {
+            let (name, count) = (&text[part.name.clone()], &text[part.count]);
+            let mut element = match spellings.moves.get(name) {
+                Some(meaning) => {
+                    count_before.map_or(Ok(()), |count| {
+                        self.puzzle.check_not_a_prefix(count, &meaning.0)
+                    })?;
+                    if let Some(earlier) = last.take() {
+                        front.get_or_insert_default().push(&earlier, budget)?;
+                    }
+                    self.turn(std::mem::take(&mut layers), meaning)?
+                }
+                None => last
+                    .take()
+                    .ok_or_else(|| {
+                        error!("`{INVERT}` inverts the move before it, but there is none")
+                    })?
+                    .inverse(),
+            };
+            count_before = count.parse().ok();
+            if !count.is_empty() {
+                let is_third_quarter = self.is_solver_output
+                    && count == "3"
+                    && element.permutation.order() == 4u32.into();
+                element = element.pow(&if is_third_quarter {
+                    BigInt::from(-1)
+                } else {
+                    parse_integer(count)?
+                });
+            }
+            last = Some(element);
+        }
+        let last = last.ok_or_else(|| error!("a move is missing here"))?;
+        Ok(Moves { front: front.map(Product::finish), last })
+    }
+}

@@ -1,0 +1,307 @@
+//! Functions of lists. The list always comes first, so that each can follow `|>`.
+
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use num_bigint::BigInt;
+
+use super::{Builtin, Call};
+use crate::base::{Budget, Result, bail, error};
+use crate::lang::eval::{Parameter::*, range};
+use crate::lang::value::{Function, List, Number, Value};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin {
+        name: "size",
+        parameters: &[Required("xs")],
+        summary: "The number of items in a list, of characters in a string, or of elements in a group.",
+        examples: &[("size(corners)", "8")],
+        body: |call| match call.get("xs")? {
+            Value::List(items) => Ok(items.len().into()),
+            Value::Text(text) => Ok(text.chars().count().into()),
+            Value::Group(subgroup) => Ok(subgroup.group.order(call.budget)?.into()),
+            Value::Permutation(_) => {
+                Err(call.mismatch("xs", "a list").hint("`length` counts a maneuver's moves"))
+            }
+            _ => Err(call.mismatch("xs", "a list, a string or a group")),
+        },
+    },
+    Builtin {
+        name: "range",
+        parameters: &[Required("a"), Required("b"), Named("step")],
+        summary: "The integers from `a` as far as `b`, in steps of 1 unless `step:` says otherwise.",
+        examples: &[("range(10, 1, step: -3)", "{10, 7, 4, 1}")],
+        body: |call| match call.optional::<BigInt>("step")?.unwrap_or(1.into()) {
+            step if step == BigInt::ZERO => {
+                Err(call.blame("step", error!("a step of 0 never arrives")))
+            }
+            step => range(call.get("a")?, &call.get("b")?, &step, call.budget),
+        },
+    },
+    Builtin {
+        name: "sum",
+        parameters: &[Required("xs")],
+        summary: "A list of numbers added up.",
+        examples: &[("sum({1/2, 1/3, 1})", "11/6")],
+        body: |call| {
+            Ok(call
+                .items::<Number>("xs")?
+                .iter()
+                .try_fold(Number::from(0), |sum, next| sum.plus(next, call.budget))?
+                .into())
+        },
+    },
+    Builtin {
+        name: "min",
+        parameters: &[Rest("xs"), Named("by")],
+        summary: "The least of its arguments, or of one list. `by:` takes a function, and compares its results instead.",
+        examples: &[("min(3, 1, 2)", "1"), ("min({R U, R2 U2}, by: order)", "R2 U2")],
+        body: |call| extreme(call, Ordering::Less),
+    },
+    Builtin {
+        name: "max",
+        parameters: &[Rest("xs"), Named("by")],
+        summary: "The greatest of its arguments, or of one list. `by:` is as for `min`.",
+        examples: &[("max({order(R^k U) for k in 1..3})", "105")],
+        body: |call| extreme(call, Ordering::Greater),
+    },
+    Builtin {
+        name: "sort",
+        parameters: &[Required("xs"), Named("by")],
+        summary: "A list in ascending order, with ties left as they were. Lists compare item by item, and places as declared. `by:` is as for `min`.",
+        examples: &[
+            ("sort({3, 1, 2})", "{1, 2, 3}"),
+            ("sort({R U, R, R2}, by: order)", "{R2, R, R U}"),
+        ],
+        body: |call| {
+            let items = call.items::<Value>("xs")?;
+            let keys = mapped(call, &items, "by")?;
+            let order = ranked(&keys, call.budget)?;
+            // Neighbours show whether any two keys cannot be compared.
+            order.windows(2).try_for_each(|pair| {
+                keys[pair[0]].compare(&keys[pair[1]], call.budget).map(drop)
+            })?;
+            Value::list(order.into_iter().map(|index| items[index].clone()))
+        },
+    },
+    Builtin {
+        name: "reverse",
+        parameters: &[Required("xs")],
+        summary: "A list or a string, back to front.",
+        examples: &[("reverse(1..3)", "{3, 2, 1}")],
+        body: |call| match call.get("xs")? {
+            Value::Text(text) => Ok(String::from_iter(text.chars().rev()).into()),
+            _ => Value::list(call.items::<Value>("xs")?.into_iter().rev()),
+        },
+    },
+    Builtin {
+        name: "unique",
+        parameters: &[Required("xs")],
+        summary: "A list without the items that equal an earlier one.",
+        examples: &[("unique({R2, U, R R, R2'})", "{R2, U}")],
+        body: |call| {
+            let items = call.get::<Rc<List>>("xs")?;
+            let mut firsts = classes(&items, call.budget)?;
+            firsts.sort_unstable();
+            Value::list(firsts.into_iter().map(|(first, _)| items[first].clone()))
+        },
+    },
+    Builtin {
+        name: "tally",
+        parameters: &[Required("xs")],
+        summary: "Each different item with how often it occurs, as `{item, count}`, ascending.",
+        examples: &[("tally(cycle_type(R U))", "{{3, 1}, {7, 2}, {15, 1}}")],
+        body: |call| {
+            let items = call.get::<Rc<List>>("xs")?;
+            let rows = classes(&items, call.budget)?.into_iter().map(|(first, count)| {
+                call.budget.spend(100)?;
+                Value::list([items[first].clone(), count.into()])
+            });
+            Value::list(rows.collect::<Result<Vec<_>>>()?)
+        },
+    },
+    Builtin {
+        name: "all",
+        parameters: &[Required("xs"), Optional("f")],
+        summary: "Whether every item is true, or makes `f` true.",
+        examples: &[("all({order(m) == 4 for m in generators(group())})", "true")],
+        body: |call| Ok((!has_verdict(call, false)?).into()),
+    },
+    Builtin {
+        name: "any",
+        parameters: &[Required("xs"), Optional("f")],
+        summary: "Whether some item is true, or makes `f` true.",
+        examples: &[("any({R, R R'}, solved)", "true")],
+        body: |call| Ok(has_verdict(call, true)?.into()),
+    },
+    Builtin {
+        name: "map",
+        parameters: &[Required("xs"), Required("f")],
+        summary: "What `f` gives for each item.",
+        examples: &[("map({R, R U}, order)", "{4, 105}")],
+        body: |call| Value::list(mapped(call, &call.get::<Rc<List>>("xs")?, "f")?),
+    },
+    Builtin {
+        name: "filter",
+        parameters: &[Required("xs"), Required("f")],
+        summary: "The items that make `f` true.",
+        examples: &[("1..10 |> filter(fn(k) => solved(R^k))", "{4, 8}")],
+        body: |call| {
+            let (items, test) = (call.get::<Rc<List>>("xs")?, call.get::<Rc<Function>>("f")?);
+            let mut kept = Vec::new();
+            for item in items.iter() {
+                if verdict(call, Some(&test), item)? {
+                    call.budget.push(&mut kept, item.clone())?;
+                }
+            }
+            Value::list(kept)
+        },
+    },
+    Builtin {
+        name: "fold",
+        parameters: &[Required("xs"), Required("start"), Required("f")],
+        summary: "Begins with `start`, and for each item in turn takes `f(so_far, item)`.",
+        examples: &[("fold({U, F}, R, fn(m, setup) => [setup: m])", "[F: [U: R]]")],
+        body: |call| {
+            let (items, step) = (call.get::<Rc<List>>("xs")?, call.get::<Rc<Function>>("f")?);
+            items.iter().try_fold(call.get("start")?, |so_far, item| {
+                call.machine.apply(&step, [so_far, item.clone()])
+            })
+        },
+    },
+    Builtin {
+        name: "flatten",
+        parameters: &[Required("xs")],
+        summary: "A list with each list in it replaced by its items. Deeper lists stay.",
+        examples: &[("flatten({{1, 2}, 3, {{4}}})", "{1, 2, 3, {4}}")],
+        body: |call| {
+            fn inside(item: &Value) -> &[Value] {
+                if let Value::List(inner) = item { inner } else { std::slice::from_ref(item) }
+            }
+            let items = call.get::<Rc<List>>("xs")?;
+            call.budget.allocate::<Value>(
+                2 * items.iter().map(|item| inside(item).len()).sum::<usize>(),
+            )?;
+            Value::list(items.iter().flat_map(inside).cloned())
+        },
+    },
+    Builtin {
+        name: "index_of",
+        parameters: &[Required("xs"), Required("x")],
+        summary: "Where `x` first stands in a list, counted from 1. It must be there; `x in xs` tells.",
+        examples: &[("index_of(edges, uf)", "2")],
+        body: |call| match call
+            .get::<Value>("x")?
+            .position_in(&call.get::<Rc<List>>("xs")?, call.budget)?
+        {
+            Some(index) => Ok((index + 1).into()),
+            None => Err(call.blame(
+                "x",
+                error!("this is not in the list").hint("`x in xs` tells whether it is"),
+            )),
+        },
+    },
+];
+
+/// What the function `name` gives for each item; the items themselves if it was not given.
+fn mapped(call: &mut Call, items: &[Value], name: &str) -> Result<Vec<Value>> {
+    call.budget.allocate::<Value>(items.len())?;
+    let Some(function) = call.optional::<Rc<Function>>(name)? else { return Ok(items.to_vec()) };
+    let mut results = Vec::with_capacity(items.len());
+    for item in items {
+        results.push(
+            call.machine
+                .apply(&function, [item.clone()])?
+                .get()
+                .map_err(|error| call.blame(name, error))?,
+        );
+    }
+    Ok(results)
+}
+
+fn verdict(call: &mut Call, test: Option<&Function>, item: &Value) -> Result<bool> {
+    let (name, value) = match test {
+        Some(test) => ("f", call.machine.apply(test, [item.clone()])?),
+        None => ("xs", item.clone()),
+    };
+    value.get().map_err(|_| {
+        call.blame(
+            name,
+            error!("expected `true` or `false` for each item, but got {}", value.kind()),
+        )
+    })
+}
+
+fn has_verdict(call: &mut Call, wanted: bool) -> Result<bool> {
+    let (items, test) = (call.get::<Rc<List>>("xs")?, call.optional::<Rc<Function>>("f")?);
+    for item in items.iter() {
+        if verdict(call, test.as_deref(), item)? == wanted {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn extreme(call: &mut Call, wanted: Ordering) -> Result<Value> {
+    let items = call.spread::<Value>("xs")?;
+    let keys = mapped(call, &items, "by")?;
+    if items.is_empty() {
+        bail!("an empty list has no least or greatest item");
+    }
+    let better = |best: usize, index: usize| {
+        Ok(if keys[index].compare(&keys[best], call.budget)? == wanted { index } else { best })
+    };
+    (1..items.len()).try_fold(0, better).map(|best| items[best].clone())
+}
+
+/// The indices of `items` in ascending order of [`Value::rank`], ties staying in order.
+///
+/// Merged by hand, because the library's sort cannot be stopped.
+fn ranked(items: &[Value], budget: &Budget) -> Result<Vec<usize>> {
+    fn sort(
+        indices: std::ops::Range<usize>,
+        items: &[Value],
+        budget: &Budget,
+    ) -> Result<Vec<usize>> {
+        if indices.len() < 2 {
+            return Ok(indices.collect());
+        }
+        let middle = indices.start.midpoint(indices.end);
+        let mut merged = Vec::with_capacity(indices.len());
+        let (front, back) = (
+            sort(indices.start..middle, items, budget)?,
+            sort(middle..indices.end, items, budget)?,
+        );
+        let mut back = back.into_iter().peekable();
+        for index in front {
+            budget.spend(2 * items[index].effort())?;
+            merged.extend(std::iter::from_fn(|| {
+                back.next_if(|&other| items[other].rank(&items[index]).is_lt())
+            }));
+            merged.push(index);
+        }
+        merged.extend(back);
+        Ok(merged)
+    }
+    budget.allocate::<usize>(2 * items.len())?;
+    sort(0..items.len(), items, budget)
+}
+
+/// For each class of equal items, in ascending order, the index of its first and its size.
+fn classes(items: &[Value], budget: &Budget) -> Result<Vec<(usize, usize)>> {
+    let mut classes: Vec<(usize, usize)> = Vec::new();
+    for tied in ranked(items, budget)?.chunk_by(|&a, &b| items[a].rank(&items[b]).is_eq()) {
+        // Tied items are equal, except for groups.
+        let first_class = classes.len();
+        'items: for &index in tied {
+            for (first, size) in &mut classes[first_class..] {
+                if items[*first].matches(&items[index], budget)? {
+                    *size += 1;
+                    continue 'items;
+                }
+            }
+            budget.push(&mut classes, (index, 1))?;
+        }
+    }
+    Ok(classes)
+}

@@ -1,0 +1,276 @@
+//! Functions of maneuvers and permutations.
+
+use std::rc::Rc;
+
+use num_bigint::BigInt;
+
+use super::{Builtin, Call};
+use crate::base::wording::{did_you_mean, quoted};
+use crate::base::{Result, bail, error};
+use crate::lang::alg;
+use crate::lang::eval::Parameter::*;
+use crate::lang::value::{List, Number, Places, Value, cycle_of};
+use crate::perm::Permutation;
+use crate::puzzle::{Element, Maneuver, Metric, Product, Role, Subgroup};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin {
+        name: "effect",
+        parameters: &[Required("m")],
+        summary: "What a maneuver does, as a bare permutation.",
+        examples: &[
+            ("effect([R' D R, U])", "(urf ubr lfd)"),
+            ("use m12; effect(MIM10I)", "(1 6)(2 5)(3 4)(7 12)(8 11)(9 10)"),
+        ],
+        body: |call| Ok(element(call, "m")?.rewritten(None).into()),
+    },
+    Builtin {
+        name: "order",
+        parameters: &[Required("x")],
+        summary: "How many repeats of a permutation bring every sticker home, or how many elements a group has.",
+        examples: &[("order(R U)", "105"), ("order(<R, U>)", "73483200")],
+        body: |call| match call.get("x")? {
+            Value::Permutation(element) => Ok(element.permutation.order().into()),
+            Value::Group(subgroup) => Ok(subgroup.group.order(call.budget)?.into()),
+            _ => Err(call.mismatch("x", "a maneuver, a permutation or a group")),
+        },
+    },
+    Builtin {
+        name: "sign",
+        parameters: &[Required("p")],
+        summary: "1 if the permutation of the stickers is even, and -1 if it is odd.",
+        examples: &[("sign((1 2))", "-1"), ("sign(R U)", "1")],
+        body: |call| Ok(if element(call, "p")?.permutation.is_even() { 1i64 } else { -1 }.into()),
+    },
+    Builtin {
+        name: "cycle_type",
+        parameters: &[Required("p")],
+        summary: "The lengths of the cycles of stickers, longest first, without the fixed ones.",
+        examples: &[("cycle_type(R U)", "{15, 7, 7, 3}")],
+        body: |call| Value::list(element(call, "p")?.permutation.cycle_type()),
+    },
+    Builtin {
+        name: "moved",
+        parameters: &[Required("x")],
+        summary: "The stickers that a permutation or a group moves.",
+        examples: &[("moved((+ur)(+uf))", "{ur, ru, uf, fu}"), ("size(moved(<R, U>))", "32")],
+        body: |call| match call.get("x")? {
+            Value::Permutation(element) => {
+                Value::points(&element.owner, element.permutation.moved())
+            }
+            Value::Group(subgroup) => Value::points(&subgroup.owner, subgroup.group.moved()),
+            _ => Err(call.mismatch("x", "a maneuver, a permutation or a group")),
+        },
+    },
+    Builtin {
+        name: "cycle",
+        parameters: &[Required("places"), Named("twist")],
+        summary: "The cycle through a list of points or places. `twist:` turns the piece that many steps clockwise on the closing step.",
+        examples: &[("cycle(1..4)", "(1 2 3 4)"), ("cycle({urf, ufl}, twist: -1)", "(-urf ufl)")],
+        body: |call| {
+            let twist = call.optional::<BigInt>("twist")?.unwrap_or_default();
+            let twist = i64::try_from(twist)
+                .map_err(|_| call.blame("twist", error!("this twist is too large")))?;
+            let (owner, cycles) = cycle_of(&call.get::<Rc<List>>("places")?, twist, call.context)?;
+            Ok(Element::bare(owner, Permutation::from_cycles(&cycles)).into())
+        },
+    },
+    Builtin {
+        name: "stickers",
+        parameters: &[Rest("cycles")],
+        summary: "The permutation with these cycles of single stickers. It spells what no twisted cycle can, a piece turned into its mirror image, and it must keep pieces whole.",
+        examples: &[
+            ("stickers({ur, uf}, {ru, fu})", "(ur uf)"),
+            ("stickers({rfu, fur})", "stickers({rfu, fur})"),
+        ],
+        body: stickers,
+    },
+    Builtin {
+        name: "product",
+        parameters: &[Required("xs")],
+        summary: "A list of maneuvers one after another, or a list of numbers multiplied. For the empty list it is `()`.",
+        examples: &[("product({R^k U for k in 1..3})", "R U R2 U R3 U"), ("product(1..5)", "120")],
+        body: |call| {
+            if let Some(Value::Number(_)) = call.get::<Rc<List>>("xs")?.first() {
+                let numbers = call.items::<Number>("xs")?;
+                return Ok(numbers
+                    .iter()
+                    .try_fold(Number::from(1), |all, next| all.times(next, call.budget))?
+                    .into());
+            }
+            let mut product = Product::default();
+            call.items::<Rc<Element>>("xs")?
+                .iter()
+                .try_for_each(|factor| product.push(factor, call.budget))?;
+            Ok(product.finish().into())
+        },
+    },
+    Builtin {
+        name: "Comm",
+        parameters: &[Required("a"), Required("b")],
+        summary: "The commutator as GAP writes it, `a' b' a b`. Cubers' `[a, b]` is `a b a' b'`.",
+        examples: &[("Comm(R, U)", "[R', U']")],
+        body: |call| {
+            Ok(element(call, "a")?.inverse().commutator(&element(call, "b")?.inverse())?.into())
+        },
+    },
+    Builtin {
+        name: "expand",
+        parameters: &[Required("m")],
+        summary: "The same moves, with brackets and repeats spelt out.",
+        examples: &[("expand([R U, F]')", "F R U F' U' R'")],
+        body: |call| rewrite(call, |maneuver| maneuver.expanded(call.budget)),
+    },
+    Builtin {
+        name: "simplify",
+        parameters: &[Required("m"), Named("metric")],
+        summary: "Spells a maneuver out, then merges and cancels turns of the same move, also across moves that commute with it. With `metric: forward` the result has no inverses.",
+        examples: &[
+            ("simplify(F B' F2)", "F' B'"),
+            ("use m12; simplify(M5 I I M5, metric: forward)", "M10"),
+        ],
+        body: |call| {
+            let metric = call.optional("metric")?.unwrap_or(Metric::Htm);
+            rewrite(call, |maneuver| maneuver.simplified(metric, call.budget))
+        },
+    },
+    Builtin {
+        name: "mirror",
+        parameters: &[Required("m"), Optional("mirror")],
+        summary: "A maneuver reflected move by move. The default is the puzzle's first mirror, which on a cube swaps left and right. Any other symmetry will do too.",
+        examples: &[
+            ("mirror(R U R' U')", "L' U' L U"),
+            ("mirror([F: [R, U]], mirror_fb)", "[B': [R', U']]"),
+        ],
+        body: mirror,
+    },
+    Builtin {
+        name: "length",
+        parameters: &[Required("m"), Named("metric"), Named("using")],
+        summary: "The number of moves as written, in `htm` unless another metric is named. `using:` takes a group and counts in its generators instead.",
+        examples: &[
+            ("{length(M2 U x, metric: m) for m in {htm, qtm, stm, etm}}", "{3, 5, 2, 3}"),
+            ("length((R U)3 F', using: <R U, F>)", "2"),
+        ],
+        body: |call| {
+            let (maneuver, metric) =
+                (maneuver(call)?, call.optional("metric")?.unwrap_or(Metric::Htm));
+            let Some(using) = call.optional::<Rc<Subgroup>>("using")? else {
+                return Ok(maneuver.length(metric, call.budget)?.into());
+            };
+            using.join_element(&*element(call, "m")?)?;
+            Ok(maneuver.length_using(&using, metric, call.budget)?.into())
+        },
+    },
+    Builtin {
+        name: "alg",
+        parameters: &[Required("text"), Named("lower"), Named("niss"), Named("setup")],
+        summary: "Reads one maneuver as people paste it, or from a link. `lower:` says what `r` is: `\"wide\"`, `\"slice\"` or `\"face\"`. `niss: true` reads parentheses as moves on the inverse. `setup:` says whether a link's set-up comes first.",
+        examples: &[
+            ("alg(\"Ri Di R D // insert\")", "R' D' R D"),
+            ("alg(\"U: R' D' R, U2\")", "[U: [R' D' R, U2]]"),
+            ("alg(\"R (U F) D\", niss: true)", "R D F' U'"),
+        ],
+        body: read_alg,
+    },
+    Builtin {
+        name: "link",
+        parameters: &[Required("m")],
+        summary: "The address of a page that plays the maneuver in Twizzle.",
+        examples: &[(
+            "link([R, U'])",
+            "https://alpha.twizzle.net/edit/?puzzle=3x3x3&alg=%5BR%2C+U%27%5D",
+        )],
+        body: |call| {
+            let puzzle = call.puzzle_of(&element(call, "m")?.owner)?;
+            Ok(alg::link(&puzzle, &maneuver(call)?, call.budget)?.into())
+        },
+    },
+    Builtin {
+        name: "move",
+        parameters: &[Required("name")],
+        summary: "The puzzle's move of this name, for a name that cannot be typed or that one of yours hides.",
+        examples: &[("move(\"x\")2", "x2")],
+        body: |call| {
+            let (puzzle, name) = (call.puzzle()?, call.get::<Rc<str>>("name")?);
+            let Some(turn) = puzzle.find_move(&name) else {
+                let suggestion = did_you_mean(&name, puzzle.moves().iter().map(|turn| &turn.name));
+                return Err(call.blame(
+                    "name",
+                    error!("{} has no move {}", puzzle.name, quoted(&name)).maybe_hint(suggestion),
+                ));
+            };
+            Ok(Element::of_move(&puzzle, &turn).into())
+        },
+    },
+];
+
+fn element(call: &Call, name: &str) -> Result<Rc<Element>> {
+    call.get(name)
+}
+
+/// The moves of the argument `m`.
+fn maneuver(call: &Call) -> Result<Maneuver> {
+    element(call, "m")?.maneuver.clone().ok_or_else(|| {
+        let error = error!("this is a bare permutation, which has no moves");
+        call.blame(
+            "m",
+            error.note("a cycle, an `effect` and any product with one remember no maneuver"),
+        )
+    })
+}
+
+fn rewrite(call: &Call, change: impl FnOnce(&Maneuver) -> Result<Maneuver>) -> Result<Value> {
+    Ok(element(call, "m")?.rewritten(Some(change(&maneuver(call)?)?)).into())
+}
+
+fn mirror(call: &mut Call) -> Result<Value> {
+    let reflected = element(call, "m")?;
+    if let Some(mirror) = call.optional::<Rc<Element>>("mirror")? {
+        return Ok(reflected.mirrored(&mirror, call.budget)?.into());
+    }
+    let puzzle = call.puzzle_of(&reflected.owner)?;
+    let Some(first) = puzzle.moves().into_iter().find(|turn| turn.role == Role::Mirror) else {
+        return Err(
+            error!("{} declares no mirror", puzzle.name).hint("give one as the second argument")
+        );
+    };
+    Ok(reflected.mirrored(&Element::of_move(&puzzle, &first), call.budget)?.into())
+}
+
+fn stickers(call: &mut Call) -> Result<Value> {
+    let lists = call.items::<Rc<List>>("cycles")?;
+    let all = Vec::from_iter(lists.iter().flat_map(|list| list.iter().cloned()));
+    let Places { owner, points } = Places::of(&all, call.context)?;
+    let mut seen = rustc_hash::FxHashSet::default();
+    if let Some(&repeat) = points.iter().find(|&&point| !seen.insert(point)) {
+        bail!(
+            "the sticker {} comes twice",
+            quoted(&Value::point(&owner, repeat).text(call.budget)?)
+        );
+    }
+    let mut rest = &points[..];
+    let cycles = Vec::from_iter(lists.iter().filter_map(|list| rest.split_off(..list.len())));
+    let permutation = Permutation::from_cycles(&cycles);
+    if let Some(piece) = owner.layout().and_then(|layout| layout.torn_piece(&permutation)) {
+        bail!("these cycles tear the piece {piece} apart");
+    }
+    Ok(Element::bare(owner, permutation).into())
+}
+
+fn read_alg(call: &mut Call) -> Result<Value> {
+    let lower = call.optional::<Rc<str>>("lower")?.map(|name| name.parse()).transpose();
+    let options = alg::Options {
+        lower: lower.map_err(|error| call.blame("lower", error))?,
+        niss: call.optional("niss")?.unwrap_or(false),
+        setup: call.optional("setup")?,
+    };
+    let written = call.given("text").and_then(|given| given.span);
+    let (maneuver, warnings) =
+        alg::read(&call.get::<Rc<str>>("text")?, written, &call.puzzle()?, options, call.budget)?;
+    for warning in warnings {
+        let warning = call.blame("text", warning);
+        call.machine.host.warn(&warning);
+    }
+    Ok(maneuver.into())
+}

@@ -1,0 +1,248 @@
+//! The built-in functions, a file for each area.
+//!
+//! A built-in is declared once. Argument checking, help, completion, the reference page and the
+//! tests of its examples all come from that declaration.
+
+mod groups;
+mod lists;
+mod maneuvers;
+mod numbers;
+mod positions;
+#[cfg(test)]
+mod reference;
+
+use std::rc::Rc;
+
+use super::eval::{Given, Machine, Parameter};
+use super::value::{FromValue, Function, List, Places, Value};
+use crate::base::{Budget, Diagnostic, Result, error};
+use crate::perm::Point;
+use crate::puzzle::{Metric, Owner, Puzzle};
+
+pub struct Builtin {
+    pub name: &'static str,
+    pub parameters: &'static [Parameter<'static>],
+    pub summary: &'static str,
+    /// Programs that start on `cube3`, each with the text of its last value.
+    pub examples: &'static [(&'static str, &'static str)],
+    body: fn(&mut Call) -> Result<Value>,
+}
+
+pub static AREAS: [(&str, &[Builtin]); 5] = [
+    ("Maneuvers", maneuvers::BUILTINS),
+    ("Positions", positions::BUILTINS),
+    ("Groups", groups::BUILTINS),
+    ("Lists", lists::BUILTINS),
+    ("Numbers and text", numbers::BUILTINS),
+];
+
+/// These names win over splitting a word. The list is closed: any built-in that is not on it is
+/// looked up only after splitting has failed, so that adding one changes no working program.
+const FIRST_RELEASE: &[&str] = &[
+    "Comm",
+    "abs",
+    "alg",
+    "all",
+    "any",
+    "board",
+    "ceil",
+    "cycle",
+    "cycle_type",
+    "derived",
+    "effect",
+    "etm",
+    "expand",
+    "facelets",
+    "factor",
+    "filter",
+    "flatten",
+    "floor",
+    "fold",
+    "forward",
+    "gcd",
+    "generators",
+    "group",
+    "htm",
+    "index",
+    "index_of",
+    "lcm",
+    "length",
+    "link",
+    "log",
+    "map",
+    "max",
+    "min",
+    "mirror",
+    "move",
+    "moved",
+    "orbit",
+    "orbits",
+    "order",
+    "period",
+    "position",
+    "print",
+    "product",
+    "qtm",
+    "random",
+    "range",
+    "reverse",
+    "rotations",
+    "round",
+    "sign",
+    "simplify",
+    "size",
+    "solved",
+    "sort",
+    "stabilizer",
+    "stickers",
+    "stm",
+    "sum",
+    "symmetries",
+    "tally",
+    "text",
+    "unique",
+];
+
+pub fn all() -> impl Iterator<Item = &'static Builtin> + Clone {
+    AREAS.iter().flat_map(|(_, builtins)| *builtins)
+}
+
+pub fn names() -> impl Iterator<Item = &'static str> + Clone {
+    all().map(|builtin| builtin.name).chain(Metric::ALL.map(Metric::name))
+}
+
+/// The names of the options that any built-in takes.
+#[cfg(feature = "cli")]
+pub fn option_names() -> impl Iterator<Item = &'static str> {
+    let parameters = all().flat_map(|builtin| builtin.parameters);
+    parameters
+        .filter(|parameter| matches!(parameter, Parameter::Named(_)))
+        .map(|option| option.name())
+}
+
+/// The built-in of this name, as seen from the puzzle `context`.
+pub fn find(name: &str, context: Owner) -> Option<Value> {
+    let metric = || Metric::ALL.into_iter().find(|metric| metric.name() == name).map(Value::Metric);
+    let builtin = all().find(|builtin| builtin.name == name);
+    builtin.map(|builtin| Function::Builtin(builtin, context).into()).or_else(metric)
+}
+
+pub fn first_release(name: &str, context: Owner) -> Option<Value> {
+    FIRST_RELEASE.binary_search(&name).ok().and_then(|_| find(name, context))
+}
+
+impl Builtin {
+    pub fn signature(&self) -> String {
+        let parameters = self.parameters.iter().map(|parameter| match parameter {
+            Parameter::Required(name) => name.to_string(),
+            Parameter::Optional(name) => format!("{name}?"),
+            Parameter::Named(name) => format!("{name}:"),
+            Parameter::Rest(name) => format!("{name}…"),
+        });
+        format!("{}({})", self.name, Vec::from_iter(parameters).join(", "))
+    }
+}
+
+/// A call of a built-in, as its body sees it. Arguments go by their parameters' names.
+pub struct Call<'a, 'm> {
+    machine: &'a mut Machine<'m>,
+    budget: &'m Budget,
+    /// The puzzle in force where the built-in was named.
+    context: &'a Owner,
+    parameters: &'static [Parameter<'static>],
+    arguments: &'a [Option<Given<'a>>],
+}
+
+impl<'a, 'm> Call<'a, 'm> {
+    pub fn run(
+        builtin: &'static Builtin,
+        context: &'a Owner,
+        arguments: &'a [Option<Given<'a>>],
+        machine: &'a mut Machine<'m>,
+    ) -> Result<Value> {
+        let budget = machine.budget;
+        // A body that is linear in its arguments need not account for its own work.
+        budget.spend(arguments.iter().flatten().map(|given| 8 * given.value.effort()).sum())?;
+        (builtin.body)(&mut Self {
+            machine,
+            budget,
+            context,
+            parameters: builtin.parameters,
+            arguments,
+        })
+    }
+
+    fn given(&self, name: &str) -> Option<&'a Given<'a>> {
+        let position = self.parameters.iter().position(|parameter| parameter.name() == name);
+        self.arguments[position.expect("a body asks only for its own parameters")].as_ref()
+    }
+
+    /// Places `error` at the argument `name`.
+    fn blame(&self, name: &str, error: Diagnostic) -> Diagnostic {
+        match self.given(name) {
+            Some(given) => given.blame(error),
+            None => error,
+        }
+    }
+
+    fn optional<T: FromValue>(&self, name: &str) -> Result<Option<T>> {
+        self.given(name)
+            .map(|given| given.value.get().map_err(|error| given.blame(error)))
+            .transpose()
+    }
+
+    fn get<T: FromValue>(&self, name: &str) -> Result<T> {
+        self.optional(name)?.ok_or_else(|| error!("the argument `{name}` is missing"))
+    }
+
+    /// The error for an argument that is not `expected`.
+    fn mismatch(&self, name: &str, expected: &str) -> Diagnostic {
+        self.blame(
+            name,
+            self.given(name).map_or(&Value::Nothing, |given| &given.value).mismatch(expected),
+        )
+    }
+
+    /// The items of the list `name`, each of which must be a `T`.
+    fn items<T: FromValue>(&self, name: &str) -> Result<Vec<T>> {
+        self.each(name, &self.get::<Rc<List>>(name)?)
+    }
+
+    /// The arguments that the parameter `name` gathered, or the items if they are just one list.
+    fn spread<T: FromValue>(&self, name: &str) -> Result<Vec<T>> {
+        match &self.get::<Rc<List>>(name)?[..] {
+            [Value::List(items)] => self.each(name, items),
+            items => self.each(name, items),
+        }
+    }
+
+    fn each<T: FromValue>(&self, name: &str, items: &[Value]) -> Result<Vec<T>> {
+        self.budget.allocate::<T>(items.len())?;
+        let convert = |(index, item): (usize, &Value)| {
+            T::try_from_value(item).ok_or_else(|| {
+                self.blame(
+                    name,
+                    error!("item {} should be {}, but is {}", index + 1, T::EXPECTED, item.kind()),
+                )
+            })
+        };
+        items.iter().enumerate().map(convert).collect()
+    }
+
+    /// The argument `name` as places of the puzzle `owner`.
+    fn places(&self, name: &str, owner: &Owner) -> Result<Vec<Point>> {
+        Places::on(&self.get(name)?, owner).map_err(|error| self.blame(name, error))
+    }
+
+    /// The puzzle `owner`, or else the one in force.
+    fn puzzle_of(&self, owner: &Owner) -> Result<Rc<Puzzle>> {
+        owner.0.clone().map_or_else(|| self.puzzle(), Ok)
+    }
+
+    fn puzzle(&self) -> Result<Rc<Puzzle>> {
+        self.context.0.clone().ok_or_else(|| {
+            error!("there is no puzzle here yet")
+                .hint("in a definition, this must follow `points` or `pieces`")
+        })
+    }
+}

@@ -1,0 +1,129 @@
+//! Functions of numbers, and those that make text.
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::{Signed, Zero};
+
+use super::{Builtin, Call};
+use crate::base::numbers::{check_bits, gcd};
+use crate::base::primes::factors;
+use crate::base::{Result, error};
+use crate::lang::eval::Parameter::*;
+use crate::lang::value::{Number, Value};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin {
+        name: "abs",
+        parameters: &[Required("x")],
+        summary: "A number without its sign.",
+        examples: &[("abs(-3/2)", "3/2")],
+        body: |call| number(call).map(|x| if x.is_negative() { x.negated() } else { x }.into()),
+    },
+    Builtin {
+        name: "gcd",
+        parameters: &[Rest("ns")],
+        summary: "The greatest common divisor of some integers, or of one list of them.",
+        examples: &[("gcd(84, 105)", "21")],
+        body: |call| {
+            let integers = call.spread::<BigInt>("ns")?;
+            Ok(integers
+                .iter()
+                .try_fold(BigUint::ZERO, |all, n| gcd(&all, n.magnitude(), call.budget))?
+                .into())
+        },
+    },
+    Builtin {
+        name: "lcm",
+        parameters: &[Rest("ns")],
+        summary: "The least common multiple of some integers, or of one list of them.",
+        examples: &[("lcm(cycle_type(R U))", "105")],
+        body: |call| {
+            let mut multiple = BigUint::from(1u32);
+            for n in call.spread::<BigInt>("ns")? {
+                let common = gcd(&multiple, n.magnitude(), call.budget)?;
+                multiple =
+                    if common.is_zero() { common } else { multiple * (n.magnitude() / common) };
+                check_bits(multiple.bits())?;
+            }
+            Ok(multiple.into())
+        },
+    },
+    Builtin {
+        name: "factor",
+        parameters: &[Required("n")],
+        summary: "The prime factors of a positive integer, as `{prime, exponent}`, ascending. Every group order can be factored.",
+        examples: &[("factor(order(group()))", "{{2, 27}, {3, 14}, {5, 3}, {7, 2}, {11, 1}}")],
+        body: |call| {
+            let n: BigInt = call.get("n")?;
+            if !n.is_positive() {
+                return Err(call.blame("n", error!("only a positive integer has prime factors")));
+            }
+            let rows = factors(n.magnitude(), call.budget)?
+                .into_iter()
+                .map(|(prime, exponent)| Value::list([prime, exponent].map(BigInt::from)));
+            Value::list(rows.collect::<Result<Vec<_>>>()?)
+        },
+    },
+    Builtin {
+        name: "log",
+        parameters: &[Required("x"), Optional("base")],
+        summary: "The logarithm, natural unless a base is given. It is an integer where that is exact, and otherwise a decimal.",
+        examples: &[("log(1024, 2)", "10"), ("round(log(order(group()), 10), 3)", "19.636")],
+        body: |call| {
+            Ok(number(call)?.log(call.optional::<Number>("base")?.as_ref(), call.budget)?.into())
+        },
+    },
+    Builtin {
+        name: "floor",
+        parameters: &[Required("x")],
+        summary: "The greatest integer that is not above `x`.",
+        examples: &[("floor(-7/2)", "-4")],
+        body: |call| Ok(number(call)?.floor().into()),
+    },
+    Builtin {
+        name: "ceil",
+        parameters: &[Required("x")],
+        summary: "The least integer that is not below `x`.",
+        examples: &[("ceil(7/2)", "4")],
+        body: |call| Ok(number(call)?.negated().floor().negated().into()),
+    },
+    Builtin {
+        name: "round",
+        parameters: &[Required("x"), Optional("digits")],
+        summary: "The nearest integer, or the nearest decimal with that many digits after the point. A half goes away from zero.",
+        examples: &[("round(5/2)", "3"), ("round(2/3, 4)", "0.6667")],
+        body: |call| match call.optional::<BigInt>("digits")?.map(u32::try_from) {
+            None | Some(Ok(0)) => Ok(number(call)?.rounded().into()),
+            Some(Ok(digits @ ..=300)) => Ok(number(call)?.rounded_to(digits)?.into()),
+            Some(_) => Err(call.blame("digits", error!("expected from 0 to 300 digits"))),
+        },
+    },
+    Builtin {
+        name: "text",
+        parameters: &[Required("x")],
+        summary: "A value as one plain line. On the same puzzle it reads back as the same value, unless it is a string or a function.",
+        examples: &[
+            ("\"order \" + text(order(R))", "order 4"),
+            ("let sexy = [R, U]; text(F sexy3 F')", "F [R, U]3 F'"),
+        ],
+        body: |call| Ok(call.get::<Value>("x")?.text(call.budget)?.into()),
+    },
+    Builtin {
+        name: "print",
+        parameters: &[Rest("xs")],
+        summary: "Writes the `text` of its arguments on one line, with spaces between them.",
+        examples: &[("print(\"order:\", order(R U))", "order: 105")],
+        body: |call| {
+            let mut line = String::new();
+            for (index, value) in call.items::<Value>("xs")?.iter().enumerate() {
+                line += if index == 0 { "" } else { " " };
+                line += &value.text(call.budget)?;
+                Value::check_text_size(line.len(), call.budget)?;
+            }
+            call.machine.host.print(&line).map(|()| Value::Nothing)
+        },
+    },
+];
+
+fn number(call: &Call) -> Result<Number> {
+    call.get("x")
+}

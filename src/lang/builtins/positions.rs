@@ -1,0 +1,110 @@
+//! Functions of positions: what the puzzle shows after a permutation.
+
+use std::rc::Rc;
+
+use super::{Builtin, Call};
+use crate::base::{Result, error};
+use crate::lang::eval::Parameter::*;
+use crate::lang::value::{Places, Value};
+use crate::perm::{Permutation, Point};
+use crate::puzzle::{Element, Layout, Owner, Puzzle, Subgroup};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin {
+        name: "board",
+        parameters: &[Required("p")],
+        summary: "What sits in each place after `p`, in the order that the places were declared.",
+        examples: &[
+            ("use m12; board(M)", "{1, 12, 2, 11, 3, 10, 4, 9, 5, 8, 6, 7}"),
+            ("board(R)[1..4]", "{frd, ufl, ulb, fur}"),
+        ],
+        body: board,
+    },
+    Builtin {
+        name: "facelets",
+        parameters: &[Required("p")],
+        summary: "The colours after `p`, each named by its home face. On a cube they run U R F D L B, row by row.",
+        examples: &[("use cube2; facelets(R)", "UFUFRRRRFDFDDBDBLLLLUBUB")],
+        body: |call| {
+            let element: Rc<Element> = call.get("p")?;
+            Ok(puzzle_for(call, &element)?.facelets(&element.permutation)?.into())
+        },
+    },
+    Builtin {
+        name: "position",
+        parameters: &[Required("shown")],
+        summary: "The permutation that shows a board or a facelet string. The moves need not be able to reach it.",
+        examples: &[
+            ("use cube2; position(\"UFUF RRRR FDFD DBDB LLLL UBUB\") == R", "true"),
+            ("use m12; position(reverse(1..12)) == I", "true"),
+        ],
+        body: |call| position(call).map_err(|error| call.blame("shown", error)),
+    },
+    Builtin {
+        name: "solved",
+        parameters: &[Required("p"), Named("up_to")],
+        summary: "Whether the puzzle looks solved after `p`. `up_to:` takes a group, and allows any one of its elements to follow.",
+        examples: &[("solved((R U)105)", "true"), ("solved(x y, up_to: rotations())", "true")],
+        body: |call| {
+            let up_to = call.optional::<Rc<Subgroup>>("up_to")?;
+            Ok(call.get::<Rc<Element>>("p")?.looks_solved(up_to.as_deref(), call.budget)?.into())
+        },
+    },
+    Builtin {
+        name: "period",
+        parameters: &[Required("p"), Named("up_to")],
+        summary: "How many repeats of `p` make the puzzle look solved, in the sense of `solved`.",
+        examples: &[("{period(x y), period(x y, up_to: rotations())}", "{3, 1}")],
+        body: |call| {
+            let up_to = call.optional::<Rc<Subgroup>>("up_to")?;
+            Ok(call.get::<Rc<Element>>("p")?.period(up_to.as_deref(), call.budget)?.into())
+        },
+    },
+];
+
+/// The element's own puzzle, or the one in force if a plain permutation fits it.
+fn puzzle_for(call: &Call, element: &Element) -> Result<Rc<Puzzle>> {
+    let puzzle = call.puzzle_of(&element.owner)?;
+    element.owner.join(|| element.permutation.moved(), &Owner::of(&puzzle), || None)?;
+    Ok(puzzle)
+}
+
+/// The points that a plain permutation has a board on: from 1, or from 0 if that is among them.
+fn plain_layout(has_zero: bool, last: Point) -> Result<Layout> {
+    let mut layout = Layout::default();
+    layout.add_points(&Vec::from_iter(Point::from(!has_zero)..=last))?;
+    Ok(layout)
+}
+
+fn board(call: &mut Call) -> Result<Value> {
+    let element: Rc<Element> = call.get("p")?;
+    let permutation: &Permutation = &element.permutation;
+    if let Ok(puzzle) = puzzle_for(call, &element) {
+        return Value::points(&Owner::of(&puzzle), puzzle.layout.board(permutation)?);
+    }
+    let layout =
+        plain_layout(permutation.image(0) != 0, permutation.moved().next_back().unwrap_or(0))?;
+    Value::points(&Owner::default(), layout.board(permutation)?)
+}
+
+fn position(call: &Call) -> Result<Value> {
+    let (owner, permutation) = match call.get("shown")? {
+        Value::Text(facelets) => {
+            (call.context.clone(), call.puzzle()?.facelet_position(&facelets)?)
+        }
+        Value::List(items) if items.is_empty() => return Err(error!("this board is empty")),
+        Value::List(items) => {
+            let Places { owner, points } = Places::of(&items, call.context)?;
+            let permutation = match owner.layout() {
+                Some(layout) => layout.board_position(&points)?,
+                None => {
+                    plain_layout(points.contains(&0), points.iter().copied().max().unwrap_or(0))?
+                        .board_position(&points)?
+                }
+            };
+            (owner, permutation)
+        }
+        other => return Err(other.mismatch("a list or a facelet string")),
+    };
+    Ok(Element::bare(owner, permutation).into())
+}

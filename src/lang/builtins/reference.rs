@@ -1,0 +1,70 @@
+//! Runs the built-ins' examples, and generates `docs/functions.md` from the declarations.
+
+use super::{AREAS, FIRST_RELEASE, all, names};
+use crate::testing::output_of;
+
+const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/functions.md");
+
+const INTRODUCTION: &str = "\
+# Functions
+
+<!-- Generated from src/lang/builtins. To update: TWYST_UPDATE_DOCS=1 cargo test reference -->
+
+In a signature, `name?` may be left out, `name:` is an option that is given by name, and `name…`
+takes any number of arguments. The examples start on `cube3`, and show the `text` of their result.
+At the prompt, `:help NAME` shows the same.
+";
+
+fn page() -> String {
+    let mut page = format!("{INTRODUCTION}\n| Area | Functions |\n| --- | --- |\n");
+    for (area, builtins) in AREAS {
+        let links = builtins.iter().map(|b| format!("[`{}`](#{})", b.name, b.name.to_lowercase()));
+        page += &format!("| {area} | {} |\n", Vec::from_iter(links).join(", "));
+    }
+    for (area, builtins) in AREAS {
+        page += &format!("\n## {area}\n");
+        for builtin in builtins {
+            page += &format!(
+                "\n### {}\n\n`{}`\n\n{}\n\n```text\n",
+                builtin.name,
+                builtin.signature(),
+                builtin.summary
+            );
+            page.extend(
+                builtin.examples.iter().map(|(source, result)| format!("> {source}\n  {result}\n")),
+            );
+            page += "```\n";
+        }
+    }
+    page
+}
+
+#[test]
+fn the_page_is_up_to_date() -> std::io::Result<()> {
+    if std::env::var_os("TWYST_UPDATE_DOCS").is_some() {
+        std::fs::write(PAGE, page())?;
+    }
+    let written = std::fs::read_to_string(PAGE)?.replace("\r\n", "\n");
+    assert!(written == page(), "run `TWYST_UPDATE_DOCS=1 cargo test reference`");
+    Ok(())
+}
+
+#[test]
+fn every_builtin_has_true_examples() {
+    for builtin in all() {
+        assert!(
+            builtin.examples.iter().any(|(source, _)| source.contains(builtin.name)),
+            "{}",
+            builtin.name
+        );
+        for (source, result) in builtin.examples {
+            assert_eq!(output_of(source), *result, "{source}");
+        }
+    }
+}
+
+#[test]
+fn the_first_release_is_sorted_and_still_there() {
+    assert!(FIRST_RELEASE.is_sorted());
+    assert!(FIRST_RELEASE.iter().all(|first| names().any(|name| name == *first)));
+}

@@ -1,0 +1,193 @@
+//! Calling functions: matching arguments to parameters, and limiting recursion.
+
+use smallvec::SmallVec;
+
+use super::{Locals, Machine};
+use crate::base::wording::{counted, did_you_mean, quoted, with_commas};
+use crate::base::{At, Diagnostic, Result, Span, error, limits};
+use crate::lang::builtins::Call;
+use crate::lang::term::Term;
+use crate::lang::value::{Function, Value};
+use crate::syntax::tree::{Argument, Name};
+
+/// A generous guess at the stack that one level of evaluation takes.
+const STACK_PER_LEVEL: usize = 1 << 10;
+/// Levels of evaluation, which a recursion through a deeply nested body uses up before its calls.
+const DEEPEST: usize = 20 * limits::CALL_DEPTH;
+
+#[derive(Clone, Copy)]
+pub enum Parameter<'a> {
+    Required(&'a str),
+    Optional(&'a str),
+    /// Optional, and only ever given by name.
+    Named(&'a str),
+    /// Takes the remaining arguments as a list.
+    Rest(&'a str),
+}
+
+impl<'a> Parameter<'a> {
+    pub fn name(self) -> &'a str {
+        let (Self::Required(name) | Self::Optional(name) | Self::Named(name) | Self::Rest(name)) =
+            self;
+        name
+    }
+}
+
+/// An evaluated argument.
+#[derive(Clone)]
+pub struct Given<'t> {
+    pub label: Option<&'t Name>,
+    pub value: Value,
+    /// Absent when a built-in makes the call.
+    pub span: Option<&'t Span>,
+}
+
+pub type Arguments<'t> = SmallVec<[Given<'t>; 2]>;
+
+impl Given<'_> {
+    /// Places `error` at this argument.
+    pub fn blame(&self, error: Diagnostic) -> Diagnostic {
+        match self.span {
+            Some(span) => error.at(span),
+            None => error,
+        }
+    }
+}
+
+impl Diagnostic {
+    /// Places an error from a call of `function`. Only a user's function adds to the trace.
+    pub(super) fn through_call(self, function: &Function, call: &Span) -> Self {
+        let in_arguments = |span: &Span| span.is_within(call);
+        if matches!(function, Function::Builtin(..)) || self.span().is_some_and(in_arguments) {
+            return self.at(call);
+        }
+        self.through(&format!("in this call of `{}`", function.name()), call)
+    }
+}
+
+/// The argument for each of `parameters`, in their order. `signature` is for the errors.
+pub fn bind<'t>(
+    parameters: &[Parameter],
+    arguments: impl IntoIterator<Item = Given<'t>>,
+    signature: &dyn Fn() -> String,
+) -> Result<SmallVec<[Option<Given<'t>>; 3]>> {
+    let mut bound: SmallVec<[Option<Given>; 3]> = parameters.iter().map(|_| None).collect();
+    let usage = || format!("it is written `{}`", signature());
+    let mut rest = Vec::new();
+    for given in arguments {
+        let slot = match given.label {
+            Some(label) => {
+                parameters.iter().position(|p| p.name() == label.text).ok_or_else(|| {
+                    let suggestion = did_you_mean(&label.text, parameters.iter().map(|p| p.name()));
+                    error!("there is no option {} here", quoted(&label.text))
+                        .at(&label.span)
+                        .hint(suggestion.unwrap_or_else(usage))
+                })?
+            }
+            None => {
+                let is_open = |&at: &usize| {
+                    bound[at].is_none() && !matches!(parameters[at], Parameter::Named(_))
+                };
+                (0..parameters.len()).find(is_open).ok_or_else(|| {
+                    let most =
+                        parameters.iter().filter(|p| !matches!(p, Parameter::Named(_))).count();
+                    given.blame(
+                        error!(
+                            "too many arguments: there is room for {}",
+                            counted(most, "argument")
+                        )
+                        .hint(usage()),
+                    )
+                })?
+            }
+        };
+        if matches!(parameters[slot], Parameter::Rest(_)) {
+            rest.push(given.value);
+        } else if let Some(earlier) = bound[slot].replace(given) {
+            return Err(earlier.blame(error!("`{}` is given twice", parameters[slot].name())));
+        }
+    }
+    for (parameter, given) in parameters.iter().zip(&mut bound) {
+        match parameter {
+            Parameter::Required(name) if given.is_none() => {
+                return Err(error!("the argument `{name}` is missing").hint(usage()));
+            }
+            Parameter::Rest(_) => {
+                *given = Some(Given {
+                    label: None,
+                    value: Value::list(std::mem::take(&mut rest))?,
+                    span: None,
+                });
+            }
+            _ => {}
+        }
+    }
+    Ok(bound)
+}
+
+impl Machine<'_> {
+    pub fn given<'t>(
+        &mut self,
+        arguments: &'t [Argument<Term>],
+        locals: &Locals,
+    ) -> Result<Arguments<'t>> {
+        let mut given = Arguments::new();
+        for Argument { label, value } in arguments {
+            given.push(Given {
+                label: label.as_deref(),
+                value: self.eval(value, locals)?,
+                span: Some(&value.span),
+            });
+        }
+        Ok(given)
+    }
+
+    /// Calls `function` on behalf of a built-in.
+    pub fn apply<const N: usize>(
+        &mut self,
+        function: &Function,
+        values: [Value; N],
+    ) -> Result<Value> {
+        let arguments = values.into_iter().map(|value| Given { label: None, value, span: None });
+        self.nested(|machine| machine.call(function, arguments.collect()))
+    }
+
+    pub(super) fn call(&mut self, function: &Function, arguments: Arguments) -> Result<Value> {
+        let signature = || function.signature();
+        let closure = match function {
+            Function::Builtin(builtin, context) => {
+                let arguments = bind(builtin.parameters, arguments, &signature)?;
+                return Call::run(builtin, context, &arguments, self);
+            }
+            Function::Closure(closure) => closure,
+        };
+        let parameters = closure.lambda.parameters.iter().map(|name| Parameter::Required(name));
+        let arguments = bind(&parameters.collect::<SmallVec<[_; 4]>>(), arguments, &signature)?;
+        let locals = arguments
+            .into_iter()
+            .flatten()
+            .fold(closure.locals.clone(), |locals, given| locals.with(given.value));
+        if self.calls == limits::CALL_DEPTH {
+            return Err(too_deep());
+        }
+        self.calls += 1;
+        let result = self.eval(&closure.lambda.body, &locals);
+        self.calls -= 1;
+        result
+    }
+
+    #[inline]
+    pub(super) fn check_depth(&self) -> Result<()> {
+        match self.depth {
+            DEEPEST => Err(too_deep()),
+            // The stack is memory too, though not on the heap.
+            depth if depth % 4096 == 4095 => self.budget.reserve(depth * STACK_PER_LEVEL),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn too_deep() -> Diagnostic {
+    error!("this recursion is too deep: the limit is {} calls", with_commas(limits::CALL_DEPTH))
+        .hint("see that it has a case that stops, or loop with `fold` or a comprehension")
+}

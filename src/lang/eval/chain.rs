@@ -1,0 +1,313 @@
+//! Evaluating a chain: juxtaposition, `* / %`, powers, suffixes, calls and parentheses.
+
+use std::rc::Rc;
+
+use num_bigint::BigInt;
+
+use super::{Locals, Machine};
+use crate::base::wording::{counted, quoted, shorten};
+use crate::base::{At, Budget, Result, Span, bail, error};
+use crate::lang::term::{Parens, Term, TermKind};
+use crate::lang::value::{Number, Places, Value, cycle_of};
+use crate::perm::Permutation;
+use crate::puzzle::{Element, Product};
+use crate::syntax::tree::{Argument, Joint, Link, Sign, Suffix};
+
+/// The links of a chain that are yet to be evaluated.
+type Links<'t> = &'t [Link<Term>];
+
+/// A factor's value, and the links that it took.
+struct Factor<'t> {
+    value: Value,
+    links: Links<'t>,
+}
+
+fn span(links: Links) -> Span {
+    links[0].span.through(&links[links.len() - 1].span)
+}
+
+impl Factor<'_> {
+    fn not_a_permutation(&self) -> crate::base::Diagnostic {
+        let span = span(self.links);
+        self.value.not_a_permutation(span.text()).at(&span)
+    }
+}
+
+impl Machine<'_> {
+    pub(super) fn chain(&mut self, mut links: Links, locals: &Locals) -> Result<Value> {
+        // The last factor is held back from the product, because a `* 3` repeats it alone.
+        let mut product: Option<Product> = None;
+        let mut last = self.factor(&mut links, false, locals)?;
+        while let Some(joint) = links.first().map(|link| link.joint) {
+            let next = self.factor(&mut links, false, locals)?;
+            let value = match (joint, &last.value, &next.value) {
+                (
+                    Joint::Juxtaposed | Joint::Times,
+                    Value::Permutation(element),
+                    Value::Permutation(_),
+                ) => {
+                    let pushed = product.get_or_insert_default().push(element, self.budget);
+                    pushed.map_err(|error| error.at(&span(last.links)))?;
+                    last = next;
+                    continue;
+                }
+                (Joint::Juxtaposed, Value::Permutation(_), _) => {
+                    return Err(next.not_a_permutation());
+                }
+                (Joint::Juxtaposed, ..) => return Err(last.not_a_permutation()),
+                (_, a, b) => scale(joint, a, b, self.budget),
+            };
+            last.value =
+                value.map_err(|error| error.at(&last.links[0].span.through(&span(next.links))))?;
+        }
+        match (product, &last.value) {
+            (Some(mut product), Value::Permutation(element)) => {
+                product.push(element, self.budget).map_err(|error| error.at(&span(last.links)))?;
+                Ok(product.finish().into())
+            }
+            _ => Ok(last.value),
+        }
+    }
+
+    /// Takes one factor off `links`, with the calls and the exponent that follow it.
+    /// `repeats` says that it is the exponent of a permutation.
+    fn factor<'t>(
+        &mut self,
+        links: &mut Links<'t>,
+        repeats: bool,
+        locals: &Locals,
+    ) -> Result<Factor<'t>> {
+        let all = *links;
+        let taken = |rest: Links| &all[..all.len() - rest.len()];
+        let mut value = self.eval(&all[0].operand, locals)?;
+        while let Some((link, rest)) = links.split_first() {
+            *links = rest;
+            for suffix in &link.suffixes {
+                value = self
+                    .suffix(&value, suffix, repeats, locals)
+                    .map_err(|e| e.at(&span(taken(rest))))?;
+            }
+            let (Value::Function(function), Some(arguments)) =
+                (&value, rest.first().and_then(call_arguments))
+            else {
+                break;
+            };
+            let given = self.given(arguments, locals)?;
+            let call = || all[0].span.through(&rest[0].operand.span);
+            value = self
+                .call(function, given)
+                .map_err(|error| error.through_call(function, &call()))?;
+        }
+        if let Some(Joint::Power { after_space }) = links.first().map(|link| link.joint) {
+            let is_permutation = matches!(value, Value::Permutation(_));
+            if after_space && is_permutation {
+                return Err(error!(
+                    "a space before `^` is how NISS is written, so it is not read as a power"
+                )
+                .at(&links[0].span)
+                .hint("for a power, remove the space; `alg(\"R ^(U F)\")` reads NISS")
+                .unreadable());
+            }
+            let exponent = self.nested(|machine| machine.factor(links, is_permutation, locals))?;
+            value = power(&value, &exponent.value, self.budget)
+                .map_err(|e| e.at(&span(taken(links))))?;
+        }
+        value = match (all[0].sign, value) {
+            (None, value) | (Some(Sign::Plus), value @ Value::Number(_)) => value,
+            (Some(Sign::Minus), Value::Number(number)) => number.negated().into(),
+            (Some(_), other) => {
+                let hint = match other {
+                    Value::Place(..) => "a twist is a cycle, in parentheses: `(+urf)`",
+                    _ => "an inverse is written with a prime: `R'`",
+                };
+                let error = error!("a sign goes with a number, but this is {}", other.kind());
+                return Err(error.at(&span(taken(links))).hint(hint).unreadable());
+            }
+        };
+        Ok(Factor { value, links: taken(links) })
+    }
+
+    fn suffix(
+        &mut self,
+        value: &Value,
+        suffix: &Suffix<Term>,
+        repeats: bool,
+        locals: &Locals,
+    ) -> Result<Value> {
+        let budget = self.budget;
+        budget.spend(value.effort().min(1 << 16))?;
+        match (suffix, value) {
+            (Suffix::Prime, Value::Permutation(element)) => Ok(element.inverse().into()),
+            (Suffix::Count(count), Value::Permutation(element)) => Ok(element.pow(count).into()),
+            (Suffix::Prime, Value::Group(group)) => Ok(group.commutator(group, budget)?.into()),
+            // `R^2'` is `R2'`.
+            (Suffix::Prime, Value::Number(n)) if repeats => Ok(n.negated().into()),
+            (Suffix::Count(count), Value::Number(n)) if repeats => {
+                Ok(n.times(&count.clone().into(), budget)?.into())
+            }
+            (Suffix::Prime | Suffix::Count(_), Value::Place(puzzle, sticker)) => {
+                Err(value.not_a_permutation(&puzzle.layout.sticker_name(*sticker)))
+            }
+            (Suffix::Prime, _) => {
+                bail!("a prime goes with a permutation or a group, but this is {}", value.kind())
+            }
+            (Suffix::Count(_), _) => {
+                bail!("a count goes with a permutation, but this is {}", value.kind())
+            }
+            (Suffix::Superscript(exponent), _) => power(value, &exponent.clone().into(), budget),
+            (Suffix::Factorial, _) => Ok(value.get::<Number>()?.factorial(budget)?.into()),
+            (Suffix::Index(index), Value::List(items)) => match self.eval(index, locals)? {
+                Value::List(positions) => Value::list(
+                    positions
+                        .iter()
+                        .map(|at| item(items, at))
+                        .collect::<Result<Vec<_>>>()
+                        .at(&index.span)?,
+                ),
+                position => item(items, &position).at(&index.span),
+            },
+            (Suffix::Index(_), _) => {
+                Err(error!("only a list has items to pick, but this is {}", value.kind())
+                    .maybe_hint(
+                        matches!(value, Value::Permutation(_))
+                            .then_some("a commutator has two parts: `[A, B]`"),
+                    )
+                    .unreadable())
+            }
+        }
+    }
+
+    /// Parentheses that no function stands before.
+    pub(super) fn parens(&mut self, parens: &Parens, locals: &Locals) -> Result<Value> {
+        if let Some(label) = parens.arguments.iter().find_map(|argument| argument.label.as_ref()) {
+            return Err(error!(
+                "{} names an option, but no function is called here",
+                quoted(&label.text)
+            )
+            .at(&label.span)
+            .hint("a conjugate has square brackets: `[A: B]`")
+            .unreadable());
+        }
+        match &parens.arguments[..] {
+            [] => Ok(Product::default().finish().into()),
+            [only] => Ok(match self.eval(&only.value, locals)? {
+                Value::Permutation(element) if parens.is_kept => element.bracketed().into(),
+                value => value,
+            }),
+            [first, rest @ ..] => {
+                let (first, twist) = without_twist(&first.value);
+                let terms =
+                    std::iter::once(first).chain(rest.iter().map(|argument| &argument.value));
+                let items =
+                    terms.map(|term| self.eval(term, locals)).collect::<Result<Vec<_>>>()?;
+                let brackets = "a commutator is written `[A, B]`, and a list `{a, b}`";
+                let is_cycle =
+                    items.iter().all(|item| matches!(item, Value::Number(_) | Value::Place(..)));
+                let (owner, cycles) = cycle_of(&items, twist, &parens.context)
+                    .map_err(|error| error.maybe_hint((!is_cycle).then_some(brackets)))?;
+                Ok(Element::bare(owner, Permutation::from_cycles(&cycles)).into())
+            }
+        }
+    }
+}
+
+/// The arguments of `link`, if it is parentheses that can follow a function.
+pub(super) fn call_arguments(link: &Link<Term>) -> Option<&[Argument<Term>]> {
+    match &link.operand.kind {
+        TermKind::Parens(parens) if link.joint == Joint::Juxtaposed => Some(&parens.arguments),
+        _ => None,
+    }
+}
+
+/// Parts the sign from the first item of a cycle such as `(+ur, uf)`.
+fn without_twist(first: &Term) -> (&Term, i64) {
+    match &first.kind {
+        TermKind::Chain(links) => match &links[..] {
+            [Link { sign: Some(sign), operand, suffixes, .. }] if suffixes.is_empty() => {
+                (operand, if *sign == Sign::Plus { 1 } else { -1 })
+            }
+            _ => (first, 0),
+        },
+        _ => (first, 0),
+    }
+}
+
+fn item(items: &[Value], position: &Value) -> Result<Value> {
+    let position: BigInt = position.get()?;
+    let found = usize::try_from(&position).ok().and_then(|at| items.get(at.checked_sub(1)?));
+    found.cloned().ok_or_else(|| {
+        let hint = (position < 1.into())
+            .then_some("the first item is `xs[1]`, and the last `xs[size(xs)]`");
+        let position = position.to_string();
+        error!(
+            "there is no item {} in a list of {}",
+            shorten(&position, 30),
+            counted(items.len(), "item")
+        )
+        .maybe_hint(hint)
+    })
+}
+
+/// `*`, `/` and `%`, but for the product of two permutations.
+fn scale(joint: Joint, a: &Value, b: &Value, budget: &Budget) -> Result<Value> {
+    let (sign, hint) = match (joint, a, b) {
+        (Joint::Times, Value::Number(a), Value::Number(b)) => {
+            return Ok(a.times(b, budget)?.into());
+        }
+        (Joint::Divide, Value::Number(a), Value::Number(b)) => {
+            return Ok(a.over(b, budget)?.into());
+        }
+        (Joint::Remainder, Value::Number(a), Value::Number(b)) => {
+            return Ok(a.modulo(b, budget)?.into());
+        }
+        (Joint::Times, Value::Permutation(_), Value::Number(_)) => return power(a, b, budget),
+        (Joint::Times, Value::Number(_), Value::Permutation(_)) => {
+            ('*', Some("the count goes behind: `(R U)*3`"))
+        }
+        (Joint::Times, Value::Group(_), Value::Group(_)) => {
+            ('*', Some("the group that both generate is `<G, H>`"))
+        }
+        (Joint::Times, ..) => ('*', None),
+        (Joint::Divide, Value::Permutation(_), Value::Permutation(_)) => {
+            ('/', Some("to undo `b` after `a`, write `a b'`"))
+        }
+        (Joint::Divide, Value::Group(_), Value::Group(_)) => {
+            ('/', Some("`index(G, H)` counts the cosets"))
+        }
+        (Joint::Divide, ..) => ('/', None),
+        _ => ('%', None),
+    };
+    Err(error!("`{sign}` does not work on {} and {}", a.kind(), b.kind())
+        .maybe_hint(hint)
+        .unreadable())
+}
+
+fn power(base: &Value, exponent: &Value, budget: &Budget) -> Result<Value> {
+    budget.spend(4 * base.effort().min(1 << 16) + exponent.effort())?;
+    Ok(match (base, exponent) {
+        (Value::Number(base), Value::Number(exponent)) => base.pow(exponent, budget)?.into(),
+        (Value::Permutation(element), Value::Number(count)) => match count.integer() {
+            Some(count) => element.pow(&count).into(),
+            None => bail!(
+                "a permutation is repeated a whole number of times, but this exponent is {}",
+                exponent.kind()
+            ),
+        },
+        (Value::Permutation(element), Value::Permutation(by)) => {
+            by.inverse().conjugate(element)?.into()
+        }
+        (Value::Group(group), Value::Permutation(by)) => {
+            group.conjugate(&by.inverse(), budget)?.into()
+        }
+        (Value::Place(..) | Value::Number(_), Value::Permutation(by)) => image(base, by)?,
+        _ => bail!("`^` does not work on {} and {}", base.kind(), exponent.kind()),
+    })
+}
+
+/// Where `by` takes a point, as GAP writes it: `1^M`.
+fn image(point: &Value, by: &Rc<Element>) -> Result<Value> {
+    let is_identity_of_no_puzzle = by.owner.0.is_none() && by.permutation.is_identity();
+    let owner = if is_identity_of_no_puzzle { point.owner() } else { by.owner.clone() };
+    let points = Places::on(point, &owner)?;
+    Ok(Value::point(&owner, by.permutation.image(points[0])))
+}

@@ -1,0 +1,221 @@
+//! Evaluating resolved expressions.
+
+mod call;
+mod chain;
+mod operators;
+
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use rand::rngs::ChaCha8Rng;
+
+pub use call::{Given, Parameter, bind};
+pub use operators::{compare, range};
+
+use super::Host;
+use super::term::{Term, TermKind};
+use super::value::{Closure, FromValue, Function, List, Value};
+use crate::base::{At, Budget, Deep, Result, deep};
+use crate::puzzle::{Element, Owner, Subgroup};
+use crate::syntax::tree::Clause;
+
+/// What a running program can reach, and how deep it has gone.
+pub struct Machine<'a> {
+    pub host: &'a mut dyn Host,
+    pub budget: &'a Budget,
+    /// Absent where chance is not allowed.
+    pub rng: Option<&'a mut ChaCha8Rng>,
+    pub used_chance: bool,
+    pub read_answer: bool,
+    /// The files and puzzle definitions being loaded, outermost first; a definition has no path.
+    pub loading: Vec<Option<PathBuf>>,
+    calls: usize,
+    depth: usize,
+}
+
+/// The values of the local names, innermost first.
+#[derive(Clone, Default)]
+pub struct Locals(Option<Rc<(Value, Deep<Locals>)>>);
+
+impl Locals {
+    fn with(&self, value: Value) -> Self {
+        Self(Some(Rc::new((value, Deep::new(self.clone())))))
+    }
+
+    fn get(&self, index: usize) -> &Value {
+        let mut bindings = std::iter::successors(self.0.as_ref(), |binding| binding.1.0.as_ref());
+        &bindings.nth(index).expect("the resolver counted these bindings").0
+    }
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(
+        host: &'a mut dyn Host,
+        budget: &'a Budget,
+        rng: Option<&'a mut ChaCha8Rng>,
+    ) -> Self {
+        Self {
+            host,
+            budget,
+            rng,
+            used_chance: false,
+            read_answer: false,
+            loading: Vec::new(),
+            calls: 0,
+            depth: 0,
+        }
+    }
+
+    #[inline]
+    pub fn eval(&mut self, term: &Term, locals: &Locals) -> Result<Value> {
+        match &term.kind {
+            TermKind::Constant(value) => Ok(value.clone()),
+            TermKind::Local(index) => Ok(locals.get(*index).clone()),
+            _ => self.nested(|machine| machine.compound(term, locals)).at(&term.span),
+        }
+    }
+
+    pub fn eval_as<T: FromValue>(&mut self, term: &Term, locals: &Locals) -> Result<T> {
+        self.eval(term, locals)?.get().at(&term.span)
+    }
+
+    /// Runs one level of the evaluator's recursion.
+    #[inline]
+    fn nested<T>(&mut self, level: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.budget.spend(30)?;
+        self.check_depth()?;
+        self.depth += 1;
+        let result = deep(|| level(self));
+        self.depth -= 1;
+        result
+    }
+
+    fn compound(&mut self, term: &Term, locals: &Locals) -> Result<Value> {
+        match &term.kind {
+            TermKind::Constant(_) | TermKind::Local(_) => self.eval(term, locals),
+            TermKind::Awaited(cell, unknown) => cell.get().cloned().ok_or_else(|| unknown.clone()),
+            TermKind::Part(name) => match self.eval(name, locals)? {
+                permutation @ Value::Permutation(_) => Ok(permutation),
+                other => Err(other.not_a_permutation(name.span.text())),
+            },
+            TermKind::Parens(parens) => self.parens(parens, locals),
+            TermKind::Commutator(parts) => self.commutator(parts, locals),
+            TermKind::Conjugate(parts) => self.conjugate(parts, locals),
+            TermKind::List(items) => Value::list(
+                items
+                    .iter()
+                    .map(|item| self.eval_as(item, locals))
+                    .collect::<Result<Vec<Value>>>()?,
+            ),
+            TermKind::Comprehension(item, clauses) => {
+                let mut items = Vec::new();
+                self.comprehend(item, clauses, locals, &mut items)?;
+                // A comprehension that only prints has nothing to show.
+                if !items.is_empty() && items.iter().all(|item| matches!(item, Value::Nothing)) {
+                    return Ok(Value::Nothing);
+                }
+                Value::list(items)
+            }
+            TermKind::Group(members) => self.group(members, locals),
+            TermKind::Chain(links) => self.chain(links, locals),
+            TermKind::Operation(first, rest) => self.operation(first, rest, locals),
+            TermKind::Not(operand) => Ok((!self.eval_as::<bool>(operand, locals)?).into()),
+            TermKind::If(parts) => {
+                let [condition, then, otherwise] = &**parts;
+                let chosen = if self.eval_as(condition, locals)? { then } else { otherwise };
+                self.eval(chosen, locals)
+            }
+            TermKind::Let(parts) => {
+                let value = self.eval(&parts[0], locals)?;
+                self.eval(&parts[1], &locals.with(value))
+            }
+            TermKind::Lambda(lambda) => {
+                let closure = Closure { lambda: lambda.clone(), locals: locals.clone() };
+                Ok(Function::Closure(Deep::new(closure)).into())
+            }
+        }
+    }
+
+    fn comprehend(
+        &mut self,
+        item: &Term,
+        clauses: &[Clause<Term>],
+        locals: &Locals,
+        items: &mut Vec<Value>,
+    ) -> Result<()> {
+        match clauses {
+            [] => {
+                List::check_size(items.len() + 1)?;
+                let item = self.eval(item, locals)?;
+                self.budget.push(items, item)
+            }
+            [Clause::If(condition), rest @ ..] => match self.eval_as(condition, locals)? {
+                true => self.nested(|machine| machine.comprehend(item, rest, locals, items)),
+                false => Ok(()),
+            },
+            [Clause::For(_, source), rest @ ..] => {
+                self.eval_as::<Rc<List>>(source, locals)?.iter().try_for_each(|value| {
+                    self.nested(|machine| {
+                        machine.comprehend(item, rest, &locals.with(value.clone()), items)
+                    })
+                })
+            }
+        }
+    }
+
+    fn commutator(&mut self, [a, b]: &[Term; 2], locals: &Locals) -> Result<Value> {
+        match (self.eval(a, locals)?, self.eval(b, locals)?) {
+            (Value::Group(g), h) => {
+                Ok(g.commutator(&*h.get::<Rc<Subgroup>>().at(&b.span)?, self.budget)?.into())
+            }
+            (Value::Permutation(p), Value::Permutation(q)) => Ok(p.commutator(&q)?.into()),
+            (Value::Permutation(_), other) => {
+                Err(other.not_a_permutation(b.span.text()).at(&b.span))
+            }
+            (other, _) => {
+                let list = "`[A, B]` is a commutator; a list is written with braces: `{a, b}`";
+                Err(other.mismatch("a maneuver, a permutation or a group").at(&a.span).hint(list))
+            }
+        }
+    }
+
+    fn conjugate(&mut self, [a, b]: &[Term; 2], locals: &Locals) -> Result<Value> {
+        let setup: Rc<Element> = self.eval_as(a, locals)?;
+        match self.eval(b, locals)? {
+            Value::Permutation(element) => Ok(setup.conjugate(&element)?.into()),
+            Value::Group(group) => Ok(group.conjugate(&setup, self.budget)?.into()),
+            other => Err(other.not_a_permutation(b.span.text()).at(&b.span)),
+        }
+    }
+
+    fn group(&mut self, members: &[Term], locals: &Locals) -> Result<Value> {
+        let mut generators = Vec::new();
+        let mut owner = Owner::default();
+        for member in members {
+            let mut pending = vec![self.eval(member, locals)?];
+            while let Some(value) = pending.pop() {
+                let added = match &value {
+                    Value::List(items) => {
+                        pending.extend(items.iter().rev().cloned());
+                        continue;
+                    }
+                    Value::Permutation(element) => std::slice::from_ref(element),
+                    Value::Group(group) => &group.generators,
+                    other => {
+                        return Err(other
+                            .mismatch("a maneuver, a permutation, a group or a list of them")
+                            .at(&member.span));
+                    }
+                };
+                List::check_size(generators.len() + added.len())?;
+                let so_far = || generators.iter().flat_map(|g: &Rc<Element>| g.permutation.moved());
+                let moved = || added.iter().flat_map(|g| g.permutation.moved());
+                owner = owner.join(so_far, &value.owner(), moved).at(&member.span)?;
+                added.iter().try_for_each(|generator| {
+                    self.budget.push(&mut generators, generator.clone())
+                })?;
+            }
+        }
+        Ok(Subgroup::new(owner, generators, self.budget)?.into())
+    }
+}

@@ -1,0 +1,182 @@
+//! The operators looser than a chain: `|>`, logic, comparisons, ranges and sums.
+
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{Signed, ToPrimitive};
+
+use super::call::Arguments;
+use super::chain::call_arguments;
+use super::{Given, Locals, Machine};
+use crate::base::{At, Budget, Result, Span, error};
+use crate::lang::term::{Term, TermKind};
+use crate::lang::value::{Function, List, Value};
+use crate::puzzle::Element;
+use crate::syntax::tree::{Comparison, Operator};
+
+impl Machine<'_> {
+    pub(super) fn operation(
+        &mut self,
+        first: &Term,
+        rest: &[(Operator, Term)],
+        locals: &Locals,
+    ) -> Result<Value> {
+        let mut value = self.eval(first, locals)?;
+        let mut previous = first;
+        for (operator, operand) in rest {
+            let left = || first.span.through(&previous.span);
+            value = match *operator {
+                Operator::Pipe => self.pipe(value, &left(), operand, locals)?,
+                Operator::And | Operator::Or => {
+                    let truth: bool = value.get().map_err(|error| error.at(&left()))?;
+                    if truth == (*operator == Operator::Or) {
+                        break;
+                    }
+                    self.eval_as::<bool>(operand, locals)?.into()
+                }
+                Operator::Range => {
+                    let start = value.get().map_err(|error| error.at(&left()))?;
+                    range(start, &self.eval_as(operand, locals)?, &1.into(), self.budget)?
+                }
+                Operator::Compare(comparison) => {
+                    compare(comparison, &value, &self.eval(operand, locals)?, self.budget)?.into()
+                }
+                Operator::Add | Operator::Subtract => {
+                    let sum = sum(*operator, &value, &self.eval(operand, locals)?, self.budget);
+                    sum.map_err(|error| error.at(&first.span.through(&operand.span)))?
+                }
+            };
+            previous = operand;
+        }
+        Ok(value)
+    }
+
+    /// `x |> f` is `f(x)`, and `x |> f(a)` is `f(x, a)` unless `f(a)` is a whole call of a user's function.
+    fn pipe(
+        &mut self,
+        value: Value,
+        source: &Span,
+        target: &Term,
+        locals: &Locals,
+    ) -> Result<Value> {
+        let mut arguments =
+            Arguments::from_iter([Given { label: None, value, span: Some(source) }]);
+        let mut function = None;
+        if let TermKind::Chain(links) = &target.kind
+            && let [head, call] = &links[..]
+            && head.sign.is_none()
+            && head.suffixes.is_empty()
+            && call.suffixes.is_empty()
+            && let Some(more) = call_arguments(call)
+            && let Value::Function(head) = self.eval(&head.operand, locals)?
+            && !matches!(&*head, Function::Closure(closure) if closure.lambda.parameters.len() == more.len())
+        {
+            arguments.extend(self.given(more, locals)?);
+            function = Some(head);
+        }
+        let function = function.map_or_else(|| self.eval_as::<Rc<Function>>(target, locals), Ok)?;
+        self.call(&function, arguments).map_err(|error| error.through_call(&function, &target.span))
+    }
+}
+
+pub fn compare(comparison: Comparison, a: &Value, b: &Value, budget: &Budget) -> Result<bool> {
+    let (wanted, or_equal) = match comparison {
+        Comparison::Equal => return a.equals(b, budget),
+        Comparison::NotEqual => return Ok(!a.equals(b, budget)?),
+        Comparison::In => return is_in(a, b, budget),
+        Comparison::NotIn => return Ok(!is_in(a, b, budget)?),
+        Comparison::Less => (Ordering::Less, false),
+        Comparison::LessOrEqual => (Ordering::Less, true),
+        Comparison::Greater => (Ordering::Greater, false),
+        Comparison::GreaterOrEqual => (Ordering::Greater, true),
+    };
+    match (a, b) {
+        (Value::Group(a), Value::Group(b)) => {
+            let (lesser, greater) = if wanted == Ordering::Less { (a, b) } else { (b, a) };
+            Ok(lesser.is_subgroup_of(greater, budget)?
+                && (or_equal || !greater.is_subgroup_of(lesser, budget)?))
+        }
+        (Value::Number(_), Value::Number(_)) | (Value::Text(_), Value::Text(_)) => {
+            let order = a.compare(b, budget)?;
+            Ok(order == wanted || (or_equal && order.is_eq()))
+        }
+        _ => {
+            let hint = match (a, b) {
+                (Value::Permutation(_), Value::Group(_)) => "membership is written `p in G`",
+                (Value::List(_), Value::List(_)) => {
+                    "for a subset, write `all({x in ys for x in xs})`"
+                }
+                _ => "these compare two numbers, two strings, or two groups",
+            };
+            Err(error!("cannot tell whether {} is less than {}", a.kind(), b.kind()).hint(hint))
+        }
+    }
+}
+
+fn is_in(item: &Value, collection: &Value, budget: &Budget) -> Result<bool> {
+    match (item, collection) {
+        (Value::Permutation(element), Value::Group(group)) => group.contains(element, budget),
+        (Value::Group(_), Value::Group(_)) => {
+            Err(error!("a group is no element").hint("a subgroup is written `H <= G`"))
+        }
+        (_, Value::Group(_)) => item.get::<Rc<Element>>().map(|_| false),
+        (Value::Text(part), Value::Text(text)) => Ok(text.contains(&**part)),
+        (_, Value::List(items)) => Ok(item.position_in(items, budget)?.is_some()),
+        _ => Err(error!(
+            "`in` needs a list or a group on its right, but this is {}",
+            collection.kind()
+        )),
+    }
+}
+
+fn sum(operator: Operator, a: &Value, b: &Value, budget: &Budget) -> Result<Value> {
+    let is_plus = operator == Operator::Add;
+    let hint = match (a, b) {
+        (Value::Number(a), Value::Number(b)) => {
+            return Ok(if is_plus { a.plus(b, budget) } else { a.minus(b, budget) }?.into());
+        }
+        (Value::List(a), Value::List(b)) if is_plus => {
+            List::check_size(a.len() + b.len())?;
+            budget.allocate::<Value>(a.len() + b.len())?;
+            return Value::list(a.iter().chain(b.iter()).cloned());
+        }
+        (Value::Text(a), Value::Text(b)) if is_plus => {
+            Value::check_text_size(a.len() + b.len(), budget)?;
+            budget.allocate::<u8>(a.len() + b.len())?;
+            return Ok([&**a, b].concat().into());
+        }
+        (Value::Permutation(_), Value::Permutation(_)) => {
+            Some("maneuvers join by standing side by side: `a b`")
+        }
+        (Value::Text(_), _) | (_, Value::Text(_)) if is_plus => {
+            Some("`text(x)` makes a string of any value")
+        }
+        (Value::List(_), _) if is_plus => Some("to add one item, write `xs + {x}`"),
+        _ => None,
+    };
+    let sign = if is_plus { '+' } else { '-' };
+    Err(error!("`{sign}` does not work on {} and {}", a.kind(), b.kind())
+        .maybe_hint(hint)
+        .unreadable())
+}
+
+/// The integers from `start`, by `step`, as far as `end`. The step is not zero.
+pub fn range(start: BigInt, end: &BigInt, step: &BigInt, budget: &Budget) -> Result<Value> {
+    let count = (end - &start).div_floor(step) + 1u32;
+    let count = if count.is_negative() { 0 } else { count.to_usize().unwrap_or(usize::MAX) };
+    List::check_size(count)?;
+    budget.allocate::<Value>(count)?;
+    if let (Some(start), Some(_), Some(step)) = (start.to_i32(), end.to_i32(), step.to_i32()) {
+        return Value::list(
+            (0..count as i64).map(|index| i64::from(start) + index * i64::from(step)),
+        );
+    }
+    let mut items = Vec::with_capacity(count);
+    for integer in std::iter::successors(Some(start), |integer| Some(integer + step)).take(count) {
+        budget.spend(50 + integer.bits() as usize / 8)?;
+        items.push(Value::from(integer));
+    }
+    Value::list(items)
+}

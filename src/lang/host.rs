@@ -1,0 +1,57 @@
+//! How a program reaches the world: the embedding application supplies files and takes output.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::Value;
+use crate::base::{Budget, Diagnostic, DiagnosticKind, Span};
+
+/// The application that a program runs in. By default it has no files and drops all output.
+///
+/// A method that returns an error stops the program with it.
+pub trait Host {
+    /// A file's one true path, by which circular imports are found, and its bytes.
+    fn read_file(&mut self, _path: &Path) -> io::Result<(PathBuf, Vec<u8>)> {
+        Err(io::Error::new(io::ErrorKind::Unsupported, "files cannot be read here"))
+    }
+
+    /// Takes the value of an expression that stands alone at the top level.
+    fn show(&mut self, _value: &Value, _budget: &Budget) -> Result<(), Diagnostic> {
+        Ok(())
+    }
+
+    /// Takes a line from `print`.
+    fn print(&mut self, _line: &str) -> Result<(), Diagnostic> {
+        Ok(())
+    }
+
+    /// Takes a warning.
+    fn warn(&mut self, _warning: &Diagnostic) {}
+
+    /// Takes the verdict on a `check` or a `refute`. By default any fault stops the program.
+    fn claim(&mut self, claim: &Claim) -> Result<(), Diagnostic> {
+        claim.fault.clone().map_or(Ok(()), Err)
+    }
+}
+
+/// The host with all the defaults.
+impl Host for () {}
+
+/// A `check` or a `refute` that has been run.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Claim {
+    /// The string before the colon.
+    pub label: Option<String>,
+    /// The whole statement.
+    pub span: Span,
+    /// Why it did not pass: a [`DiagnosticKind::FailedClaim`], or the error that kept it from a verdict.
+    pub fault: Option<Diagnostic>,
+}
+
+impl Diagnostic {
+    /// What a [`Host`] returns to stop a program, as when nothing reads its output any more.
+    pub fn stop(reason: impl Into<String>) -> Self {
+        Self::new(DiagnosticKind::Interrupted, reason)
+    }
+}

@@ -1,0 +1,161 @@
+//! The way in: source text goes through parsing, resolving and evaluation, a statement at a time.
+
+use std::path::Path;
+
+use rand::SeedableRng;
+use rand::rngs::{ChaCha8Rng, SysRng};
+
+use super::eval::Machine;
+use super::scope::Scope;
+use super::statement::Mode;
+use super::value::Value as Stored;
+use super::{Host, Value, alg};
+use crate::base::{Budget, Result, Span, error};
+use crate::syntax;
+
+/// The puzzle that every program starts on.
+pub(super) const FIRST_PUZZLE: &str = "use cube3";
+
+/// Runs programs, and keeps what they define for the next.
+///
+/// ```
+/// let mut twyst = twyst::Interpreter::new();
+/// twyst.evaluate("let sexy = [R, U]")?;
+/// assert_eq!(twyst.evaluate("order(sexy)")?.as_integer(), Some(6.into()));
+/// # Ok::<(), twyst::Diagnostic>(())
+/// ```
+pub struct Interpreter {
+    pub(super) scope: Scope,
+    rng: ChaCha8Rng,
+    #[cfg(feature = "cli")]
+    pub(super) journal: Option<super::journal::Journal>,
+}
+
+impl Default for Interpreter {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Interpreter {
+    /// An interpreter on `cube3`, whose random choices differ from run to run.
+    pub fn new() -> Self {
+        let rng =
+            ChaCha8Rng::try_from_rng(&mut SysRng).unwrap_or_else(|_| ChaCha8Rng::seed_from_u64(0));
+        let mut interpreter = Self {
+            scope: Scope::default(),
+            rng,
+            #[cfg(feature = "cli")]
+            journal: None,
+        };
+        interpreter.evaluate(FIRST_PUZZLE).expect("the standard library loads");
+        interpreter
+    }
+
+    /// Makes the random choices from here on repeatable.
+    pub fn seed(&mut self, seed: u64) {
+        self.rng = ChaCha8Rng::seed_from_u64(seed);
+    }
+
+    /// Runs `source` with no files, output or budget, and returns the value of its last statement.
+    /// A definition's value has no text.
+    pub fn evaluate(&mut self, source: &str) -> Result<Value> {
+        self.run("source", source, &mut (), &Budget::default())
+    }
+
+    /// Runs `source`, which diagnostics will call `name`, and returns the value of its last statement.
+    ///
+    /// It stops at the first error. That statement changes nothing, and those before it stand.
+    pub fn run(
+        &mut self,
+        name: &str,
+        source: &str,
+        host: &mut dyn Host,
+        budget: &Budget,
+    ) -> Result<Value> {
+        self.run_source(&Span::whole(name, source.to_owned(), None), host, budget)
+    }
+
+    /// Runs the program in a file that `host` reads.
+    pub fn run_file(&mut self, path: &Path, host: &mut dyn Host, budget: &Budget) -> Result<Value> {
+        let name = path.display().to_string();
+        let (path, bytes) =
+            host.read_file(path).map_err(|why| super::load::unreadable(&name, &why))?;
+        let text = syntax::decode(&bytes).map_err(|why| {
+            error!("cannot read {name}: {}", why.message()).maybe_hint(why.hints().first())
+        })?;
+        self.run_source(&Span::whole(&name, text, Some(path)), host, budget)
+    }
+
+    fn run_source(&mut self, source: &Span, host: &mut dyn Host, budget: &Budget) -> Result<Value> {
+        let result = self.run_statements(source, host, budget);
+        result.map(Value).map_err(|error| alg::suggest(error, self.scope.puzzle()))
+    }
+
+    fn run_statements(
+        &mut self,
+        source: &Span,
+        host: &mut dyn Host,
+        budget: &Budget,
+    ) -> Result<Stored> {
+        let mut last = Stored::Nothing;
+        for statement in syntax::parse(source, budget)? {
+            let mut machine = Machine::new(host, budget, Some(&mut self.rng));
+            machine.loading.push(source.source().path.clone());
+            let outcome = machine.execute(&statement, &mut self.scope, Mode::Main)?;
+            #[cfg(feature = "cli")]
+            if let Some(journal) = &mut self.journal {
+                journal.record(&statement, &outcome, &machine);
+            }
+            last = outcome.shown.unwrap_or(Stored::Nothing);
+        }
+        Ok(last)
+    }
+}
+
+/// What the REPL asks of an interpreter besides running programs.
+#[cfg(feature = "cli")]
+impl Interpreter {
+    /// The value of `source` if it is a single expression, with nothing changed and no chance used.
+    pub(crate) fn preview(&mut self, source: &str, budget: &Budget) -> Option<Stored> {
+        let statements =
+            syntax::parse(&Span::whole("preview", source.to_owned(), None), budget).ok()?;
+        let expression = match &statements[..] {
+            [only] => match &only.kind {
+                syntax::tree::StatementKind::Expression(value)
+                | syntax::tree::StatementKind::Let { value, .. } => value,
+                _ => return None,
+            },
+            _ => return None,
+        };
+        Machine::new(&mut (), budget, None).evaluate(expression, &mut self.scope).ok()
+    }
+
+    pub(crate) fn puzzle(&self) -> Option<&std::rc::Rc<crate::puzzle::Puzzle>> {
+        self.scope.puzzle()
+    }
+
+    /// The names of the macros that came with the puzzle.
+    pub(crate) fn macros(&self) -> Vec<String> {
+        self.scope
+            .loaded()
+            .map(|loaded| loaded.macros.keys().cloned().collect())
+            .unwrap_or_default()
+    }
+
+    /// The puzzles that the user has defined, each with its parameters.
+    pub(crate) fn defined_puzzles(&self) -> impl Iterator<Item = (&str, String)> {
+        self.scope
+            .definitions
+            .iter()
+            .map(|(name, definition)| (name.as_str(), definition.signature()))
+    }
+
+    pub(crate) fn names(&self) -> Vec<String> {
+        self.scope.all_names()
+    }
+
+    pub(crate) fn lookup(&self, name: &str) -> Option<Stored> {
+        self.scope.lookup(name)
+    }
+}

@@ -1,0 +1,87 @@
+//! The statements that made the scope what it is, so that they can be saved as a program.
+
+use super::Interpreter;
+use super::eval::Machine;
+use super::statement::Outcome;
+use super::value::Value;
+use crate::base::{Budget, Result, Span};
+use crate::syntax::quote;
+use crate::syntax::tree::{Statement, StatementKind};
+
+/// The first line of a saved program. The number is the version of the language that it needs.
+const HEADER: &str = "// twyst 1";
+
+#[derive(Default)]
+pub struct Journal(Vec<Entry>);
+
+struct Entry {
+    text: Text,
+    /// Whether it is an expression, and so matters only as the `ans` of a later statement.
+    sets_answer: bool,
+    reads_answer: bool,
+}
+
+enum Text {
+    Source(Span),
+    Rewritten(String),
+    /// A random value is saved as what it was, behind the start of its statement.
+    Drawn(String, Value),
+}
+
+impl Journal {
+    pub fn record(&mut self, statement: &Statement, outcome: &Outcome, machine: &Machine) {
+        let value = outcome.shown.as_ref().or(outcome.defined.as_ref());
+        let drawn =
+            value.filter(|value| machine.used_chance && !matches!(value, Value::Function(_)));
+        let file = outcome.file.as_ref().map(|path| quote(&path.to_string_lossy()));
+        let text = match (&statement.kind, drawn, file) {
+            (StatementKind::Claim { .. }, ..) => return,
+            (StatementKind::Expression(_), ..) if value.is_none() => return,
+            // The saved file may lie in another folder.
+            (StatementKind::Import(_), _, Some(file)) => Text::Rewritten(format!("import {file}")),
+            (StatementKind::UseFile(_), _, Some(file)) => Text::Rewritten(format!("use {file}")),
+            (
+                StatementKind::Let { name, .. } | StatementKind::LetIn { name, .. },
+                Some(value),
+                _,
+            ) if outcome.defined.is_some() => {
+                Text::Drawn(format!("let {} = ", name.text), value.clone())
+            }
+            (_, Some(value), _) => Text::Drawn(String::new(), value.clone()),
+            _ => Text::Source(statement.span.clone()),
+        };
+        let reads_answer = machine.read_answer && !matches!(text, Text::Drawn(..));
+        self.0.push(Entry { text, sets_answer: outcome.shown.is_some(), reads_answer });
+    }
+}
+
+impl Interpreter {
+    /// Keeps a journal from here on.
+    pub(crate) fn start_journal(&mut self) {
+        self.journal = Some(Journal::default());
+    }
+
+    /// A program that makes the same definitions again.
+    pub(crate) fn saved_program(&self, budget: &Budget) -> Result<String> {
+        let mut lines = Vec::new();
+        let mut needs_answer = false;
+        for entry in self.journal.iter().flat_map(|journal| journal.0.iter().rev()) {
+            if entry.sets_answer && !std::mem::take(&mut needs_answer) {
+                continue;
+            }
+            needs_answer |= entry.reads_answer;
+            lines.push(match &entry.text {
+                Text::Source(span) => span.text().to_owned(),
+                Text::Rewritten(text) => text.clone(),
+                Text::Drawn(start, value) => format!("{start}{}", value.literal(budget)?),
+            });
+        }
+        // The puzzle is named, since the program may be loaded on another.
+        if lines.last().is_none_or(|first| !first.starts_with("use ")) {
+            lines.push(super::interpreter::FIRST_PUZZLE.to_owned());
+        }
+        lines.push(HEADER.to_owned());
+        lines.reverse();
+        Ok(lines.join("\n") + "\n")
+    }
+}

@@ -1,0 +1,27 @@
+//! The language: what names stand for, and what programs compute.
+//!
+//! A statement is first resolved against the scope, which splits its words and fixes the meaning
+//! of every name, and then evaluated.
+
+mod alg;
+pub mod builtins;
+mod define;
+mod eval;
+#[cfg(feature = "cli")]
+pub mod facts;
+mod host;
+mod interpreter;
+#[cfg(feature = "cli")]
+mod journal;
+pub mod library;
+mod load;
+mod public;
+mod resolve;
+mod scope;
+mod statement;
+mod term;
+pub mod value;
+
+pub use host::{Claim, Host};
+pub use interpreter::Interpreter;
+pub use public::Value;

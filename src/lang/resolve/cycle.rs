@@ -1,0 +1,178 @@
+//! Recognising cycles of literals. To the grammar `(ur uf)` is just like `(R U)`.
+
+use super::Resolver;
+use crate::base::wording::{did_you_mean, quoted};
+use crate::base::{At, Diagnostic, Result, Span, error};
+use crate::lang::term::TermKind;
+use crate::lang::value::{Value, cycle_of, spaced_moves_hint};
+use crate::perm::{Permutation, Point};
+use crate::puzzle::Owner;
+use crate::syntax::characters::{normalised, prefix_length};
+use crate::syntax::tokens::run_words;
+use crate::syntax::tree::{Argument, Expr, ExprKind, Joint, Link, Sign};
+
+pub struct Literal {
+    pub owner: Owner,
+    pub cycles: Vec<Vec<Point>>,
+}
+
+/// One of the things between a cycle's spaces, and its value if it is a number or a place.
+type Item = (Span, Option<Value>);
+
+impl Resolver<'_, '_> {
+    /// The cycle that parentheses around `arguments` spell, if they spell one.
+    ///
+    /// `(1, 2)` does unless it might be a call. `(7)` does only beside other cycles.
+    pub(super) fn literal_cycle(
+        &self,
+        arguments: &[Argument<Expr>],
+        might_be_call: bool,
+        beside_cycle: bool,
+    ) -> Result<Option<Literal>> {
+        let (items, twist) = match arguments {
+            [Argument { label: None, value: Expr { kind: ExprKind::Chain(links), .. } }] => {
+                let Some(spaced) = self.spaced(links)? else { return Ok(None) };
+                spaced
+            }
+            _ => {
+                let number =
+                    |argument: &Argument<Expr>| match (&argument.label, &argument.value.kind) {
+                        (None, ExprKind::Integer(number)) => Some(Value::from(number.clone())),
+                        _ => None,
+                    };
+                let numbers: Option<Vec<Value>> = arguments.iter().map(number).collect();
+                let Some(numbers) = numbers.filter(|n| !n.is_empty() && !might_be_call) else {
+                    return Ok(None);
+                };
+                (numbers, 0)
+            }
+        };
+        if items.len() == 1 && twist == 0 && (might_be_call || !beside_cycle) {
+            return Ok(None);
+        }
+        let (owner, cycles) = cycle_of(&items, twist, &self.scope.owner())?;
+        Ok(Some(Literal { owner, cycles }))
+    }
+
+    /// Whether a single number or place next to `link` is a fixed point.
+    pub(super) fn is_cycle_like(&self, link: &Link<Expr>) -> bool {
+        matches!(&link.operand.kind, ExprKind::Parens(arguments)
+            if arguments.len() > 1 || !matches!(self.literal_cycle(arguments, false, true), Ok(None)))
+    }
+
+    /// Refuses `(fr bl)(rf lb)`: people mean one exchange of two edges, but each cycle moves the
+    /// whole pieces, so together they would undo it.
+    pub(super) fn check_not_respelt(
+        &self,
+        literal: &Literal,
+        link: &Link<Expr>,
+        next: Option<&Link<Expr>>,
+    ) -> Result<()> {
+        let Some(next @ Link { operand: Expr { kind: ExprKind::Parens(arguments), .. }, .. }) =
+            next
+        else {
+            return Ok(());
+        };
+        if literal.cycles.len() < 2 || !next.suffixes.is_empty() {
+            return Ok(());
+        }
+        let Ok(Some(other)) = self.literal_cycle(arguments, false, true) else { return Ok(()) };
+        let starts_elsewhere =
+            other.cycles.first().is_some_and(|first| !literal.cycles[0].contains(&first[0]));
+        if starts_elsewhere
+            && Permutation::from_cycles(&literal.cycles) == Permutation::from_cycles(&other.cycles)
+        {
+            let first = quoted(link.span.text());
+            return Err(error!("this is ambiguous: it is {first} again, spelt by other stickers")
+                .at(&next.span)
+                .note("a cycle moves whole pieces, so the two together would move them twice")
+                .hint(format!("write {first} alone, or put `*` between the two to mean both")));
+        }
+        Ok(())
+    }
+
+    fn place(&self, word: &str) -> Option<Value> {
+        let is_place = self.scope.puzzle()?.layout.place(&normalised(word)).is_some();
+        match self.name(word).filter(|_| is_place)? {
+            TermKind::Constant(place @ Value::Place(..)) => Some(place),
+            _ => None,
+        }
+    }
+
+    fn items(&self, link: &Link<Expr>) -> impl Iterator<Item = Item> {
+        let is_run = matches!(link.operand.kind, ExprKind::Run);
+        let words = run_words(if is_run { link.span.text() } else { "" }).map(|(range, primed)| {
+            let span = link.span.part(range);
+            let place = self.place(span.text()).filter(|_| !primed);
+            (span, place)
+        });
+        let single = (!is_run).then(|| {
+            let value = match &link.operand.kind {
+                ExprKind::Integer(number) => Some(number.clone().into()),
+                ExprKind::Word => self.place(link.operand.span.text()),
+                _ => None,
+            };
+            (link.span.clone(), value.filter(|_| link.suffixes.is_empty()))
+        });
+        words.chain(single)
+    }
+
+    /// The items and the twist of a chain that starts like a cycle with spaces.
+    fn spaced(&self, links: &[Link<Expr>]) -> Result<Option<(Vec<Value>, i64)>> {
+        if links.iter().any(|link| link.joint != Joint::Juxtaposed) {
+            return Ok(None);
+        }
+        let mut items = links.iter().flat_map(|link| self.items(link)).peekable();
+        let Some(mut first) = items.next() else { return Ok(None) };
+        let mut twist = links[0].sign.map_or(0, |sign| if sign == Sign::Plus { 1 } else { -1 });
+        if twist != 0 {
+            // The count on a sign: `(+2 ufrb)`, or `(+2ufrb)`.
+            let text = first.0.text();
+            let (count, rest) = text.split_at(prefix_length(text, |c| c.is_ascii_digit()));
+            let counted = count.parse::<i32>().ok().and_then(|count| match rest {
+                "" => Some((
+                    count,
+                    items.next_if(|(_, item)| matches!(item, Some(Value::Place(..))))?,
+                )),
+                _ => Some((count, (first.0.clone(), Some(self.place(rest)?)))),
+            });
+            if let Some((count, place)) = counted {
+                (twist, first) = (twist * i64::from(count), place);
+            }
+        }
+        let (first_span, Some(first)) = first else { return Ok(None) };
+        if items.peek().is_none() && matches!(first, Value::Number(_)) {
+            return Ok(None);
+        }
+        let mut values = vec![first.clone()];
+        for (span, value) in items {
+            self.budget.spend(100)?;
+            match value.filter(|value| value.kind() == first.kind()) {
+                Some(value) => values.push(value),
+                None => return Err(self.stranger(&first, &first_span, &span).at(&span)),
+            }
+        }
+        Ok(Some((values, twist)))
+    }
+
+    fn stranger(&self, first: &Value, first_span: &Span, item: &Span) -> Diagnostic {
+        let variables = "a cycle with spaces holds only literals; with commas it takes expressions: `(a, b + 1)`";
+        let Value::Place(puzzle, _) = first else {
+            return error!("{} is no number, but this cycle starts with one", quoted(item.text()))
+                .hint(variables);
+        };
+        let error = error!(
+            "{} is no place of {}, but this cycle starts with one",
+            quoted(item.text()),
+            puzzle.name
+        );
+        match self.name(item.text()) {
+            Some(TermKind::Local(_) | TermKind::Constant(Value::Place(..))) => {
+                error.hint(variables)
+            }
+            _ => error
+                .maybe_hint(did_you_mean(item.text(), puzzle.layout.names()))
+                .maybe_hint(spaced_moves_hint(puzzle, first_span.text())),
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! Binding an expression's names, once, where it is written.
+
+mod chain;
+mod cycle;
+mod word;
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::scope::{ANSWER, Scope};
+use super::term::{Lambda, Term, TermKind};
+use super::value::{Number, Value};
+use crate::base::{Budget, Result, deep};
+use crate::puzzle::Element;
+use crate::syntax::characters::normalised;
+use crate::syntax::tree::{Argument, Clause, Expr, ExprKind, Name};
+
+pub struct Resolver<'a, 'b> {
+    scope: &'a mut Scope,
+    budget: &'b Budget,
+    /// Outermost first, each with whether it has been used.
+    locals: Vec<(&'a str, Cell<bool>)>,
+    /// The top-level function being defined, and the cell that will hold it.
+    defining: Option<(&'a str, Rc<OnceCell<Value>>)>,
+    in_function: bool,
+    /// Short stretches of text that are plain moves. A long maneuver repeats just a few.
+    known: RefCell<FxHashMap<word::Key<'a>, Rc<Element>>>,
+    read_answer: Cell<bool>,
+}
+
+impl<'a, 'b> Resolver<'a, 'b> {
+    pub fn new(scope: &'a mut Scope, budget: &'b Budget) -> Self {
+        Self {
+            scope,
+            budget,
+            locals: Vec::new(),
+            defining: None,
+            in_function: false,
+            known: RefCell::default(),
+            read_answer: Cell::new(false),
+        }
+    }
+
+    /// Whether anything resolved so far refers to `ans`.
+    pub fn read_answer(&self) -> bool {
+        self.read_answer.get()
+    }
+
+    pub fn term(&mut self, expr: &'a Expr) -> Result<Term> {
+        self.budget.spend(100)?;
+        Ok(Term { span: expr.span.clone(), kind: deep(|| self.kind(expr))? })
+    }
+
+    fn kind(&mut self, expr: &'a Expr) -> Result<TermKind> {
+        Ok(match &expr.kind {
+            ExprKind::Integer(integer) => TermKind::Constant(integer.clone().into()),
+            ExprKind::Decimal(decimal) => TermKind::Constant(Number::decimal(*decimal)?.into()),
+            ExprKind::Boolean(truth) => TermKind::Constant((*truth).into()),
+            ExprKind::Text(text) => TermKind::Constant(text.clone().into()),
+            ExprKind::Chain(links) => self.chain(links)?,
+            ExprKind::Word | ExprKind::Run | ExprKind::Parens(_) => {
+                unreachable!("these stand only in chains")
+            }
+            ExprKind::Commutator(parts) => TermKind::Commutator(self.pair(parts)?),
+            ExprKind::Conjugate(parts) => TermKind::Conjugate(self.pair(parts)?),
+            ExprKind::List(items) => TermKind::List(self.terms(items)?),
+            ExprKind::Group(generators) => TermKind::Group(self.terms(generators)?),
+            ExprKind::Comprehension(item, clauses) => {
+                let mut resolved = Vec::new();
+                let item = self.comprehension(item, clauses, &mut resolved)?;
+                TermKind::Comprehension(Box::new(item), resolved)
+            }
+            ExprKind::Operation(first, rest) => {
+                let first = Box::new(self.term(first)?);
+                let rest =
+                    rest.iter().map(|(operator, operand)| Ok((*operator, self.term(operand)?)));
+                TermKind::Operation(first, rest.collect::<Result<_>>()?)
+            }
+            ExprKind::Not(operand) => TermKind::Not(Box::new(self.term(operand)?)),
+            ExprKind::If(parts) => {
+                let [condition, then, otherwise] = &**parts;
+                TermKind::If(Box::new([
+                    self.term(condition)?,
+                    self.term(then)?,
+                    self.term(otherwise)?,
+                ]))
+            }
+            ExprKind::Let(name, parts) => self.let_in(name, &parts[0], &parts[1])?.0,
+            ExprKind::Lambda(parameters, body) => {
+                TermKind::Lambda(self.lambda(None, parameters, body)?)
+            }
+        })
+    }
+
+    fn terms(&mut self, exprs: &'a [Expr]) -> Result<Vec<Term>> {
+        exprs.iter().map(|expr| self.term(expr)).collect()
+    }
+
+    fn pair(&mut self, [a, b]: &'a [Expr; 2]) -> Result<Box<[Term; 2]>> {
+        Ok(Box::new([self.term(a)?, self.term(b)?]))
+    }
+
+    pub fn arguments(&mut self, arguments: &'a [Argument<Expr>]) -> Result<Vec<Argument<Term>>> {
+        let resolved = arguments
+            .iter()
+            .map(|a| Ok(Argument { label: a.label.clone(), value: self.term(&a.value)? }));
+        resolved.collect()
+    }
+
+    /// Also says whether the body uses the name.
+    pub fn let_in(
+        &mut self,
+        name: &'a Name,
+        value: &'a Expr,
+        body: &'a Expr,
+    ) -> Result<(TermKind, bool)> {
+        let value = self.term(value)?;
+        self.with_locals(std::slice::from_ref(name), |resolver| {
+            let body = resolver.term(body)?;
+            let is_used = resolver.locals.last().is_some_and(|(_, used)| used.get());
+            Ok((TermKind::Let(Box::new([value, body])), is_used))
+        })
+    }
+
+    fn comprehension(
+        &mut self,
+        item: &'a Expr,
+        clauses: &'a [Clause<Expr>],
+        resolved: &mut Vec<Clause<Term>>,
+    ) -> Result<Term> {
+        let Some((clause, rest)) = clauses.split_first() else { return self.term(item) };
+        let (clause, names) = match clause {
+            Clause::For(name, items) => {
+                (Clause::For(name.clone(), self.term(items)?), std::slice::from_ref(name))
+            }
+            Clause::If(condition) => (Clause::If(self.term(condition)?), &[][..]),
+        };
+        resolved.push(clause);
+        deep(|| self.with_locals(names, |resolver| resolver.comprehension(item, rest, resolved)))
+    }
+
+    /// A top-level function. Its body reaches the function itself through `cell`.
+    pub fn function(
+        &mut self,
+        name: &'a Name,
+        parameters: &'a [Name],
+        body: &'a Expr,
+        cell: Rc<OnceCell<Value>>,
+    ) -> Result<Rc<Lambda>> {
+        self.defining = Some((&name.text, cell));
+        self.lambda(Some(name.text.clone()), parameters, body)
+    }
+
+    fn lambda(
+        &mut self,
+        name: Option<String>,
+        parameters: &'a [Name],
+        body: &'a Expr,
+    ) -> Result<Rc<Lambda>> {
+        let outer = std::mem::replace(&mut self.in_function, true);
+        let body = self.with_locals(parameters, |resolver| resolver.term(body));
+        self.in_function = outer;
+        let parameters = parameters.iter().map(|parameter| parameter.text.clone()).collect();
+        Ok(Rc::new(Lambda { name, parameters, body: body? }))
+    }
+
+    fn with_locals<T>(
+        &mut self,
+        names: &'a [Name],
+        inside: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let outer = self.locals.len();
+        for name in names {
+            self.scope.allow_for(&name.text);
+            self.locals.push((&name.text, Cell::new(false)));
+        }
+        self.known.take();
+        let result = inside(self);
+        self.locals.truncate(outer);
+        self.known.take();
+        result
+    }
+
+    fn local(&self, name: &str) -> Option<usize> {
+        self.locals.iter().rev().position(|(local, _)| *local == name)
+    }
+
+    /// What `name` stands for here.
+    fn name(&self, name: &str) -> Option<TermKind> {
+        let name = &*normalised(name);
+        if let Some(index) = self.local(name) {
+            self.locals[self.locals.len() - 1 - index].1.set(true);
+            return Some(TermKind::Local(index));
+        }
+        if let Some((_, cell)) = self.defining.as_ref().filter(|(own, _)| *own == name) {
+            let early = crate::base::error!("`{name}` is used before its definition is complete");
+            return Some(TermKind::Awaited(cell.clone(), early));
+        }
+        if name == ANSWER {
+            self.read_answer.set(true);
+        }
+        self.scope.lookup(name).map(TermKind::Constant)
+    }
+}

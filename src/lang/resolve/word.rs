@@ -1,0 +1,343 @@
+//! Resolving a word: a name, a name and a count, or names run together.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use num_bigint::BigInt;
+
+use super::Resolver;
+use super::chain::Factors;
+use crate::base::numbers::parse_integer;
+use crate::base::wording::{did_you_mean, quoted};
+use crate::base::{At, Diagnostic, Result, Span, bail, error};
+use crate::lang::scope::ANSWER;
+use crate::lang::term::{Term, TermKind};
+use crate::lang::value::Value;
+use crate::lang::{builtins, library};
+use crate::puzzle::Element;
+use crate::syntax::characters::{KEYWORDS, normalised, prefix_length};
+use crate::syntax::split::{Outcome, Part, Split};
+use crate::syntax::tree::{Expr, Joint, Link, Sign, Suffix};
+
+/// Longer words are seldom repeated, so they are not remembered.
+const LONGEST_KNOWN: usize = 8;
+
+#[derive(PartialEq, Eq, Hash)]
+pub enum Key<'a> {
+    Word { text: &'a str, primed: bool },
+    Part(&'a str),
+}
+
+/// A piece of source text. Unlike a span it costs nothing to cut up.
+#[derive(Clone, Copy)]
+pub struct Word<'a> {
+    pub text: &'a str,
+    source: &'a Span,
+    start: usize,
+}
+
+impl<'a> Word<'a> {
+    pub fn of(span: &'a Span) -> Self {
+        Self { text: span.text(), source: span, start: span.range().start }
+    }
+
+    pub fn part(self, range: Range<usize>) -> Self {
+        Self { start: self.start + range.start, text: &self.text[range], ..self }
+    }
+
+    fn range(self) -> Range<usize> {
+        self.start..self.start + self.text.len()
+    }
+
+    fn span(self) -> Span {
+        self.source.with_range(self.range())
+    }
+}
+
+/// What stands around a word. Its first part gets what is in front, and its last what is behind.
+pub struct Ends {
+    pub joint: Joint,
+    pub sign: Option<Sign>,
+    /// A count that touches the word's start.
+    pub count_before: Option<usize>,
+    pub suffixes: Vec<Suffix<Term>>,
+    /// Where the suffixes end.
+    pub end: usize,
+    /// Whether another word follows, and the only suffix is a prime at most.
+    pub is_inner: bool,
+}
+
+impl<'a> Resolver<'a, '_> {
+    #[inline]
+    pub(super) fn word_of_run(
+        &self,
+        word: Word<'a>,
+        primed: bool,
+        count_before: Option<usize>,
+        factors: &mut Factors,
+    ) -> Result<()> {
+        let key = Key::Word { text: word.text, primed };
+        if let Some(known) = self.known.borrow().get(&key).filter(|_| count_before.is_none()) {
+            return factors.fold(known, word.range(), self.budget);
+        }
+        let ends = || {
+            let (suffixes, end) =
+                (Vec::from_iter(primed.then_some(Suffix::Prime)), word.range().end);
+            Ends {
+                joint: Joint::Juxtaposed,
+                sign: None,
+                count_before,
+                suffixes,
+                end,
+                is_inner: true,
+            }
+        };
+        if word.text.len() <= LONGEST_KNOWN {
+            let mut alone = Factors::new(word.source);
+            self.word(word, ends(), &mut alone)?;
+            if let Some(constant) = alone.into_constant() {
+                factors.fold(&constant, word.range(), self.budget)?;
+                self.known.borrow_mut().insert(key, Rc::new(constant));
+                return Ok(());
+            }
+        }
+        self.word(word, ends(), factors)
+    }
+
+    pub(super) fn word(&self, whole: Word<'a>, ends: Ends, factors: &mut Factors) -> Result<()> {
+        let layers = prefix_length(whole.text, |c| c.is_ascii_digit() || c == '-');
+        let word = whole.part(layers..whole.text.len());
+        if let Some(part) = self.single_part(word.text) {
+            return self.parts(whole, layers, std::iter::once(part), ends, factors);
+        }
+        let is_part = |name: &str| self.is_part(name);
+        let split = Split::new(word.text, self.scope.lengths(), &is_part, self.budget)?;
+        let kind = match split.outcome() {
+            Outcome::Unique => return self.parts(whole, layers, split.parts(false), ends, factors),
+            Outcome::Ambiguous => return Err(split.ambiguity().at(&word.span())),
+            Outcome::Unknown(_)
+                if layers > 0
+                    && word.text.starts_with('e')
+                    && word.text[1..].parse::<u32>().is_ok() =>
+            {
+                let (mantissa, exponent) = (&whole.text[..layers], &word.text[1..]);
+                return Err(error!("a number cannot have letters in it")
+                    .at(&whole.span())
+                    .hint(format!("write {}", quoted(&format!("{mantissa} * 10^{exponent}")))));
+            }
+            Outcome::Unknown(gap) if layers > 0 => return Err(self.unknown(word, gap)),
+            Outcome::Unknown(gap) => self.unsplit(word, gap)?,
+        };
+        let Ends { joint, sign, suffixes, end, .. } = ends;
+        let (operand, span) =
+            (Term { span: word.span(), kind }, word.source.with_range(word.start..end));
+        factors.push(Link { joint, sign, operand, suffixes, span }, self.budget)
+    }
+
+    fn is_part(&self, name: &str) -> bool {
+        let name = &*normalised(name);
+        self.local(name).is_some() || self.scope.is_part(name)
+    }
+
+    /// The reading of a word that is a name, or a name and a count.
+    fn single_part(&self, word: &str) -> Option<Part> {
+        let stem = word.trim_end_matches(|c: char| c.is_ascii_digit()).len();
+        let is_name = |&length: &usize| {
+            length <= 4 * crate::base::limits::NAME_BYTES && self.name(&word[..length]).is_some()
+        };
+        let length = [word.len(), stem].into_iter().find(is_name)?;
+        Some(Part { name: 0..length, count: length..word.len() })
+    }
+
+    /// Whether `word` has a meaning only by being split.
+    pub fn splits(&self, word: &str) -> Result<Option<String>> {
+        let is_part = |name: &str| self.is_part(name);
+        let split = Split::new(word, self.scope.lengths(), &is_part, self.budget)?;
+        let splits = self.name(word).is_none() && matches!(split.outcome(), Outcome::Unique);
+        let is_move = |part: Part| {
+            matches!(self.name(&word[part.name]), Some(TermKind::Constant(Value::Permutation(_))))
+        };
+        Ok((splits && split.parts(false).all(is_move)).then(|| split.two_readings()[0].clone()))
+    }
+
+    /// Adds the `parts` of what follows the layer prefix of `whole`.
+    fn parts(
+        &self,
+        whole: Word<'a>,
+        layers: usize,
+        parts: impl Iterator<Item = Part>,
+        mut ends: Ends,
+        factors: &mut Factors,
+    ) -> Result<()> {
+        let word = whole.part(layers..whole.text.len());
+        for part in parts {
+            let (is_first, is_last) = (part.name.start == 0, part.count.end == word.text.len());
+            let (name, count) = (word.part(part.name.clone()), word.part(part.count.clone()));
+            let written = whole
+                .part(if is_first { 0 } else { layers + part.name.start }..layers + part.count.end);
+            if let Some(count) = std::mem::replace(&mut ends.count_before, count.text.parse().ok())
+                && let Some(puzzle) = self.scope.puzzle()
+            {
+                let with_count = || {
+                    whole.source.with_range(name.start - count.to_string().len()..name.range().end)
+                };
+                puzzle
+                    .check_not_a_prefix(count, name.text)
+                    .map_err(|error| error.at(&with_count()))?;
+            }
+            let (joint, sign) =
+                if is_first { (ends.joint, ends.sign) } else { (Joint::Juxtaposed, None) };
+            let folds = joint == Joint::Juxtaposed && sign.is_none() && (!is_last || ends.is_inner);
+            if folds
+                && !is_last
+                && let Some(known) = self.known.borrow().get(&Key::Part(written.text))
+            {
+                factors.fold(known, written.range(), self.budget)?;
+                continue;
+            }
+
+            let mut kind = match &whole.text[..layers] {
+                prefix if is_first && layers > 0 => {
+                    self.layer_move(prefix, name.text).at(&written.span())?
+                }
+                _ => self.name(name.text).ok_or_else(|| self.unknown(name, 0..name.text.len()))?,
+            };
+            if name.text.len() < word.text.len() {
+                kind = permutation_only(kind, name)?;
+            }
+            let count = (!count.text.is_empty())
+                .then(|| parse_integer(count.text).at(&count.span()))
+                .transpose()?;
+            let behind = if is_last { std::mem::take(&mut ends.suffixes) } else { Vec::new() };
+            match kind {
+                TermKind::Constant(Value::Permutation(element)) if folds => {
+                    let counted =
+                        count.map_or(element.clone(), |count| Rc::new(element.pow(&count)));
+                    if !is_last && written.text.len() <= LONGEST_KNOWN {
+                        self.known.borrow_mut().insert(Key::Part(written.text), counted.clone());
+                    }
+                    let primed = behind.first().map(|_| counted.pow(&BigInt::from(-1)));
+                    factors.fold(
+                        primed.as_ref().unwrap_or(&counted),
+                        written.range(),
+                        self.budget,
+                    )?;
+                }
+                kind => {
+                    let suffixes = count.map(Suffix::Count).into_iter().chain(behind).collect();
+                    let end = if is_last { ends.end } else { written.range().end };
+                    let (operand, span) = (
+                        Term { span: name.span(), kind },
+                        whole.source.with_range(written.start..end),
+                    );
+                    factors.push(Link { joint, sign, operand, suffixes, span }, self.budget)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn layer_move(&self, prefix: &str, name: &str) -> Result<TermKind> {
+        let Some(puzzle) = self.scope.puzzle().filter(|puzzle| puzzle.find_move(name).is_some())
+        else {
+            return Err(error!(
+                "a number in front of a name picks layers, but {} is no move",
+                quoted(name)
+            )
+            .hint(format!("to multiply, write {}", quoted(&format!("{prefix} * {name}")))));
+        };
+        let turn = puzzle.prefixed_move(prefix, name)?;
+        Ok(TermKind::Constant(Element::of_move(puzzle, &turn).into()))
+    }
+
+    /// An exponent is one whole name: `R^U'` could mean `(R^U)'` or `R^(U')`.
+    pub(super) fn exponent(&self, link: &'a Link<Expr>) -> Result<TermKind> {
+        let word = Word::of(&link.operand.span);
+        let whole = self.name(word.text);
+        let is_moves = whole.is_none()
+            && (self.single_part(word.text).is_some() || self.splits(word.text)?.is_some());
+        if is_moves || !link.suffixes.is_empty() {
+            return Err(error!("an exponent that is more than one name needs parentheses")
+                .at(&link.span)
+                .hint(format!(
+                    "write {}, or put the power in parentheses",
+                    quoted(&format!("^({})", link.span.text()))
+                )));
+        }
+        whole.map_or_else(|| self.unsplit(word, 0..word.text.len()), Ok)
+    }
+
+    /// The last chances of a word that is no name and does not split.
+    fn unsplit(&self, word: Word, gap: Range<usize>) -> Result<TermKind> {
+        let name = &*normalised(word.text);
+        if let Some(later) = builtins::find(name, self.scope.owner()) {
+            return Ok(TermKind::Constant(later));
+        }
+        let unknown = self.unknown(word, gap);
+        if !self.in_function {
+            return Err(unknown);
+        }
+        Ok(TermKind::Awaited(self.scope.await_function(name), unknown))
+    }
+
+    /// The error for `word`, of which no name covers `gap`.
+    fn unknown(&self, word: Word, gap: Range<usize>) -> Diagnostic {
+        let mut names = self.scope.all_names();
+        names.extend(self.locals.iter().map(|(name, _)| *name).chain(KEYWORDS).map(String::from));
+        let suggestion = did_you_mean(word.text, &names);
+        let (whole, missing) = (quoted(word.text), word.part(gap.clone()));
+        let is_call = word.span().after().starts_with('(');
+        let looks_like_a_name =
+            word.text.chars().filter(char::is_ascii_lowercase).count() * 2 > word.text.len().max(2);
+
+        let is_puzzle =
+            self.scope.definitions.contains_key(word.text) || library::find(word.text).is_some();
+        let stem =
+            word.text[..gap.start].rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or("");
+        let hint = match suggestion {
+            _ if is_puzzle => Some(format!("that is a puzzle; `use {}` switches to it", word.text)),
+            _ if word.text == ANSWER => {
+                Some("`ans` is the last value displayed, and there is none yet".into())
+            }
+            None if missing.text.starts_with(|c: char| c.is_ascii_digit()) && !stem.is_empty() => {
+                Some("a name that ends in a digit takes a count only through `^`".into())
+            }
+            None if !looks_like_a_name && !is_call => self.moves_hint(),
+            suggestion => suggestion,
+        };
+        let error = match gap.len() == word.text.len() || looks_like_a_name || is_puzzle {
+            true => error!(
+                "unknown {} {whole}",
+                if is_call && looks_like_a_name { "function" } else { "name" }
+            )
+            .at(&word.span()),
+            false => error!("unknown name {} inside the word {whole}", quoted(missing.text))
+                .at(&missing.span()),
+        };
+        error.maybe_hint(hint).unreadable()
+    }
+
+    fn moves_hint(&self) -> Option<String> {
+        let puzzle = self.scope.puzzle()?;
+        let moves = puzzle.moves();
+        let typed = moves.iter().filter(|turn| turn.role != crate::puzzle::Role::Mirror);
+        let names = Vec::from_iter(typed.map(|turn| turn.spelling.as_str())).join(" ");
+        (!names.is_empty()).then(|| {
+            format!(
+                "the moves of {} are {}",
+                puzzle.name,
+                crate::base::wording::shorten(&names, 100)
+            )
+        })
+    }
+}
+
+/// Makes a name that is only a part of its word fail unless it is a permutation.
+fn permutation_only(kind: TermKind, name: Word) -> Result<TermKind> {
+    match kind {
+        TermKind::Constant(Value::Permutation(_)) => Ok(kind),
+        TermKind::Constant(other) => Err(other.not_a_permutation(name.text).at(&name.span())),
+        TermKind::Local(_) => Ok(TermKind::Part(Box::new(Term { span: name.span(), kind }))),
+        _ => bail!(&name.span() => "{} is a function, not a move", quoted(name.text)),
+    }
+}

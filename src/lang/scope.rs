@@ -1,0 +1,217 @@
+//! The names in force at the top level of a program, an imported file or a puzzle's body.
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use unicode_normalization::UnicodeNormalization;
+
+use super::builtins;
+use super::define::Definition;
+use super::value::Value;
+use crate::base::wording::quoted;
+use crate::base::{Diagnostic, Result, error};
+use crate::puzzle::{Element, Owner, Puzzle, Role};
+use crate::syntax::split::NameLengths;
+
+pub type Names<T> = IndexMap<String, T, FxBuildHasher>;
+
+/// The last value displayed.
+pub const ANSWER: &str = "ans";
+
+/// A puzzle, with the macros that come with it.
+#[derive(Clone)]
+pub struct Loaded {
+    pub puzzle: Rc<Puzzle>,
+    pub macros: Rc<Names<Value>>,
+}
+
+#[derive(Clone, Default)]
+pub struct Scope {
+    names: Names<Binding>,
+    loaded: Option<Loaded>,
+    pub definitions: Names<Rc<Definition>>,
+    pub answer: Option<Value>,
+    /// The unknown words of function bodies, each waiting for a `fn` of that name.
+    awaited: RefCell<FxHashMap<String, Rc<OnceCell<Value>>>>,
+    /// Covers every name that has ever been in force here.
+    lengths: NameLengths,
+}
+
+#[derive(Clone)]
+struct Binding {
+    value: Value,
+    /// Given before the puzzle came into force, so a name of the puzzle hides it.
+    is_older: bool,
+}
+
+impl Scope {
+    pub fn loaded(&self) -> Option<&Loaded> {
+        self.loaded.as_ref()
+    }
+
+    pub fn puzzle(&self) -> Option<&Rc<Puzzle>> {
+        self.loaded.as_ref().map(|loaded| &loaded.puzzle)
+    }
+
+    pub fn owner(&self) -> Owner {
+        Owner(self.puzzle().cloned())
+    }
+
+    pub fn lengths(&self) -> &NameLengths {
+        &self.lengths
+    }
+
+    /// Lets `name` take part in splitting.
+    pub fn allow_for(&mut self, name: &str) {
+        self.lengths.add(name);
+        if !name.is_ascii() {
+            self.lengths.add(&name.nfd().collect::<String>());
+        }
+    }
+
+    /// What a whole word stands for, short of splitting it.
+    pub fn lookup(&self, name: &str) -> Option<Value> {
+        let binding = self.names.get(name);
+        let own = |is_older| binding.filter(|b| b.is_older == is_older).map(|b| b.value.clone());
+        own(false)
+            .or_else(|| self.puzzle_name(name))
+            .or_else(|| own(true))
+            .or_else(|| self.answer.clone().filter(|_| name == ANSWER))
+            .or_else(|| builtins::first_release(name, self.owner()))
+    }
+
+    fn puzzle_name(&self, name: &str) -> Option<Value> {
+        let Loaded { puzzle, macros } = self.loaded.as_ref()?;
+        let turn = || puzzle.find_move(name).map(|turn| Element::of_move(puzzle, &turn).into());
+        let place = || Some(Value::Place(puzzle.clone(), puzzle.layout.place(name)?));
+        let family = || Value::points(&self.owner(), puzzle.layout.family(name)?).ok();
+        macros.get(name).cloned().or_else(turn).or_else(place).or_else(family)
+    }
+
+    /// Whether a run-together word may have `name` as a part.
+    pub fn is_part(&self, name: &str) -> bool {
+        let is_ours = |value: &Value| !value.owner().is_foreign_to(&self.owner());
+        let (is_move, is_place) =
+            self.loaded.as_ref().map_or((false, false), |Loaded { puzzle, macros }| {
+                (
+                    puzzle.find_move(name).is_some() || macros.contains_key(name),
+                    puzzle.layout.has_name(name),
+                )
+            });
+        match self.names.get(name) {
+            Some(binding) if !binding.is_older || !(is_move || is_place) => is_ours(&binding.value),
+            _ => is_move || (name == ANSWER && self.answer.as_ref().is_some_and(is_ours)),
+        }
+    }
+
+    pub fn user_names(&self) -> impl Iterator<Item = &str> {
+        self.names.keys().map(String::as_str)
+    }
+
+    /// Every name that a word could be, for completion and suggestions.
+    pub fn all_names(&self) -> Vec<String> {
+        let mut names = Vec::from_iter(self.user_names().map(String::from));
+        if let Some(Loaded { puzzle, macros }) = &self.loaded {
+            names.extend(puzzle.moves().iter().map(|turn| turn.spelling.clone()));
+            names.extend(macros.keys().cloned().chain(puzzle.layout.names().map(String::from)));
+        }
+        names.extend(self.answer.is_some().then(|| ANSWER.to_owned()));
+        names.extend(builtins::names().map(String::from));
+        names
+    }
+
+    /// Refuses a name that the puzzle needs, and warns of one that hides a move.
+    pub fn check_new_name(&self, name: &str) -> Result<Option<Diagnostic>> {
+        let Some(puzzle) = self.puzzle() else { return Ok(None) };
+        let (quoted, of) = (quoted(name), &puzzle.name);
+        let taken = |what| {
+            error!("{quoted} is {what} of {of}, so it cannot be redefined")
+                .hint("choose another name")
+        };
+        match puzzle.find_move(name) {
+            Some(turn) if turn.role == Role::Generator => Err(taken("a move")),
+            Some(_) if self.names.get(name).is_some_and(|binding| !binding.is_older) => Ok(None),
+            Some(_) => Ok(Some(
+                Diagnostic::warning(format!("{quoted} now hides the move {quoted} of {of}"))
+                    .hint(format!("`move(\"{name}\")` is still that move")),
+            )),
+            None if puzzle.layout.place(name).is_some() => Err(taken("a place")),
+            None => Ok(None),
+        }
+    }
+
+    pub fn define(&mut self, name: &str, value: Value) {
+        self.bind(name, Binding { value, is_older: false });
+    }
+
+    fn bind(&mut self, name: &str, binding: Binding) {
+        if matches!(binding.value, Value::Function(_))
+            && let Some(cell) = self.awaited.get_mut().remove(name)
+        {
+            cell.get_or_init(|| binding.value.clone());
+        }
+        self.allow_for(name);
+        self.names.insert(name.to_owned(), binding);
+    }
+
+    pub fn set_answer(&mut self, value: Value) {
+        self.allow_for(ANSWER);
+        self.answer = Some(value);
+    }
+
+    /// The cell that the next function named `name` will fill.
+    pub fn await_function(&self, name: &str) -> Rc<OnceCell<Value>> {
+        self.awaited.borrow_mut().entry(name.to_owned()).or_default().clone()
+    }
+
+    /// Puts a puzzle in force. Returns the user's names that it hides and that were not hidden.
+    pub fn switch_to(&mut self, loaded: Loaded) -> Vec<String> {
+        let was_hidden = |scope: &Self, name: &str| {
+            scope.names[name].is_older && scope.puzzle_name(name).is_some()
+        };
+        let visible = Vec::from_iter(
+            self.user_names().filter(|name| !was_hidden(self, name)).map(String::from),
+        );
+        self.names.values_mut().for_each(|binding| binding.is_older = true);
+        self.set_puzzle(loaded);
+        visible.into_iter().filter(|name| was_hidden(self, name)).collect()
+    }
+
+    /// Puts a puzzle in force, or takes in the names that it has gained, hiding nothing new.
+    pub fn set_puzzle(&mut self, loaded: Loaded) {
+        loaded.puzzle.moves().iter().for_each(|turn| self.allow_for(&turn.name));
+        loaded.macros.keys().for_each(|name| self.allow_for(name));
+        self.loaded = Some(loaded);
+    }
+
+    /// The scope that an imported file starts in: this puzzle, and none of the user's names.
+    pub fn for_import(&self) -> Self {
+        let mut scope = Self::default();
+        self.loaded.iter().for_each(|loaded| scope.set_puzzle(loaded.clone()));
+        scope
+    }
+
+    /// The scope that a puzzle's body starts in: the user's names, and no puzzle.
+    pub fn for_definition(&self) -> Self {
+        let mut scope =
+            Self { loaded: None, answer: None, awaited: RefCell::default(), ..self.clone() };
+        scope.definitions.clear();
+        scope.names.values_mut().for_each(|binding| binding.is_older = true);
+        scope
+    }
+
+    /// Takes in what an imported file defined. Returns those names that the puzzle here hides.
+    pub fn absorb(&mut self, imported: Self) -> Vec<String> {
+        let changed_puzzle = imported.owner().is_foreign_to(&self.owner());
+        let mut hidden = Vec::new();
+        for (name, Binding { value, is_older }) in imported.names {
+            let is_older = is_older || changed_puzzle;
+            self.bind(&name, Binding { value, is_older });
+            hidden.extend((is_older && self.puzzle_name(&name).is_some()).then_some(name));
+        }
+        self.definitions.extend(imported.definitions);
+        hidden
+    }
+}

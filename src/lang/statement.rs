@@ -1,0 +1,221 @@
+//! Executing statements. Each computes all that can fail before it changes the scope.
+
+use std::cell::OnceCell;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use super::Claim;
+use super::eval::{Locals, Machine, compare};
+use super::resolve::Resolver;
+use super::scope::Scope;
+use super::term::{Term, TermKind};
+use super::value::{Closure, Function, Value};
+use crate::base::wording::{quoted, shorten};
+use crate::base::{At, Deep, Diagnostic, DiagnosticKind, Result, Span};
+use crate::syntax::tree::{Expr, Name, Operator, Statement, StatementKind};
+
+/// Why a statement is being run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Main,
+    /// Its file is imported, so values are not displayed.
+    Imported,
+    /// Its file is in the standard library, whose claims are checked by the tests instead.
+    Library,
+}
+
+#[derive(Default)]
+pub struct Outcome {
+    pub shown: Option<Value>,
+    pub defined: Option<Value>,
+    /// The file that was loaded.
+    pub file: Option<PathBuf>,
+}
+
+impl Machine<'_> {
+    pub fn execute(
+        &mut self,
+        statement: &Statement,
+        scope: &mut Scope,
+        mode: Mode,
+    ) -> Result<Outcome> {
+        self.budget
+            .spend(1000)
+            .and_then(|()| self.dispatch(statement, scope, mode))
+            .at(&statement.span)
+    }
+
+    fn dispatch(
+        &mut self,
+        statement: &Statement,
+        scope: &mut Scope,
+        mode: Mode,
+    ) -> Result<Outcome> {
+        let mut file = None;
+        match &statement.kind {
+            StatementKind::Expression(expression) => {
+                let value = self.evaluate(expression, scope)?;
+                return self.show(value, scope, mode);
+            }
+            StatementKind::Let { name, value } => {
+                return self.define(name, scope, |m, scope| m.evaluate(value, scope));
+            }
+            StatementKind::LetIn { name, value, body, membership } => {
+                let (kind, is_used) =
+                    self.resolve(scope, |resolver| resolver.let_in(name, value, body))?;
+                let Some(membership) = membership.as_ref().filter(|_| !is_used) else {
+                    let value = self
+                        .eval(&Term { span: statement.span.clone(), kind }, &Locals::default())?;
+                    return self.show(value, scope, mode);
+                };
+                let outcome =
+                    self.define(name, scope, |machine, scope| machine.evaluate(membership, scope))?;
+                let reading = format!(
+                    "this `in` is read as a membership test, since nothing after it uses {}",
+                    quoted(&name.text)
+                );
+                self.host.warn(
+                    &Diagnostic::warning(reading)
+                        .at(&membership.span)
+                        .hint("parentheses around the value say so"),
+                );
+                return Ok(outcome);
+            }
+            StatementKind::Fn { name, parameters, body } => {
+                return self.define(name, scope, |machine, scope| {
+                    let itself = Rc::new(OnceCell::new());
+                    let lambda = machine
+                        .resolve(scope, |r| r.function(name, parameters, body, itself.clone()))?;
+                    let closure = Closure { lambda, locals: Locals::default() };
+                    Ok(itself.get_or_init(|| Function::Closure(Deep::new(closure)).into()).clone())
+                });
+            }
+            StatementKind::Use { name, arguments } => self.use_puzzle(name, arguments, scope)?,
+            StatementKind::UseFile(path) => file = self.use_file(path, scope)?,
+            StatementKind::Import(path) => file = self.import(path, scope)?,
+            StatementKind::Puzzle(definition) => self.define_puzzle(definition, scope, mode)?,
+            StatementKind::Claim { .. } if mode == Mode::Library => {}
+            StatementKind::Claim { expected, label, claim } => {
+                let fault =
+                    self.judge(claim, *expected, label.as_deref(), scope).unwrap_or_else(Some);
+                match fault {
+                    Some(stop)
+                        if matches!(
+                            stop.kind(),
+                            DiagnosticKind::Interrupted | DiagnosticKind::OverBudget
+                        ) =>
+                    {
+                        return Err(stop);
+                    }
+                    fault => self.host.claim(&Claim {
+                        label: label.clone(),
+                        span: statement.span.clone(),
+                        fault,
+                    })?,
+                }
+            }
+        }
+        Ok(Outcome { file, ..Outcome::default() })
+    }
+
+    pub fn resolve<'e, T>(
+        &mut self,
+        scope: &'e mut Scope,
+        resolve: impl FnOnce(&mut Resolver<'e, '_>) -> Result<T>,
+    ) -> Result<T> {
+        let mut resolver = Resolver::new(scope, self.budget);
+        let resolved = resolve(&mut resolver);
+        self.read_answer |= resolver.read_answer();
+        resolved
+    }
+
+    pub fn evaluate(&mut self, expression: &Expr, scope: &mut Scope) -> Result<Value> {
+        let term = self.resolve(scope, |resolver| resolver.term(expression))?;
+        self.eval(&term, &Locals::default())
+    }
+
+    fn show(&mut self, value: Value, scope: &mut Scope, mode: Mode) -> Result<Outcome> {
+        if matches!(value, Value::Nothing) {
+            return Ok(Outcome::default());
+        }
+        if mode == Mode::Main {
+            self.host.show(&super::Value(value.clone()), self.budget)?;
+        }
+        scope.set_answer(value.clone());
+        Ok(Outcome { shown: Some(value), ..Outcome::default() })
+    }
+
+    fn define(
+        &mut self,
+        name: &Name,
+        scope: &mut Scope,
+        compute: impl FnOnce(&mut Self, &mut Scope) -> Result<Value>,
+    ) -> Result<Outcome> {
+        let hides_move = scope.check_new_name(&name.text).at(&name.span)?;
+        let split = Resolver::new(scope, self.budget).splits(&name.text)?;
+        let value: Value = compute(self, scope)?.get()?;
+        let hides_split = split.map(|moves| {
+            Diagnostic::warning(format!(
+                "{} used to mean {}, and is now this name",
+                quoted(&name.text),
+                quoted(&moves)
+            ))
+            .note("longer words that hold it will be ambiguous")
+        });
+        if let Some(warning) = hides_move.or(hides_split) {
+            self.host.warn(&warning.at(&name.span));
+        }
+        scope.define(&name.text, value.clone());
+        Ok(Outcome { defined: Some(value), ..Outcome::default() })
+    }
+
+    /// Why `claim` does not come out as `expected`, if it does not.
+    fn judge(
+        &mut self,
+        claim: &Expr,
+        expected: bool,
+        label: Option<&str>,
+        scope: &mut Scope,
+    ) -> Result<Option<Diagnostic>> {
+        let (term, locals) =
+            (self.resolve(scope, |resolver| resolver.term(claim))?, Locals::default());
+        let mut sides = Vec::new();
+        let truth = match &term.kind {
+            TermKind::Operation(left, rest)
+                if let [(Operator::Compare(comparison), right)] = &rest[..] =>
+            {
+                sides = vec![
+                    ("left", self.eval(left, &locals)?),
+                    ("right", self.eval(right, &locals)?),
+                ];
+                compare(*comparison, &sides[0].1, &sides[1].1, self.budget).at(&term.span)?
+            }
+            _ => self.eval_as(&term, &locals)?,
+        };
+        if truth == expected {
+            return Ok(None);
+        }
+        let verdict = if expected { "check failed" } else { "refute failed, as the claim is true" };
+        let message = label.map_or(verdict.to_owned(), |label| format!("{verdict}: {label}"));
+        let failure = Diagnostic::new(DiagnosticKind::FailedClaim, message).at(&term.span);
+        Ok(Some(sides.iter().fold(failure, |failure, (side, value)| {
+            let text = match value {
+                Value::Permutation(element) => Ok(element.effect_text()),
+                _ => value.literal(self.budget),
+            };
+            let text = text.unwrap_or_else(|_| value.kind().to_owned());
+            failure.note(format!("the {side} side is {}", shorten(&text, 400)))
+        })))
+    }
+
+    pub fn warn_of_hidden(&mut self, names: &[String], scope: &Scope, at: &Span) {
+        let Some(puzzle) = scope.puzzle().filter(|_| !names.is_empty()) else { return };
+        let names = Vec::from_iter(names.iter().map(|name| quoted(name))).join(", ");
+        let message = format!("{}'s own names hide yours: {}", puzzle.name, shorten(&names, 200));
+        self.host.warn(
+            &Diagnostic::warning(message)
+                .at(at)
+                .note("yours come back on a puzzle without these names"),
+        );
+    }
+}

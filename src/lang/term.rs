@@ -1,0 +1,51 @@
+//! An expression once its words are split and its names are bound.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::value::Value;
+use crate::base::{Diagnostic, Span};
+use crate::puzzle::Owner;
+use crate::syntax::tree::{Argument, Clause, Link, Operator};
+
+pub struct Term {
+    pub span: Span,
+    pub kind: TermKind,
+}
+
+pub enum TermKind {
+    Constant(Value),
+    /// A local name, by how many bindings lie inside it.
+    Local(usize),
+    /// A function that is not defined yet, and the error in case it never is.
+    Awaited(Rc<OnceCell<Value>>, Diagnostic),
+    /// A local name that is only a part of its word, and so must be a permutation.
+    Part(Box<Term>),
+    Parens(Box<Parens>),
+    Commutator(Box<[Term; 2]>),
+    Conjugate(Box<[Term; 2]>),
+    List(Vec<Term>),
+    Comprehension(Box<Term>, Vec<Clause<Term>>),
+    Group(Vec<Term>),
+    Chain(Vec<Link<Term>>),
+    Operation(Box<Term>, Vec<(Operator, Term)>),
+    Not(Box<Term>),
+    If(Box<[Term; 3]>),
+    Let(Box<[Term; 2]>),
+    Lambda(Rc<Lambda>),
+}
+
+/// The arguments of a call if a function comes before it; otherwise a grouping or a cycle.
+pub struct Parens {
+    pub arguments: Vec<Argument<Term>>,
+    /// The puzzle in force, whose points a cycle's numbers are.
+    pub context: Owner,
+    /// Whether a maneuver remembers these parentheses.
+    pub is_kept: bool,
+}
+
+pub struct Lambda {
+    pub name: Option<String>,
+    pub parameters: Vec<String>,
+    pub body: Term,
+}

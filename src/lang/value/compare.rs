@@ -1,0 +1,132 @@
+//! Equality and order.
+
+use std::cmp::Ordering;
+use std::mem::discriminant;
+
+use super::Value;
+use crate::base::{Budget, Diagnostic, Result, bail, deep, error};
+
+impl Value {
+    /// `==`. Values of different kinds are an error, so that a slip never passes for "false".
+    pub fn equals(&self, other: &Self, budget: &Budget) -> Result<bool> {
+        self.equality(other, &|a, b| Err(incomparable(a, b)), budget)
+    }
+
+    /// `==` for looking through a list, where an item of another kind is just not the one.
+    pub fn matches(&self, other: &Self, budget: &Budget) -> Result<bool> {
+        self.equality(other, &|_, _| Ok(false), budget)
+    }
+
+    /// Where this value first stands in `items`. Some item must be of its kind, if there are any.
+    pub fn position_in(&self, items: &[Self], budget: &Budget) -> Result<Option<usize>> {
+        for (index, item) in items.iter().enumerate() {
+            if self.matches(item, budget)? {
+                return Ok(Some(index));
+            }
+        }
+        match items
+            .first()
+            .filter(|_| items.iter().all(|item| discriminant(item) != discriminant(self)))
+        {
+            Some(first) => Err(incomparable(self, first)),
+            None => Ok(None),
+        }
+    }
+
+    fn equality(
+        &self,
+        other: &Self,
+        unlike: &dyn Fn(&Self, &Self) -> Result<bool>,
+        budget: &Budget,
+    ) -> Result<bool> {
+        budget.spend(self.effort())?;
+        match (self, other) {
+            (Self::List(a), Self::List(b)) => {
+                let pairs = a.iter().zip(b.iter()).filter(|_| a.len() == b.len());
+                let mut verdicts = pairs.map(|(a, b)| a.equality(b, unlike, budget));
+                let difference = deep(|| verdicts.find(|verdict| !matches!(verdict, Ok(true))));
+                difference.unwrap_or(Ok(a.len() == b.len()))
+            }
+            (Self::Group(a), Self::Group(b)) => a.equals(b, budget),
+            (Self::Function(_), Self::Function(_)) => bail!("functions cannot be compared"),
+            _ if discriminant(self) != discriminant(other) => unlike(self, other),
+            _ => self.check_same_puzzle(other).map(|()| self.rank(other).is_eq()),
+        }
+    }
+
+    fn check_same_puzzle(&self, other: &Self) -> Result<()> {
+        match (self, other) {
+            (Self::Permutation(a), Self::Permutation(b)) => a.join(b).map(drop),
+            (Self::Place(..), Self::Place(..)) => {
+                self.owner().join(|| None, &other.owner(), || None).map(drop)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The order of `sort`, `min` and `max`. Lists go item by item, and places as declared.
+    pub fn compare(&self, other: &Self, budget: &Budget) -> Result<Ordering> {
+        budget.spend(self.effort())?;
+        match (self, other) {
+            (Self::List(a), Self::List(b)) => {
+                let mut orders = a.iter().zip(b.iter()).map(|(a, b)| a.compare(b, budget));
+                let difference =
+                    deep(|| orders.find(|order| !matches!(order, Ok(Ordering::Equal))));
+                difference.unwrap_or(Ok(a.len().cmp(&b.len())))
+            }
+            _ if discriminant(self) != discriminant(other) => Err(incomparable(self, other)),
+            (Self::Group(_) | Self::Function(_), _) => {
+                Err(error!("{} has no place in a sorted order", self.kind())
+                    .hint("sort by a number, as in `sort(groups, by: order)`"))
+            }
+            _ => self.check_same_puzzle(other).map(|()| self.rank(other)),
+        }
+    }
+
+    /// A total order on all values, in which equal values tie. So do all groups, and all functions.
+    pub fn rank(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Boolean(a), Self::Boolean(b)) => a.cmp(b),
+            (Self::Number(a), Self::Number(b)) => a.compare(b),
+            (Self::Text(a), Self::Text(b)) => a.cmp(b),
+            (Self::Place(_, a), Self::Place(_, b)) => a.cmp(b),
+            (Self::Permutation(a), Self::Permutation(b)) => a.permutation.cmp(&b.permutation),
+            (Self::Metric(a), Self::Metric(b)) => a.cmp(b),
+            (Self::List(a), Self::List(b)) => {
+                let mut orders = a.iter().zip(b.iter()).map(|(a, b)| a.rank(b));
+                deep(|| orders.find(|order| order.is_ne())).unwrap_or(a.len().cmp(&b.len()))
+            }
+            _ => self.sort().cmp(&other.sort()),
+        }
+    }
+
+    fn sort(&self) -> &'static str {
+        match self {
+            Self::Number(_) => "a number",
+            Self::Permutation(_) => "a permutation",
+            _ => self.kind(),
+        }
+    }
+
+    /// About how many nanoseconds a comparison with this value can take.
+    pub fn effort(&self) -> usize {
+        match self {
+            Self::Number(number) => number.bits() / 4,
+            Self::Text(text) => 10 + text.len() / 8,
+            Self::Permutation(element) => element.permutation.width(),
+            Self::List(items) => 10 + items.weight,
+            _ => 10,
+        }
+    }
+}
+
+fn incomparable(a: &Value, b: &Value) -> Diagnostic {
+    let hint = match (a, b) {
+        (Value::Permutation(_), Value::Number(_)) | (Value::Number(_), Value::Permutation(_)) => {
+            Some("the identity is `()`, and `order(…)` or `length(…)` gives a number")
+        }
+        (Value::Group(_), Value::Number(_)) => Some("`order(…)` gives a group's size"),
+        _ => None,
+    };
+    error!("cannot compare {} with {}", a.kind(), b.kind()).maybe_hint(hint)
+}

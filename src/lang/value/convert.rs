@@ -1,0 +1,187 @@
+//! From values to the types that the layers below work with, or to an error that says why not.
+
+use std::rc::Rc;
+
+use num_bigint::BigInt;
+use rustc_hash::FxHashSet;
+
+use super::{Function, List, Number, Value};
+use crate::base::wording::{quoted, shorten, with_commas};
+use crate::base::{Diagnostic, Result, bail, error, limits};
+use crate::perm::Point;
+use crate::puzzle::{Element, Metric, Owner, Puzzle, Subgroup};
+
+pub trait FromValue: Sized {
+    /// What is wanted, for the error message.
+    const EXPECTED: &'static str;
+
+    fn try_from_value(value: &Value) -> Option<Self>;
+}
+
+macro_rules! from_value {
+    ($($target:ty, $expected:literal, $pattern:pat => $result:expr;)+) => {$(
+        impl FromValue for $target {
+            const EXPECTED: &'static str = $expected;
+
+            fn try_from_value(value: &Value) -> Option<Self> {
+                if let $pattern = value { $result } else { None }
+            }
+        }
+    )+};
+}
+
+from_value! {
+    bool, "`true` or `false`", Value::Boolean(truth) => Some(*truth);
+    Number, "a number", Value::Number(number) => Some(number.clone());
+    BigInt, "an integer", Value::Number(number) => number.integer();
+    Rc<str>, "a string", Value::Text(text) => Some(text.clone());
+    Rc<List>, "a list", Value::List(items) => Some(items.clone());
+    Rc<Element>, "a maneuver or a permutation", Value::Permutation(element) => Some(element.clone());
+    Rc<Subgroup>, "a group", Value::Group(group) => Some(group.clone());
+    Metric, "a metric (`htm`, `qtm`, `stm`, `etm` or `forward`)", Value::Metric(metric) => Some(*metric);
+    Rc<Function>, "a function", Value::Function(function) => Some(function.clone());
+}
+
+impl FromValue for Value {
+    const EXPECTED: &'static str = "a value";
+
+    fn try_from_value(value: &Value) -> Option<Self> {
+        Some(value.clone()).filter(|value| !matches!(value, Self::Nothing))
+    }
+}
+
+impl Value {
+    pub fn get<T: FromValue>(&self) -> Result<T> {
+        T::try_from_value(self).ok_or_else(|| self.mismatch(T::EXPECTED))
+    }
+
+    /// The error for this value standing where `expected` should.
+    pub fn mismatch(&self, expected: &str) -> Diagnostic {
+        let hint = match self {
+            Self::List(_) if expected == "a group" => {
+                Some("a group is written `<R, U>`, or `<list>`".into())
+            }
+            Self::Permutation(_) if expected == "a group" => {
+                Some("the group that it generates is `<…>`".into())
+            }
+            Self::Text(_) if expected.contains("maneuver") => {
+                Some("`alg(\"…\")` reads a string as moves".into())
+            }
+            Self::Function(function) => {
+                Some(format!("to call it, write `{}`", function.signature()))
+            }
+            _ => None,
+        };
+        error!("expected {expected}, but this is {}", self.kind()).maybe_hint(hint)
+    }
+
+    /// The error for this value, spelt `written`, standing where moves are multiplied.
+    pub fn not_a_permutation(&self, written: &str) -> Diagnostic {
+        let name = quoted(written);
+        match self {
+            Self::Place(puzzle, _) => {
+                let word = written.trim_end_matches(|c: char| !c.is_alphabetic());
+                error!("{} is a place, not a move", quoted(word))
+                    .maybe_hint(spaced_moves_hint(puzzle, word))
+                    .hint("places make a cycle when they stand alone in parentheses")
+            }
+            Self::Function(function) => error!("{name} is a function, not a move")
+                .hint(format!("to call it, write `{}`", function.signature()))
+                .hint(format!(
+                    "a cycle keeps its own parentheses there: `{}((1 2 3))`",
+                    function.name()
+                )),
+            Self::Number(_) => error!("{name} is a number, not a move").hint(
+                "only permutations stand side by side: multiply with `*`, and repeat with `^`",
+            ),
+            _ => error!("{name} is {}, not a move or a permutation", self.kind()),
+        }
+        .unreadable()
+    }
+
+    /// This value as a numbered point of no particular puzzle.
+    pub fn numbered_point(&self) -> Result<Point> {
+        let number: BigInt = self.get()?;
+        let shown = || shorten(&number.to_string(), 30).into_owned();
+        match Point::try_from(&number) {
+            Ok(point) if point <= limits::POINTS => Ok(point),
+            _ if number < BigInt::ZERO => bail!("a point cannot be negative, as {} is", shown()),
+            _ => bail!(
+                "the point {} is too large: the limit is {}",
+                shown(),
+                with_commas(limits::POINTS)
+            ),
+        }
+    }
+}
+
+/// Suggests `r u` for the place `ru`, where those are moves.
+pub fn spaced_moves_hint(puzzle: &Puzzle, place: &str) -> Option<String> {
+    let letters = Vec::from_iter(place.chars().map(String::from));
+    let are_moves = letters.iter().all(|letter| puzzle.find_move(letter).is_some());
+    are_moves.then(|| format!("for the moves, write `{}`", letters.join(" ")))
+}
+
+/// Some stickers of one puzzle, or some plain numbers.
+pub struct Places {
+    pub owner: Owner,
+    pub points: Vec<Point>,
+}
+
+impl Places {
+    /// Reads all places or all numbers. The numbers are points of `context`, if it has points.
+    pub fn of(items: &[Value], context: &Owner) -> Result<Self> {
+        if let Some(first @ Value::Place(..)) = items.first() {
+            let owner = first.owner();
+            let sticker = |item: &Value| match item {
+                Value::Place(_, sticker) => {
+                    owner.join(|| None, &item.owner(), || None).map(|_| *sticker)
+                }
+                _ => bail!("expected only places, but one item is {}", item.kind()),
+            };
+            let points = items.iter().map(sticker).collect::<Result<_>>()?;
+            return Ok(Self { owner, points });
+        }
+        let number = |item: &Value| match item {
+            Value::Number(_) => item.numbered_point(),
+            _ => {
+                bail!("expected all places or all numbered points, but one item is {}", item.kind())
+            }
+        };
+        let points: Vec<Point> = items.iter().map(number).collect::<Result<_>>()?;
+        let numbered = context.0.as_ref().filter(|puzzle| !puzzle.layout.is_named());
+        numbered.map_or(Ok(()), |puzzle| puzzle.admit(points.iter().copied()))?;
+        Ok(Self { owner: Owner(numbered.cloned()), points })
+    }
+
+    /// Reads a list of places, or a single one, that must be of the puzzle `owner`.
+    pub fn on(value: &Value, owner: &Owner) -> Result<Vec<Point>> {
+        let places = match value {
+            Value::List(items) => Self::of(items, owner)?,
+            Value::Place(..) | Value::Number(_) => Self::of(std::slice::from_ref(value), owner)?,
+            _ => return Err(value.mismatch("a place or a list of places")),
+        };
+        if owner.0.is_none() && places.owner.0.is_some() {
+            bail!("expected numbered points here, not the places of a puzzle");
+        }
+        places.owner.join(|| places.points.iter().copied(), owner, || None)?;
+        Ok(places.points)
+    }
+}
+
+/// The sticker cycles of the cycle through `items`, closing with `twist`, and their puzzle.
+pub fn cycle_of(items: &[Value], twist: i64, context: &Owner) -> Result<(Owner, Vec<Vec<Point>>)> {
+    let Places { owner, points } = Places::of(items, context)?;
+    if let Some(layout) = owner.layout().filter(|layout| layout.is_named()) {
+        let cycles = layout.twisted_cycle(&points, twist)?;
+        return Ok((owner, cycles));
+    }
+    if twist != 0 {
+        bail!("a cycle of numbered points takes no sign, and no point is negative");
+    }
+    let mut seen = FxHashSet::default();
+    if let Some(repeat) = points.iter().find(|&&point| !seen.insert(point)) {
+        bail!("the point {repeat} comes twice in this cycle");
+    }
+    Ok((owner, vec![points]))
+}

@@ -1,0 +1,143 @@
+//! The values that programs compute with.
+
+mod compare;
+mod convert;
+mod function;
+mod number;
+mod text;
+
+use std::rc::Rc;
+
+use num_bigint::{BigInt, BigUint};
+
+pub use convert::{FromValue, Places, cycle_of, spaced_moves_hint};
+pub use function::{Closure, Function};
+pub use number::Number;
+
+use crate::base::wording::with_commas;
+use crate::base::{Result, bail, limits};
+use crate::perm::Point;
+use crate::puzzle::{Element, Metric, Owner, Puzzle, Subgroup};
+
+#[derive(Clone)]
+pub enum Value {
+    /// What `print` gives.
+    Nothing,
+    Boolean(bool),
+    Number(Number),
+    Text(Rc<str>),
+    List(Rc<List>),
+    /// A sticker of a puzzle with named pieces.
+    Place(Rc<Puzzle>, Point),
+    Permutation(Rc<Element>),
+    Group(Rc<Subgroup>),
+    Metric(Metric),
+    Function(Rc<Function>),
+}
+
+pub struct List {
+    items: Vec<Value>,
+    /// Its items, with those of the lists inside it. Sharing could make that exponential.
+    weight: usize,
+    depth: usize,
+}
+
+impl List {
+    pub fn check_size(items: usize) -> Result<()> {
+        if items > limits::LIST_ITEMS {
+            bail!("this list is too large: the limit is {} items", with_commas(limits::LIST_ITEMS));
+        }
+        Ok(())
+    }
+}
+
+impl std::ops::Deref for List {
+    type Target = [Value];
+
+    fn deref(&self) -> &[Value] {
+        &self.items
+    }
+}
+
+impl Value {
+    pub fn list(items: impl IntoIterator<Item = impl Into<Self>>) -> Result<Self> {
+        let items = Vec::from_iter(items.into_iter().map(Into::into));
+        let (mut weight, mut depth) = (items.len(), 1);
+        for item in &items {
+            if let Self::List(inner) = item {
+                weight = weight.saturating_add(inner.weight);
+                depth = depth.max(inner.depth + 1);
+            }
+        }
+        List::check_size(weight)?;
+        if depth > limits::NESTING {
+            bail!("these lists are nested too deep: the limit is {}", with_commas(limits::NESTING));
+        }
+        Ok(Self::List(Rc::new(List { items, weight, depth })))
+    }
+
+    /// A point as the user knows it: a place on a puzzle with named pieces, and else a number.
+    pub fn point(owner: &Owner, point: Point) -> Self {
+        match &owner.0 {
+            Some(puzzle) if puzzle.layout.is_named() => Self::Place(puzzle.clone(), point),
+            _ => i64::from(point).into(),
+        }
+    }
+
+    pub fn points(owner: &Owner, points: impl IntoIterator<Item = Point>) -> Result<Self> {
+        Self::list(points.into_iter().map(|point| Self::point(owner, point)))
+    }
+
+    /// The puzzle that the value belongs to. A list goes by its first item.
+    pub fn owner(&self) -> Owner {
+        match self {
+            Self::Place(puzzle, _) => Owner::of(puzzle),
+            Self::Permutation(element) => element.owner.clone(),
+            Self::Group(group) => group.owner.clone(),
+            Self::List(items) => items.first().map(Self::owner).unwrap_or_default(),
+            _ => Owner::default(),
+        }
+    }
+
+    /// What sort of value this is, for messages.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Nothing => "nothing",
+            Self::Boolean(_) => "a truth value",
+            Self::Number(number) if number.is_decimal() => "a decimal",
+            Self::Number(number) if !number.is_integer() => "a fraction",
+            Self::Number(_) => "an integer",
+            Self::Text(_) => "a string",
+            Self::List(_) => "a list",
+            Self::Place(..) => "a place",
+            Self::Permutation(element) if element.maneuver.is_some() => "a maneuver",
+            Self::Permutation(_) => "a permutation",
+            Self::Group(_) => "a group",
+            Self::Metric(_) => "a metric",
+            Self::Function(_) => "a function",
+        }
+    }
+}
+
+macro_rules! value_from {
+    ($($source:ty: $from:ident => $value:expr,)+) => {$(
+        impl From<$source> for Value {
+            fn from($from: $source) -> Self {
+                $value
+            }
+        }
+    )+};
+}
+
+value_from! {
+    bool: truth => Self::Boolean(truth),
+    Number: number => Self::Number(number),
+    i64: integer => Self::Number(integer.into()),
+    usize: count => (count as i64).into(),
+    BigInt: integer => Self::Number(integer.into()),
+    BigUint: integer => BigInt::from(integer).into(),
+    String: text => Self::Text(text.into()),
+    Element: element => Self::Permutation(Rc::new(element)),
+    Subgroup: group => Self::Group(Rc::new(group)),
+    Function: function => Self::Function(Rc::new(function)),
+}

@@ -1,0 +1,329 @@
+//! Numbers: exact integers and fractions, and decimals for logarithms.
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::fmt;
+use std::rc::Rc;
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{One, Signed, ToPrimitive, Zero};
+
+use crate::base::numbers::{check_bits, gcd, product_of_range};
+use crate::base::{Budget, Result, bail, error};
+
+#[derive(Clone)]
+pub struct Number(Form);
+
+/// Each number has just one form.
+#[derive(Clone)]
+enum Form {
+    Small(i64),
+    Exact(Rc<Ratio>),
+    /// Finite.
+    Decimal(f64),
+}
+
+/// In lowest terms, with a positive denominator.
+#[derive(Clone)]
+struct Ratio {
+    top: BigInt,
+    bottom: BigInt,
+}
+
+impl Ratio {
+    /// The nearest integer; a half goes away from zero.
+    fn rounded(&self) -> BigInt {
+        (&self.top * 2u32 + &self.bottom * self.top.signum()) / (&self.bottom * 2u32)
+    }
+}
+
+impl From<i64> for Number {
+    fn from(integer: i64) -> Self {
+        Self(Form::Small(integer))
+    }
+}
+
+impl From<BigInt> for Number {
+    fn from(integer: BigInt) -> Self {
+        Ratio { top: integer, bottom: BigInt::one() }.into()
+    }
+}
+
+impl From<Ratio> for Number {
+    fn from(ratio: Ratio) -> Self {
+        let small = ratio.top.to_i64().filter(|_| ratio.bottom.is_one());
+        Self(small.map_or_else(|| Form::Exact(Rc::new(ratio)), Form::Small))
+    }
+}
+
+impl Number {
+    pub fn decimal(value: f64) -> Result<Self> {
+        if !value.is_finite() {
+            bail!("this result is too large for a decimal, or is no real number");
+        }
+        // Adding zero turns -0.0 into 0.0.
+        Ok(Self(Form::Decimal(value + 0.0)))
+    }
+
+    fn fraction(top: BigInt, bottom: BigInt, budget: &Budget) -> Result<Self> {
+        if bottom.is_zero() {
+            bail!("division by zero");
+        }
+        let common =
+            BigInt::from_biguint(bottom.sign(), gcd(top.magnitude(), bottom.magnitude(), budget)?);
+        let (top, bottom) =
+            if common.is_one() { (top, bottom) } else { (top / &common, bottom / &common) };
+        check_bits(top.bits().max(bottom.bits()))?;
+        Ok(Ratio { top, bottom }.into())
+    }
+
+    pub fn is_decimal(&self) -> bool {
+        matches!(self.0, Form::Decimal(_))
+    }
+
+    pub fn is_integer(&self) -> bool {
+        !self.is_decimal() && self.ratio().bottom.is_one()
+    }
+
+    pub fn integer(&self) -> Option<BigInt> {
+        self.is_integer().then(|| self.ratio().into_owned().top)
+    }
+
+    pub fn small(&self) -> Option<i64> {
+        if let Form::Small(small) = self.0 { Some(small) } else { None }
+    }
+
+    /// About how long it takes to work with.
+    pub fn bits(&self) -> usize {
+        if let Form::Exact(ratio) = &self.0 {
+            (ratio.top.bits() + ratio.bottom.bits()) as usize
+        } else {
+            64
+        }
+    }
+
+    /// The exact value. A decimal is worth what it prints as, and is not in lowest terms.
+    fn ratio(&self) -> Cow<'_, Ratio> {
+        match &self.0 {
+            Form::Small(small) => Cow::Owned(Ratio { top: (*small).into(), bottom: BigInt::one() }),
+            Form::Exact(ratio) => Cow::Borrowed(ratio),
+            Form::Decimal(_) => {
+                let printed = self.to_string();
+                let (whole, part) = printed.split_once('.').unwrap_or((&printed, ""));
+                let top = format!("{whole}{part}").parse().unwrap_or_default();
+                Cow::Owned(Ratio { top, bottom: BigInt::from(10).pow(part.len() as u32) })
+            }
+        }
+    }
+
+    /// `(m, e)` with the value near `m * 2^e`, for numbers beyond the range of a decimal.
+    fn scaled(&self) -> (f64, i64) {
+        let leading = |n: &BigInt| {
+            let shift = n.bits().saturating_sub(128);
+            ((n >> shift).to_f64().unwrap_or(f64::NAN), shift as i64)
+        };
+        let Ratio { top, bottom } = &*self.ratio();
+        let ((top, up), (bottom, down)) = (leading(top), leading(bottom));
+        (top / bottom, up - down)
+    }
+
+    fn approximately(&self) -> f64 {
+        if let Form::Decimal(decimal) = self.0 {
+            return decimal;
+        }
+        let (mantissa, exponent) = self.scaled();
+        mantissa * (exponent as f64).exp2()
+    }
+
+    /// One operation, in the cheapest of three ways that fits its operands.
+    fn combine(
+        &self,
+        other: &Self,
+        small: fn(i64, i64) -> Option<i64>,
+        exact: fn(&Ratio, &Ratio) -> (BigInt, BigInt),
+        decimal: fn(f64, f64) -> f64,
+        budget: &Budget,
+    ) -> Result<Self> {
+        if let Some(result) = self.small().zip(other.small()).and_then(|(a, b)| small(a, b)) {
+            return Ok(result.into());
+        }
+        if self.is_decimal() || other.is_decimal() {
+            return Self::decimal(decimal(self.approximately(), other.approximately()));
+        }
+        budget.spend(self.bits() + other.bits())?;
+        let (top, bottom) = exact(&self.ratio(), &other.ratio());
+        Self::fraction(top, bottom, budget)
+    }
+
+    pub fn plus(&self, other: &Self, budget: &Budget) -> Result<Self> {
+        let exact =
+            |a: &Ratio, b: &Ratio| (&a.top * &b.bottom + &b.top * &a.bottom, &a.bottom * &b.bottom);
+        self.combine(other, i64::checked_add, exact, |a, b| a + b, budget)
+    }
+
+    pub fn minus(&self, other: &Self, budget: &Budget) -> Result<Self> {
+        self.plus(&other.negated(), budget)
+    }
+
+    pub fn times(&self, other: &Self, budget: &Budget) -> Result<Self> {
+        let exact = |a: &Ratio, b: &Ratio| (&a.top * &b.top, &a.bottom * &b.bottom);
+        self.combine(other, i64::checked_mul, exact, |a, b| a * b, budget)
+    }
+
+    pub fn over(&self, other: &Self, budget: &Budget) -> Result<Self> {
+        if other.compare(&0.into()).is_eq() {
+            bail!("division by zero");
+        }
+        let small = |a: i64, b| a.checked_rem(b).filter(|&rest| rest == 0).map(|_| a / b);
+        let exact = |a: &Ratio, b: &Ratio| (&a.top * &b.bottom, &a.bottom * &b.top);
+        self.combine(other, small, exact, |a, b| a / b, budget)
+    }
+
+    /// The remainder with the sign of `other`.
+    pub fn modulo(&self, other: &Self, budget: &Budget) -> Result<Self> {
+        if other.compare(&0.into()).is_eq() {
+            bail!("division by zero");
+        }
+        let small = |a: i64, b| (b > 0).then(|| a.rem_euclid(b));
+        let exact = |a: &Ratio, b: &Ratio| {
+            ((&a.top * &b.bottom).mod_floor(&(&b.top * &a.bottom)), &a.bottom * &b.bottom)
+        };
+        let decimal = |a: f64, b: f64| if a % b * b < 0.0 { a % b + b } else { a % b };
+        self.combine(other, small, exact, decimal, budget)
+    }
+
+    pub fn negated(&self) -> Self {
+        match self.0 {
+            Form::Small(small) if small != i64::MIN => (-small).into(),
+            Form::Decimal(decimal) => Self(Form::Decimal(0.0 - decimal)),
+            _ => Ratio { top: -&self.ratio().top, bottom: self.ratio().bottom.clone() }.into(),
+        }
+    }
+
+    pub fn is_negative(&self) -> bool {
+        self.compare(&0.into()).is_lt()
+    }
+
+    pub fn pow(&self, exponent: &Self, budget: &Budget) -> Result<Self> {
+        if self.is_decimal() || exponent.is_decimal() {
+            return Self::decimal(self.approximately().powf(exponent.approximately()));
+        }
+        let Some(exponent) = exponent.integer() else {
+            return Err(error!("a fraction as exponent has no exact result")
+                .hint("a decimal exponent gives a decimal, as in `2^0.5`"));
+        };
+        let raise = |base: &BigInt| -> Result<BigInt> {
+            if base.bits() <= 1 && !exponent.is_zero() {
+                return Ok(if exponent.is_even() { base.abs() } else { base.clone() });
+            }
+            let times = exponent.magnitude().to_u32().unwrap_or(u32::MAX);
+            let bits = (Self::from(base.abs()).log2() * f64::from(times)) as u64;
+            check_bits(bits)?;
+            budget.spend(4 * bits as usize)?;
+            Ok(base.pow(times))
+        };
+        let (top, bottom) = (raise(&self.ratio().top)?, raise(&self.ratio().bottom)?);
+        if !exponent.is_negative() {
+            return Ok(Ratio { top, bottom }.into());
+        }
+        if top.is_zero() {
+            bail!("division by zero");
+        }
+        Ok(Ratio { top: bottom * top.signum(), bottom: top.abs() }.into())
+    }
+
+    pub fn factorial(&self, budget: &Budget) -> Result<Self> {
+        let Some(n) = self.integer().filter(|n| !n.is_negative()) else {
+            bail!("a factorial needs a whole number that is not negative");
+        };
+        let n = n.to_u32().unwrap_or(u32::MAX);
+        // Stirling's lower bound refuses before any work is done.
+        check_bits((f64::from(n) * (f64::from(n) / std::f64::consts::E).log2()) as u64)?;
+        Ok(BigInt::from(product_of_range(2..u64::from(n) + 1, budget)?).into())
+    }
+
+    pub fn floor(&self) -> Self {
+        let Ratio { top, bottom } = &*self.ratio();
+        top.div_floor(bottom).into()
+    }
+
+    pub fn rounded(&self) -> Self {
+        self.ratio().rounded().into()
+    }
+
+    /// The nearest decimal with `places` digits after the point.
+    pub fn rounded_to(&self, places: u32) -> Result<Self> {
+        let Ratio { top, bottom } = self.ratio().into_owned();
+        let scaled = Ratio { top: top * BigInt::from(10).pow(places), bottom }.rounded();
+        Self::decimal(format!("{scaled}e-{places}").parse().unwrap_or(f64::NAN))
+    }
+
+    fn log2(&self) -> f64 {
+        let (mantissa, exponent) = self.scaled();
+        mantissa.log2() + exponent as f64
+    }
+
+    fn ln(&self) -> f64 {
+        // Near 1 the leading bits alone would lose the whole answer.
+        let above_one =
+            self.minus(&1.into(), &Budget::default()).map_or(f64::NAN, |n| n.approximately());
+        let (mantissa, exponent) = self.scaled();
+        if above_one.abs() < 0.5 {
+            above_one.ln_1p()
+        } else {
+            mantissa.ln() + exponent as f64 * std::f64::consts::LN_2
+        }
+    }
+
+    /// An exact power of an exact base gives an integer. Any other result is a decimal that lies
+    /// on the right side of the nearest integer, so its `floor` is exact.
+    pub fn log(&self, base: Option<&Self>, budget: &Budget) -> Result<Self> {
+        let is_positive = |number: &Self| number.compare(&0.into()).is_gt();
+        if !is_positive(self) {
+            bail!("a logarithm needs a positive number");
+        }
+        let Some(base) = base else { return Self::decimal(self.ln()) };
+        if !is_positive(base) || base.compare(&1.into()).is_eq() {
+            bail!("the base of a logarithm must be positive, and not 1");
+        }
+        let estimate = self.ln() / base.ln();
+        let whole = estimate.round();
+        if self.is_decimal() || base.is_decimal() || (estimate - whole).abs() > 1e-6 {
+            return Self::decimal(estimate);
+        }
+        let side = self.compare(&base.pow(&(whole as i64).into(), budget)?);
+        match if base.compare(&1.into()).is_gt() { side } else { side.reverse() } {
+            Ordering::Equal => Ok((whole as i64).into()),
+            Ordering::Less => Self::decimal(estimate.min(whole.next_down())),
+            Ordering::Greater => Self::decimal(estimate.max(whole.next_up())),
+        }
+    }
+
+    pub fn compare(&self, other: &Self) -> Ordering {
+        match (&self.0, &other.0) {
+            (Form::Small(a), Form::Small(b)) => a.cmp(b),
+            (Form::Decimal(a), Form::Decimal(b)) => a.total_cmp(b),
+            _ => {
+                let (a, b) = (self.ratio(), other.ratio());
+                if a.bottom == b.bottom {
+                    a.top.cmp(&b.top)
+                } else {
+                    (&a.top * &b.bottom).cmp(&(&b.top * &a.bottom))
+                }
+            }
+        }
+    }
+}
+
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.0 {
+            Form::Small(small) => write!(f, "{small}"),
+            Form::Exact(ratio) if ratio.bottom.is_one() => write!(f, "{}", ratio.top),
+            Form::Exact(ratio) => write!(f, "{}/{}", ratio.top, ratio.bottom),
+            Form::Decimal(decimal) if decimal.fract() == 0.0 => write!(f, "{decimal}.0"),
+            Form::Decimal(decimal) => write!(f, "{decimal}"),
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! A value's text: one plain line that reads back as the same value.
+
+use super::Value;
+use crate::base::wording::byte_size;
+use crate::base::{Budget, Result, bail, deep, limits};
+use crate::syntax::quote;
+
+impl Value {
+    /// What `print` writes. A string is itself, and is quoted only inside a list.
+    pub fn text(&self, budget: &Budget) -> Result<String> {
+        match self {
+            Self::Text(text) => Ok(text.to_string()),
+            _ => self.literal(budget),
+        }
+    }
+
+    /// The text, with a string quoted.
+    pub fn literal(&self, budget: &Budget) -> Result<String> {
+        Ok(match self {
+            Self::Nothing => String::new(),
+            Self::Boolean(truth) => truth.to_string(),
+            Self::Number(number) => {
+                budget.spend(30 * number.bits()).map(|()| number.to_string())?
+            }
+            Self::Text(text) => quote(text),
+            Self::List(items) => {
+                joined('{', items.iter().map(|item| item.literal(budget)), '}', budget)?
+            }
+            Self::Place(puzzle, sticker) => puzzle.layout.sticker_name(*sticker),
+            Self::Permutation(element) => element.text(budget)?,
+            Self::Group(group) => {
+                joined('<', group.generators.iter().map(|g| g.text(budget)), '>', budget)?
+            }
+            Self::Metric(metric) => metric.name().to_owned(),
+            Self::Function(function) => match function.signature() {
+                anonymous if function.name() == "fn" => anonymous,
+                signature => format!("fn {signature}"),
+            },
+        })
+    }
+
+    /// Refuses a string of `bytes` bytes if it is past the limit or the budget.
+    pub fn check_text_size(bytes: usize, budget: &Budget) -> Result<()> {
+        if bytes > limits::SOURCE_BYTES {
+            bail!("this text is too long: the limit is {}", byte_size(limits::SOURCE_BYTES));
+        }
+        if bytes > 1 << 20 { budget.reserve(2 * bytes) } else { Ok(()) }
+    }
+}
+
+fn joined(
+    open: char,
+    items: impl Iterator<Item = Result<String>>,
+    close: char,
+    budget: &Budget,
+) -> Result<String> {
+    deep(|| {
+        let mut text = String::from(open);
+        for (index, item) in items.enumerate() {
+            let item = item?;
+            budget.spend(20 + item.len())?;
+            Value::check_text_size(text.len() + item.len(), budget)?;
+            text += if index == 0 { "" } else { ", " };
+            text += &item;
+        }
+        text.push(close);
+        Ok(text)
+    })
+}

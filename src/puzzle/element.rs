@@ -1,0 +1,180 @@
+//! A permutation together with its puzzle, and with the maneuver that it was written as.
+
+use std::rc::Rc;
+
+use num_bigint::BigInt;
+
+use super::maneuver::{Form, Step};
+use super::{Layout, Maneuver, Move, Puzzle};
+use crate::base::{Budget, Result, error};
+use crate::perm::{Permutation, Point};
+
+/// The puzzle that a value belongs to. Plain permutations of numbers belong to none.
+#[derive(Clone, Default)]
+pub struct Owner(pub Option<Rc<Puzzle>>);
+
+impl Owner {
+    pub fn of(puzzle: &Rc<Puzzle>) -> Self {
+        Self(Some(puzzle.clone()))
+    }
+
+    pub fn layout(&self) -> Option<&Layout> {
+        self.0.as_ref().map(|puzzle| &puzzle.layout)
+    }
+
+    /// Whether both have a puzzle, and not the same one.
+    #[inline]
+    pub fn is_foreign_to(&self, other: &Self) -> bool {
+        matches!((&self.0, &other.0), (Some(own), Some(other)) if !own.is_same(other))
+    }
+
+    /// The owner of what two values make together, given the numbered points that each moves.
+    /// A plain permutation joins a numbered puzzle that has its points.
+    #[inline]
+    pub fn join<I, J>(
+        &self,
+        moved: impl FnOnce() -> I,
+        other: &Self,
+        other_moved: impl FnOnce() -> J,
+    ) -> Result<Self>
+    where
+        I: IntoIterator<Item = Point>,
+        J: IntoIterator<Item = Point>,
+    {
+        match (&self.0, &other.0) {
+            (Some(own), Some(other)) if !own.is_same(other) => {
+                let error = match (&own.name, &other.name) {
+                    (a, b) if a == b => {
+                        error!("values of two different puzzles named {a} do not mix")
+                    }
+                    (a, b) => error!("values of two puzzles, {a} and {b}, do not mix"),
+                };
+                return Err(error);
+            }
+            (Some(own), None) => own.admit(other_moved())?,
+            (None, Some(other)) => other.admit(moved())?,
+            _ => {}
+        }
+        Ok(Self(self.0.as_ref().or(other.0.as_ref()).cloned()))
+    }
+
+    pub fn cycles_text(&self, permutation: &Permutation) -> String {
+        self.layout().map_or_else(|| permutation.to_string(), |l| l.cycles_text(permutation))
+    }
+}
+
+impl Puzzle {
+    /// Refuses numbers that are not points of this puzzle.
+    pub fn admit(&self, numbers: impl IntoIterator<Item = Point>) -> Result<()> {
+        let (layout, name) = (&self.layout, &self.name);
+        let is_stranger = |&number: &Point| layout.is_named() || !layout.has_sticker(number);
+        let Some(number) = numbers.into_iter().find(is_stranger) else { return Ok(()) };
+        if layout.is_named() {
+            return Err(error!("numbered points do not mix with {name}, whose places have names")
+                .hint(format!("name a place instead, such as `{}`", layout.sticker_name(0))));
+        }
+        let error = error!("{name} has no point {number}");
+        Err(match layout.stickers() {
+            [first, .., last] => error.note(format!("its points run from {first} to {last}")),
+            _ => error,
+        })
+    }
+}
+
+#[derive(Clone)]
+pub struct Element {
+    pub owner: Owner,
+    pub permutation: Permutation,
+    /// Absent from a bare permutation, and from anything made with one.
+    pub maneuver: Option<Maneuver>,
+}
+
+impl Element {
+    pub fn bare(owner: Owner, permutation: Permutation) -> Self {
+        Self { owner, permutation, maneuver: None }
+    }
+
+    pub fn of_move(puzzle: &Rc<Puzzle>, turn: &Rc<Move>) -> Self {
+        let maneuver = Some(Form::Turn(turn.clone(), 1.into()).into());
+        Self { owner: Owner::of(puzzle), permutation: turn.permutation.clone(), maneuver }
+    }
+
+    /// The same effect, written another way.
+    pub fn rewritten(&self, maneuver: Option<Maneuver>) -> Self {
+        Self { owner: self.owner.clone(), permutation: self.permutation.clone(), maneuver }
+    }
+
+    /// The owner of what this element and `other` make together.
+    #[inline]
+    pub fn join(&self, other: &Self) -> Result<Owner> {
+        self.owner.join(|| self.permutation.moved(), &other.owner, || other.permutation.moved())
+    }
+
+    pub fn bracketed(&self) -> Self {
+        self.rewritten(self.maneuver.as_ref().map(Maneuver::bracketed))
+    }
+
+    pub fn pow(&self, exponent: &BigInt) -> Self {
+        Self {
+            owner: self.owner.clone(),
+            permutation: self.permutation.pow(exponent),
+            maneuver: self.maneuver.as_ref().map(|maneuver| maneuver.pow(exponent)),
+        }
+    }
+
+    pub fn inverse(&self) -> Self {
+        self.pow(&(-1).into())
+    }
+
+    /// `[self, other]`, which is `self other self' other'`.
+    pub fn commutator(&self, other: &Self) -> Result<Self> {
+        let (a, b) = (&self.permutation, &other.permutation);
+        self.combined(other, a.then(b).then(&b.then(a).inverse()), Form::Commutator)
+    }
+
+    /// `[self: other]`, which is `self other self'`.
+    pub fn conjugate(&self, other: &Self) -> Result<Self> {
+        let (a, b) = (&self.permutation, &other.permutation);
+        self.combined(other, a.then(b).then(&a.inverse()), Form::Conjugate)
+    }
+
+    fn combined(
+        &self,
+        other: &Self,
+        permutation: Permutation,
+        form: fn(Maneuver, Maneuver) -> Form,
+    ) -> Result<Self> {
+        let both = self.maneuver.clone().zip(other.maneuver.clone());
+        let maneuver = both.map(|(a, b)| form(a, b).into());
+        Ok(Self { owner: self.join(other)?, permutation, maneuver })
+    }
+}
+
+/// A product being built from left to right.
+#[derive(Default)]
+pub struct Product {
+    owner: Owner,
+    permutation: Permutation,
+    steps: Vec<Step>,
+    is_bare: bool,
+}
+
+impl Product {
+    #[inline]
+    pub fn push(&mut self, factor: &Element, budget: &Budget) -> Result<()> {
+        budget.spend(factor.permutation.width())?;
+        let (own, other) = (&self.permutation, &factor.permutation);
+        self.owner = self.owner.join(|| own.moved(), &factor.owner, || other.moved())?;
+        self.permutation.append(other);
+        match &factor.maneuver {
+            Some(maneuver) if !self.is_bare => maneuver.append_to(&mut self.steps, budget)?,
+            _ => self.is_bare = true,
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Element {
+        let maneuver = (!self.is_bare).then(|| Maneuver::new(self.steps));
+        Element { owner: self.owner, permutation: self.permutation, maneuver }
+    }
+}

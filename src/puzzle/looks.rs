@@ -1,0 +1,133 @@
+//! When a puzzle looks solved, given pieces that look alike and twists that cannot be seen.
+
+use num_bigint::{BigInt, BigUint};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Element, Owner, Puzzle, Subgroup};
+use crate::base::{Budget, Result, bail};
+use crate::perm::{Permutation, Point, product_of_prime_powers};
+
+impl Puzzle {
+    /// Makes the pieces at `places` look alike, sticker by sticker as they are spelt.
+    pub fn set_alike(&self, places: &[Point]) -> Result<()> {
+        let stickers = |&place: &Point| Vec::from_iter(self.layout.whole_place(place));
+        let pieces = Vec::from_iter(places.iter().map(stickers));
+        let size = pieces.first().map_or(0, Vec::len);
+        if pieces.iter().any(|piece| piece.len() != size) {
+            bail!("pieces that look alike must have the same number of stickers");
+        }
+        self.merge_looks((0..size).map(|at| pieces.iter().map(|piece| piece[at]).collect()));
+        Ok(())
+    }
+
+    /// Makes the twists of the pieces at `places` invisible.
+    pub fn set_unseen(&self, places: &[Point]) -> Result<()> {
+        if let Some(loose) = places.iter().find(|&&place| self.layout.slot(place).is_none()) {
+            bail!("the point {loose} is on no piece, so it has no twist to hide");
+        }
+        let pieces = places.iter().filter_map(|&place| self.layout.slot(place));
+        self.merge_looks(pieces.map(|(piece, _)| piece.stickers.clone()));
+        Ok(())
+    }
+
+    fn merge_looks(&self, classes: impl Iterator<Item = Vec<Point>>) {
+        let looks = &mut self.declared.borrow_mut().looks;
+        if looks.is_empty() {
+            looks.extend(0..self.layout.stickers().last().map_or(0, |last| last + 1));
+        }
+        // A union-find forest in which every link leads to a lesser sticker.
+        let root = |looks: &[Point], mut sticker: Point| {
+            while looks[sticker as usize] != sticker {
+                sticker = looks[sticker as usize];
+            }
+            sticker
+        };
+        for class in classes {
+            let roots = Vec::from_iter(class.iter().map(|&sticker| root(looks, sticker)));
+            let least = roots.iter().min().copied().unwrap_or(0);
+            roots.iter().for_each(|&other| looks[other as usize] = least);
+        }
+        (0..looks.len()).for_each(|sticker| looks[sticker] = looks[looks[sticker] as usize]);
+    }
+}
+
+/// Decides whether positions look solved, once some element of `up_to` is allowed to follow.
+struct Judge<'a> {
+    /// Empty when all stickers look different.
+    looks: Vec<Point>,
+    up_to: Option<&'a Subgroup>,
+    budget: &'a Budget,
+}
+
+impl<'a> Judge<'a> {
+    fn new(element: &Element, up_to: Option<&'a Subgroup>, budget: &'a Budget) -> Result<Self> {
+        let Owner(puzzle) = up_to.map_or(Ok(element.owner.clone()), |g| g.join_element(element))?;
+        let looks = puzzle.map(|puzzle| puzzle.declared().looks.clone()).unwrap_or_default();
+        Ok(Self { looks, up_to, budget })
+    }
+
+    fn look(&self, sticker: Point) -> Point {
+        self.looks.get(sticker as usize).copied().unwrap_or(sticker)
+    }
+
+    fn is_solved(&self, position: &Permutation) -> Result<bool> {
+        self.budget.spend(8 * position.width())?;
+        let Some(Subgroup { group, .. }) = self.up_to else {
+            return Ok(position.moved().all(|s| self.look(s) == self.look(position.image(s))));
+        };
+        if self.looks.is_empty() {
+            return group.contains(position, self.budget);
+        }
+        let home = position.inverse();
+        let allows = |place, image| self.look(home.image(place)) == self.look(image);
+        let movable = FxHashSet::from_iter(group.moved());
+        Ok(position.moved().all(|place| movable.contains(&place) || allows(place, place))
+            && group.has_element(&allows, self.budget)?)
+    }
+
+    /// Whether the positions that look solved form a group, as they do when `up_to` carries
+    /// stickers that look alike to stickers that look alike.
+    fn solved_is_a_group(&self) -> bool {
+        let generators = self.up_to.map_or(&[][..], |up_to| up_to.group.generators());
+        generators.iter().all(|generator| {
+            let mut becomes = FxHashMap::default();
+            (0..self.looks.len() as Point).all(|sticker| {
+                let image = self.look(generator.image(sticker));
+                *becomes.entry(self.look(sticker)).or_insert(image) == image
+            })
+        })
+    }
+}
+
+impl Element {
+    pub fn looks_solved(&self, up_to: Option<&Subgroup>, budget: &Budget) -> Result<bool> {
+        Judge::new(self, up_to, budget)?.is_solved(&self.permutation)
+    }
+
+    /// The least number of repeats after which the puzzle looks solved.
+    pub fn period(&self, up_to: Option<&Subgroup>, budget: &Budget) -> Result<BigUint> {
+        let judge = Judge::new(self, up_to, budget)?;
+        if !judge.solved_is_a_group() {
+            let (mut power, mut repeats) = (self.permutation.clone(), 1u64);
+            while !judge.is_solved(&power)? {
+                power.append(&self.permutation);
+                repeats += 1;
+            }
+            return Ok(repeats.into());
+        }
+        // The period divides the order, so take out every prime that can go.
+        let factors = self.permutation.order_factors();
+        let mut period = product_of_prime_powers(&factors);
+        let could_be_sooner = up_to.is_some() || !judge.looks.is_empty();
+        for (prime, exponent) in factors.into_iter().filter(|_| could_be_sooner) {
+            for _ in 0..exponent {
+                let sooner = &period / prime;
+                if !judge.is_solved(&self.permutation.pow(&BigInt::from(sooner.clone())))? {
+                    break;
+                }
+                period = sooner;
+            }
+        }
+        Ok(period)
+    }
+}

@@ -1,0 +1,66 @@
+//! A single move of a puzzle.
+
+use num_bigint::BigInt;
+
+use super::Block;
+use crate::perm::Permutation;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    Generator,
+    Rotation,
+    Mirror,
+    /// For typing only: it generates none of the puzzle's groups.
+    Alias,
+}
+
+/// What one turn costs in each metric that counts as written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Cost {
+    pub htm: u32,
+    pub qtm: u32,
+    pub stm: u32,
+    pub etm: u32,
+}
+
+impl Cost {
+    /// Turning the whole puzzle is free, but for the metric that counts every hand movement.
+    pub fn usual(role: Role) -> Self {
+        let cost = u32::from(matches!(role, Role::Generator | Role::Alias));
+        Self { htm: cost, qtm: cost, stm: cost, etm: 1 }
+    }
+}
+
+pub struct Move {
+    pub name: String,
+    /// How a program writes it, which is the name unless that cannot be typed.
+    pub spelling: String,
+    pub role: Role,
+    pub cost: Cost,
+    pub permutation: Permutation,
+    pub inverse: Permutation,
+    pub order: BigInt,
+    /// The layers that it turns, if it is named after them.
+    pub block: Option<Block>,
+}
+
+impl Move {
+    pub fn new(name: &str, role: Role, permutation: Permutation) -> Self {
+        Self {
+            name: name.to_owned(),
+            spelling: name.to_owned(),
+            role,
+            cost: Cost::usual(role),
+            inverse: permutation.inverse(),
+            order: permutation.order().into(),
+            permutation,
+            block: None,
+        }
+    }
+
+    /// 1 if `permutation` is this move, and -1 if it is only its inverse.
+    pub fn direction_of(&self, permutation: &Permutation) -> Option<i32> {
+        let backward = || (self.inverse == *permutation).then_some(-1);
+        (self.permutation == *permutation).then_some(1).or_else(backward)
+    }
+}

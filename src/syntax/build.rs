@@ -1,0 +1,227 @@
+//! From the parser's pairs to statements and declarations.
+
+use std::iter::Peekable;
+use std::rc::Rc;
+
+use num_bigint::BigInt;
+use pest::iterators::{Pair, Pairs};
+
+use super::characters::normalised;
+use super::tree::*;
+use super::{Rule, strings};
+use crate::base::numbers::parse_integer;
+use crate::base::wording::quoted;
+use crate::base::{At, Budget, Result, Span, bail, limits};
+
+pub struct Builder<'a> {
+    source: &'a Span,
+    pub budget: &'a Budget,
+    /// How many expressions are being built inside one another.
+    pub depth: usize,
+}
+
+/// A pair's children, without the punctuation that the grammar names only for its errors.
+#[derive(Clone)]
+pub struct Children<'i>(Peekable<Pairs<'i, Rule>>);
+
+impl<'i> Children<'i> {
+    pub fn of(pair: Pair<'i, Rule>) -> Self {
+        Self(pair.into_inner().peekable())
+    }
+
+    pub fn peek(&mut self) -> Option<&Pair<'i, Rule>> {
+        use Rule::*;
+        let is_punctuation = |pair: &Pair<Rule>| {
+            matches!(
+                pair.as_rule(),
+                end | EOI
+                    | body_start
+                    | body_end
+                    | close_paren
+                    | parameters_end
+                    | close_bracket
+                    | close_brace
+                    | close_angle
+                    | comma
+                    | equals
+                    | arrow
+                    | in_keyword
+                    | then_keyword
+                    | else_keyword
+            )
+        };
+        while self.0.next_if(is_punctuation).is_some() {}
+        self.0.peek()
+    }
+
+    /// The next child, which the grammar guarantees.
+    pub fn required(&mut self) -> Pair<'i, Rule> {
+        self.next().expect("the grammar requires this part")
+    }
+
+    pub fn optional(&mut self, rule: Rule) -> Option<Pair<'i, Rule>> {
+        self.peek().filter(|pair| pair.as_rule() == rule)?;
+        self.next()
+    }
+}
+
+impl<'i> Iterator for Children<'i> {
+    type Item = Pair<'i, Rule>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.peek()?;
+        self.0.next()
+    }
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(source: &'a Span, budget: &'a Budget) -> Self {
+        Self { source, budget, depth: 0 }
+    }
+
+    pub fn span(&self, pair: &Pair<Rule>) -> Span {
+        self.source.part(pair.as_span().start()..pair.as_span().end())
+    }
+
+    pub fn program(mut self, pairs: Pairs<Rule>) -> Result<Vec<Statement>> {
+        pairs.flat_map(Children::of).map(|pair| self.statement(pair)).collect()
+    }
+
+    fn statement(&mut self, pair: Pair<Rule>) -> Result<Statement> {
+        let span = self.span(&pair);
+        let mut parts = Children::of(pair.clone());
+        let kind = match pair.as_rule() {
+            Rule::let_statement => {
+                let name = self.new_name(parts.required())?;
+                let value = parts.required();
+                match self.split_at_in(value.clone())? {
+                    None => StatementKind::Let { name, value: self.expression(value)? },
+                    Some((bound, body)) => {
+                        let membership = self.expression(value).ok();
+                        StatementKind::LetIn { name, value: bound, body, membership }
+                    }
+                }
+            }
+            Rule::fn_statement => StatementKind::Fn {
+                name: self.new_name(parts.required())?,
+                parameters: self.parameters(parts.required())?,
+                body: self.expression(parts.required())?,
+            },
+            Rule::use_statement => match parts.optional(Rule::string) {
+                Some(path) => StatementKind::UseFile(self.name(path)?),
+                None => StatementKind::Use {
+                    name: self.name(parts.required())?,
+                    arguments: self.options(&mut parts)?,
+                },
+            },
+            Rule::import_statement => StatementKind::Import(self.name(parts.required())?),
+            Rule::claim => StatementKind::Claim {
+                expected: parts.required().as_rule() == Rule::check,
+                label: parts.optional(Rule::string).map(|label| self.string(&label)).transpose()?,
+                claim: self.expression(parts.required())?,
+            },
+            Rule::puzzle => StatementKind::Puzzle(Rc::new(self.puzzle(parts)?)),
+            _ => StatementKind::Expression(self.expression(pair)?),
+        };
+        Ok(Statement { span, kind })
+    }
+
+    fn puzzle(&mut self, mut parts: Children) -> Result<PuzzleDefinition> {
+        let name = self.new_name(parts.required())?;
+        let parameters = parts.optional(Rule::parameters).map(|list| self.parameters(list));
+        let parameters = parameters.transpose()?.unwrap_or_default();
+        let body = parts.map(|pair| Ok((self.span(&pair), self.declaration(pair)?)));
+        Ok(PuzzleDefinition { name, parameters, body: body.collect::<Result<_>>()? })
+    }
+
+    fn declaration(&mut self, pair: Pair<Rule>) -> Result<Declaration> {
+        let mut parts = Children::of(pair.clone());
+        Ok(match pair.as_rule() {
+            Rule::faces => Declaration::Faces(self.names(parts)?),
+            Rule::pieces => Declaration::Pieces {
+                family: self.new_name(parts.required())?,
+                options: self.options(&mut parts)?,
+                pieces: parts.map(|piece| self.piece(piece)).collect::<Result<_>>()?,
+            },
+            Rule::move_declaration => Declaration::Move {
+                role: self.span(&parts.required()),
+                name: self.new_name(parts.required())?,
+                options: self.options(&mut parts)?,
+                value: match parts.optional(Rule::face_cycles) {
+                    Some(cycles) => {
+                        let cycles =
+                            Children::of(cycles).map(|cycle| self.names(Children::of(cycle)));
+                        MoveValue::FaceCycles(cycles.collect::<Result<_>>()?)
+                    }
+                    None => MoveValue::Expression(self.expression(parts.required())?),
+                },
+            },
+            Rule::layers => Declaration::Layers {
+                face: self.name(parts.required())?,
+                layers: self.expression(parts.required())?,
+            },
+            Rule::property => {
+                let property = match parts.required().as_str() {
+                    "points" => Declaration::Points,
+                    "alike" => Declaration::Alike,
+                    "unseen" => Declaration::Unseen,
+                    "facelets" => Declaration::Facelets,
+                    _ => Declaration::Twizzle,
+                };
+                property(self.expression(parts.required())?)
+            }
+            _ => Declaration::Statement(self.statement(pair)?),
+        })
+    }
+
+    fn piece(&self, pair: Pair<Rule>) -> Result<Piece> {
+        if pair.as_rule() == Rule::name {
+            return self.new_name(pair).map(Piece::Named);
+        }
+        let span = self.span(&pair);
+        let points = Children::of(pair).map(|point| self.integer(&point));
+        Ok(Piece::Numbered(span, points.collect::<Result<_>>()?))
+    }
+
+    fn options(&mut self, parts: &mut Children) -> Result<Vec<Argument<Expr>>> {
+        parts.optional(Rule::parens).map_or(Ok(Vec::new()), |parens| self.arguments(parens))
+    }
+
+    pub fn parameters(&self, pair: Pair<Rule>) -> Result<Vec<Name>> {
+        let names = self.names(Children::of(pair))?;
+        let mut seen = rustc_hash::FxHashSet::default();
+        if let Some(repeat) = names.iter().find(|name| !seen.insert(&name.text)) {
+            bail!(&repeat.span => "the parameter {} is named twice", quoted(&repeat.text));
+        }
+        Ok(names)
+    }
+
+    fn names(&self, parts: Children) -> Result<Vec<Name>> {
+        parts.map(|name| self.new_name(name)).collect()
+    }
+
+    /// A name that is being given to something.
+    pub fn new_name(&self, pair: Pair<Rule>) -> Result<Name> {
+        let name = self.name(pair)?;
+        if !(1..=limits::NAME_BYTES).contains(&name.text.len()) {
+            bail!(&name.span => "a name's length is limited to between 1 and {} bytes", limits::NAME_BYTES);
+        }
+        Ok(name)
+    }
+
+    fn name(&self, pair: Pair<Rule>) -> Result<Name> {
+        let text = match pair.as_rule() {
+            Rule::string => self.string(&pair)?,
+            _ => normalised(pair.as_str()).into_owned(),
+        };
+        Ok(Name { text, span: self.span(&pair) })
+    }
+
+    pub fn string(&self, pair: &Pair<Rule>) -> Result<String> {
+        strings::unquote(&self.span(pair))
+    }
+
+    pub fn integer(&self, pair: &Pair<Rule>) -> Result<BigInt> {
+        parse_integer(pair.as_str()).map_err(|error| error.at(&self.span(pair)))
+    }
+}

@@ -1,0 +1,95 @@
+//! The grammar's classes of characters, for the readers that work without it.
+
+use std::borrow::Cow;
+
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+pub const KEYWORDS: [&str; 21] = [
+    "and", "as", "check", "else", "false", "fn", "for", "if", "import", "in", "let", "match",
+    "not", "or", "puzzle", "refute", "return", "then", "true", "use", "while",
+];
+
+/// The words that start a declaration in a puzzle's body, and are plain names elsewhere.
+pub const DECLARATIONS: [&str; 12] = [
+    "points", "faces", "pieces", "move", "rotation", "mirror", "alias", "layers", "alike",
+    "unseen", "facelets", "twizzle",
+];
+
+pub fn is_prime(c: char) -> bool {
+    const LOOK_ALIKES: &str =
+        "’‘‛′‵´ʹʼʻˈˊ\u{374}\u{384}\u{55A}\u{5F3}\u{7F4}\u{1FBD}\u{1FBF}\u{A78C}＇";
+    c == '\'' || c == '`' || (!c.is_ascii() && LOOK_ALIKES.contains(c))
+}
+
+pub fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}' | '\u{AD}')
+}
+
+pub fn is_line_end(c: char) -> bool {
+    matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+pub fn is_space(c: char) -> bool {
+    (c.is_whitespace() && !is_line_end(c)) || is_invisible(c)
+}
+
+pub fn is_letter(c: char) -> bool {
+    c == '_' || (c.is_alphabetic() && !is_prime(c))
+}
+
+#[inline]
+pub fn is_word_char(c: char) -> bool {
+    c.is_ascii_alphanumeric() || is_letter(c) || ('\u{300}'..='\u{36F}').contains(&c)
+}
+
+/// The plain digit or minus sign that `c` is a raised form of.
+pub fn superscript(c: char) -> Option<char> {
+    let position = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻".chars().position(|raised| raised == c)?;
+    "0123456789-".chars().nth(position)
+}
+
+/// A name in its one form, however its accents were typed.
+pub fn normalised(name: &str) -> Cow<'_, str> {
+    if name.is_ascii() || is_nfc(name) {
+        name.into()
+    } else {
+        name.nfc().collect::<String>().into()
+    }
+}
+
+/// The length in bytes of the start of `text` that is all `class`.
+#[inline]
+pub fn prefix_length(text: &str, class: impl Fn(char) -> bool) -> usize {
+    text.find(|c| !class(c)).unwrap_or(text.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use pest::Parser;
+
+    use super::*;
+    use crate::syntax::{Grammar, Rule, is_name};
+
+    #[test]
+    fn the_classes_are_those_of_the_grammar() {
+        for c in ('\0'..='\u{3100}').chain('\u{FE00}'..='\u{FFFF}').chain(['\u{A78C}']) {
+            let matches = |rule| Grammar::parse(rule, &c.to_string()).is_ok();
+            assert_eq!(is_prime(c), matches(Rule::prime), "{c:?}");
+            assert_eq!(is_space(c), matches(Rule::space), "{c:?}");
+            assert_eq!(is_line_end(c), matches(Rule::line_end), "{c:?}");
+            assert_eq!(is_invisible(c), matches(Rule::invisible), "{c:?}");
+            assert_eq!(superscript(c).is_some_and(|c| c != '-'), matches(Rule::superscript));
+            // The two may know different editions of Unicode, which differ only in rare scripts.
+            if c < '\u{800}' {
+                assert_eq!(is_letter(c), matches(Rule::letter), "{c:?}");
+                assert_eq!(is_word_char(c), matches(Rule::word_char), "{c:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn keywords_are_no_names_but_declarations_are() {
+        assert!(KEYWORDS.iter().all(|word| !is_name(word) && is_name(&format!("{word}s"))));
+        assert!(DECLARATIONS.into_iter().all(is_name));
+    }
+}

@@ -1,0 +1,194 @@
+//! Syntax errors in the user's words. The parser only knows which of its rules failed where.
+
+use pest::error::{Error, ErrorVariant, InputLocation};
+
+use super::Rule;
+use super::characters::{DECLARATIONS, KEYWORDS};
+use super::tokens::{Imbalance, Kind, Token, closer, imbalance, tokens};
+use crate::base::wording::{did_you_mean, one_of, quoted, with_commas};
+use crate::base::{At, Diagnostic, Span, error, limits};
+
+pub fn too_deep() -> Diagnostic {
+    error!("this is nested too deep: the limit is {} levels", with_commas(limits::NESTING))
+}
+
+pub fn explain(error: &Error<Rule>, source: &Span) -> Diagnostic {
+    let (InputLocation::Pos(position) | InputLocation::Span((position, _))) = error.location;
+    let ErrorVariant::ParsingError { positives: expected, .. } = &error.variant else {
+        return too_deep().at(&source.part(position..position + 1));
+    };
+    let text = source.text();
+    let mut previous = None;
+    let found = tokens(text).find(|token| {
+        let is_reached = token.range().end > position;
+        if !is_reached && !token.is_blank() {
+            previous = Some(token.clone());
+        }
+        is_reached && (!token.is_blank() || token.kind == Kind::LineEnd)
+    });
+    // A bracket left open is the cause only where a statement or the text would have to end.
+    let could_end = found.as_ref().is_none_or(|token| {
+        let starts_statement = ["let", "fn", "use", "import", "check", "refute", "puzzle"];
+        let starts_line = source
+            .part(token.range())
+            .before()
+            .trim_end_matches([' ', '\t'])
+            .ends_with(['\n', '\r']);
+        token.text == ";"
+            || starts_line
+            || starts_statement.contains(&token.text)
+            || token.kind == Kind::Close
+    });
+    let reached = found.as_ref().map_or(text.len(), |token| token.start);
+    match imbalance(text) {
+        Some(Imbalance::Unclosed(open))
+            if open.start <= reached && (could_end || open.kind != Kind::Open) =>
+        {
+            unclosed(&open).at(&source.part(open.start..open.start + opening(&open).len()))
+        }
+        Some(Imbalance::Unmatched { close, open: None }) if close.start <= reached => {
+            error!("this {} has no opening bracket", quoted(close.text))
+                .at(&source.part(close.range()))
+        }
+        Some(Imbalance::Unmatched { close, open: Some(open) })
+            if open.start <= reached && could_end =>
+        {
+            let close = source.part(close.range());
+            let (bracket, line, column) = (quoted(close.text()), close.line(), close.column());
+            let note = format!("{bracket} comes first, at line {line}, column {column}");
+            unclosed(&open).at(&source.part(open.range())).note(note)
+        }
+        _ => {
+            let end = previous.as_ref().map_or(0, |token| token.range().end);
+            let place = found.as_ref().filter(|token| token.kind != Kind::LineEnd);
+            let span = source.part(place.map_or(end..end, Token::range));
+            let hint = place.and_then(|found| hint(found, previous.as_ref(), expected));
+            unexpected(found.as_ref(), expected).at(&span).maybe_hint(hint)
+        }
+    }
+}
+
+fn opening<'a>(token: &Token<'a>) -> &'a str {
+    let length = if token.text.starts_with("/*") {
+        2
+    } else if token.text.starts_with("\"\"\"") {
+        3
+    } else {
+        1
+    };
+    token.text.char_indices().nth(length).map_or(token.text, |(end, _)| &token.text[..end])
+}
+
+fn unclosed(open: &Token) -> Diagnostic {
+    match opening(open) {
+        "/*" => error!("unclosed comment: the closing `*/` is missing"),
+        "\"\"\"" => error!("unclosed string: the closing `\"\"\"` is missing"),
+        bracket if open.kind == Kind::Open => {
+            error!("unclosed `{bracket}`: the closing `{}` is missing", closer(bracket))
+        }
+        _ => error!("unclosed string: the closing `\"` is missing from this line")
+            .hint("a string of several lines goes between triple quotes: `\"\"\"…\"\"\"`"),
+    }
+}
+
+fn unexpected(found: Option<&Token>, expected: &[Rule]) -> Diagnostic {
+    let found = match found {
+        None => "the end of the input".to_owned(),
+        Some(Token { kind: Kind::LineEnd, .. }) => "the end of the line".to_owned(),
+        Some(Token { kind: Kind::Keyword, text, .. }) => format!("the keyword `{text}`"),
+        Some(Token { kind: Kind::Symbol, text, .. })
+            if !text.bytes().all(|b| b.is_ascii_graphic()) =>
+        {
+            let c = text.chars().next().unwrap_or_default();
+            let shown = if c.is_control() { String::new() } else { format!("`{c}` ") };
+            format!("the character {shown}(U+{:04X})", c as u32)
+        }
+        Some(token) => quoted(token.text),
+    };
+    // An operator or suffix could nearly always come next, so naming those would not help.
+    let phrases = [
+        (&[Rule::faces][..], "a declaration"),
+        (
+            &[
+                Rule::chain,
+                Rule::expression,
+                Rule::let_value,
+                Rule::generator,
+                Rule::list,
+                Rule::program,
+            ],
+            "a move or a value",
+        ),
+        (&[Rule::braces], "an exponent"),
+        (&[Rule::name], "a name"),
+        (&[Rule::numbered_piece], "a piece's points in parentheses"),
+        (&[Rule::string], "a string in quotes"),
+        (&[Rule::parameters], "parameters in parentheses"),
+        (&[Rule::equals], "`=`"),
+        (&[Rule::arrow], "`=>`"),
+        (&[Rule::then_keyword], "`then`"),
+        (&[Rule::else_keyword], "`else`"),
+        (&[Rule::in_keyword], "`in`"),
+        (&[Rule::body_start], "`{`"),
+        (&[Rule::comma], "`,`"),
+        (&[Rule::colon], "`:`"),
+        (&[Rule::close_paren, Rule::parameters_end], "`)`"),
+        (&[Rule::close_bracket], "`]`"),
+        (&[Rule::close_brace, Rule::body_end], "`}`"),
+        (&[Rule::close_angle], "`>`"),
+    ];
+    let is_expected = |rules: &[Rule]| rules.iter().any(|rule| expected.contains(rule));
+    let mut wanted = Vec::from_iter(phrases.iter().filter(|p| is_expected(p.0)).map(|p| p.1));
+    if wanted.contains(&"a move or a value") {
+        wanted.retain(|&phrase| phrase != "a string in quotes");
+    }
+    if wanted.is_empty() {
+        return error!("did not expect {found} here");
+    }
+    error!("expected {}, but found {found}", one_of(wanted))
+}
+
+/// The fix for a habit from other languages and notations.
+fn hint(found: &Token, previous: Option<&Token>, expected: &[Rule]) -> Option<String> {
+    if expected.contains(&Rule::faces) {
+        let all = DECLARATIONS.iter().chain(&["let", "fn", "check", "refute"]);
+        let listed =
+            || format!("a declaration starts with {}", one_of(all.clone().map(|w| quoted(w))));
+        return Some(did_you_mean(found.text, all.clone()).unwrap_or_else(listed));
+    }
+    let previous_text = previous.map_or("", |token| token.text);
+    Some(match found.text {
+        "=" | ":=" if !expected.contains(&Rule::equals) && !expected.contains(&Rule::arrow) => {
+            "`==` compares, `let name = …` defines, and an option is written `name: value`".into()
+        }
+        "&&" => "write `and`".into(),
+        "||" => "write `or`".into(),
+        "!" => "write `not`".into(),
+        "**" | "*" if found.text == "**" || previous_text == "*" => {
+            "a power is written with `^`".into()
+        }
+        "," if expected.contains(&Rule::end) => {
+            "a list is written `{a, b}`, and a commutator `[A, B]`".into()
+        }
+        ":" if previous.is_none() => "commands such as `:help` work only at the prompt".into(),
+        "while" | "return" | "match" | "as" => {
+            format!("`{}` is reserved for later use", found.text)
+        }
+        "else" if expected.contains(&Rule::then_keyword) => "write `if … then … else …`".into(),
+        word if KEYWORDS.contains(&word) && expected.contains(&Rule::name) => {
+            "a keyword cannot be a name".into()
+        }
+        _ if found.kind == Kind::Suffix => {
+            "a suffix touches what it belongs to, with no space between".into()
+        }
+        _ if matches!(found.kind, Kind::String { .. } | Kind::Open)
+            && previous?.kind == Kind::Word =>
+        {
+            format!(
+                "a function's arguments go in parentheses: {}",
+                quoted(&format!("{previous_text}(…)"))
+            )
+        }
+        _ => return None,
+    })
+}

@@ -1,0 +1,57 @@
+//! From source text to a tree with spans. Nothing here knows what a name stands for.
+
+mod build;
+pub mod characters;
+mod decode;
+mod errors;
+mod expression;
+pub mod split;
+mod strings;
+pub mod tokens;
+pub mod tree;
+
+use pest::Parser;
+
+pub use decode::decode;
+pub use strings::quote;
+
+use crate::base::wording::{byte_size, with_commas};
+use crate::base::{Budget, Result, Span, bail, limits};
+use tree::Statement;
+
+#[derive(pest_derive::Parser)]
+#[grammar = "grammar/twyst.pest"]
+struct Grammar;
+
+/// The most stack that one level of nesting takes in the generated parser, in a debug build.
+const STACK_PER_LEVEL: usize = 16 << 10;
+/// The most memory that a token takes, in the parser and in the trees made from it.
+const BYTES_PER_TOKEN: usize = 600;
+
+/// Parses the whole of `source`.
+pub fn parse(source: &Span, budget: &Budget) -> Result<Vec<Statement>> {
+    let (text, start) = (source.text(), source.part(0..0));
+    if text.len() > limits::SOURCE_BYTES {
+        bail!(&start => "this source is too large: the limit is {}", byte_size(limits::SOURCE_BYTES));
+    }
+    // The parser cannot be stopped, so a large source is weighed first.
+    if text.len() > 1 << 16 {
+        let tokens = tokens::weigh(text);
+        if tokens > limits::TOKENS {
+            let limit = with_commas(limits::TOKENS);
+            bail!(&start => "this source is too large: the limit is {limit} tokens besides plain moves");
+        }
+        budget.reserve(tokens * BYTES_PER_TOKEN)?;
+    }
+    // With this much stack the parser's own guard stops only what is past the nesting limit.
+    let stack = STACK_PER_LEVEL * (text.len().min(limits::NESTING) + 32);
+    match stacker::maybe_grow(stack, stack, || Grammar::parse(Rule::program, text)) {
+        Ok(pairs) => build::Builder::new(source, budget).program(pairs),
+        Err(error) => Err(errors::explain(&error, source).unreadable()),
+    }
+}
+
+/// Whether a program can write `text` as one name.
+pub fn is_name(text: &str) -> bool {
+    Grammar::parse(Rule::name, text).is_ok_and(|pairs| pairs.as_str() == text)
+}

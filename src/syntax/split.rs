@@ -1,0 +1,200 @@
+//! Splitting a run-together word into names with counts, in linear time.
+
+use std::ops::Range;
+
+use super::characters::prefix_length;
+use crate::base::wording::quoted;
+use crate::base::{Budget, Diagnostic, Result, error, limits};
+
+/// The lengths that names have, by their first byte. It spares a split most of its look-ups.
+#[derive(Clone)]
+pub struct NameLengths(Box<[u128; 256]>);
+
+impl Default for NameLengths {
+    fn default() -> Self {
+        Self(Box::new([0; 256]))
+    }
+}
+
+impl NameLengths {
+    pub fn add(&mut self, name: &str) {
+        if (1..=limits::NAME_BYTES).contains(&name.len()) {
+            self.0[name.as_bytes()[0] as usize] |= 1 << (name.len() - 1);
+        }
+    }
+
+    fn starting_with(&self, byte: u8) -> impl Iterator<Item = usize> {
+        let rest = std::iter::successors(Some(self.0[byte as usize]), |bits| {
+            Some(bits & bits.wrapping_sub(1))
+        });
+        rest.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as usize + 1)
+    }
+}
+
+/// A name and its count, as ranges of the word. The count may be empty.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Part {
+    pub name: Range<usize>,
+    pub count: Range<usize>,
+}
+
+pub enum Outcome {
+    Unique,
+    Ambiguous,
+    /// The stretch that no name covers.
+    Unknown(Range<usize>),
+}
+
+pub struct Split<'a> {
+    word: &'a str,
+    lengths: &'a NameLengths,
+    is_name: &'a dyn Fn(&str) -> bool,
+    /// By offset, in how many ways the rest of the word splits: 0, 1, or 2 for more.
+    ways: Vec<u8>,
+}
+
+impl<'a> Split<'a> {
+    /// `lengths` must cover every name that `is_name` accepts.
+    pub fn new(
+        word: &'a str,
+        lengths: &'a NameLengths,
+        is_name: &'a dyn Fn(&str) -> bool,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let mut split = Self { word, lengths, is_name, ways: vec![0; word.len() + 1] };
+        split.ways[word.len()] = 1;
+        for start in (0..word.len()).rev() {
+            budget.spend(40)?;
+            let ways = split.parts_at(start).map(|part| split.ways[part.count.end]);
+            split.ways[start] = ways.fold(0, |sum, ways| (sum + ways).min(2));
+        }
+        Ok(split)
+    }
+
+    /// The parts that can start at `start`. A name that ends in a digit takes no count.
+    fn parts_at(&self, start: usize) -> impl Iterator<Item = Part> {
+        let is_digit = |c: char| c.is_ascii_digit();
+        self.lengths.starting_with(self.word.as_bytes()[start]).filter_map(move |length| {
+            let end = start + length;
+            let name = self.word.get(start..end).filter(|name| (self.is_name)(name))?;
+            let digits = if name.ends_with(is_digit) {
+                0
+            } else {
+                prefix_length(&self.word[end..], is_digit)
+            };
+            Some(Part { name: start..end, count: end..end + digits })
+        })
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        match self.ways[0] {
+            0 => Outcome::Unknown(self.gap()),
+            1 => Outcome::Unique,
+            _ => Outcome::Ambiguous,
+        }
+    }
+
+    /// From the farthest point that names reach from the left, to where names can go on again.
+    fn gap(&self) -> Range<usize> {
+        let mut reached = vec![false; self.ways.len()];
+        reached[0] = true;
+        for start in 0..self.word.len() {
+            if reached[start] {
+                self.parts_at(start).for_each(|part| reached[part.count.end] = true);
+            }
+        }
+        let start = reached.iter().rposition(|&reached| reached).unwrap_or(0);
+        start..(start + 1..self.word.len()).find(|&at| self.ways[at] > 0).unwrap_or(self.word.len())
+    }
+
+    /// The split that takes the shortest name wherever there is a choice, or else the longest.
+    pub fn parts(&self, longest: bool) -> impl Iterator<Item = Part> {
+        let mut start = 0;
+        std::iter::from_fn(move || {
+            if start == self.word.len() {
+                return None;
+            }
+            let mut viable = self.parts_at(start).filter(|part| self.ways[part.count.end] > 0);
+            let part = if longest { viable.last() } else { viable.next() }?;
+            start = part.count.end;
+            Some(part)
+        })
+    }
+
+    /// The error for a word that is ambiguous.
+    pub fn ambiguity(&self) -> Diagnostic {
+        let [one, other] = self.two_readings().map(|reading| quoted(&reading));
+        error!("{} is ambiguous: it splits as {one} and as {other}", quoted(self.word))
+            .hint("put spaces between the names")
+    }
+
+    /// The shortest-first and the longest-first split, with spaces between their parts.
+    pub fn two_readings(&self) -> [String; 2] {
+        let shared = self.parts(false).zip(self.parts(true)).take_while(|(a, b)| a == b).count();
+        let skipped = if self.ways[0] > 1 { shared.saturating_sub(4) } else { 0 };
+        [false, true].map(|longest| {
+            let parts = self.parts(longest).skip(skipped).take(24).map(|part| {
+                let (name, count) = (&self.word[part.name.clone()], &self.word[part.count.clone()]);
+                let spells_a_name = !count.is_empty()
+                    && (self.is_name)(&self.word[part.name.start..part.count.end]);
+                format!("{name}{}{count}", if spells_a_name { "^" } else { "" })
+            });
+            format!("{}{}", if skipped > 0 { "… " } else { "" }, Vec::from_iter(parts).join(" "))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+    use rand::seq::IndexedRandom;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    /// Every split, found by trying everything.
+    fn all_splits(word: &str, names: &[&str]) -> Vec<Vec<String>> {
+        if word.is_empty() {
+            return vec![Vec::new()];
+        }
+        let mut splits = Vec::new();
+        for name in names {
+            let Some(mut rest) = word.strip_prefix(name) else { continue };
+            if !name.ends_with(char::is_numeric) {
+                rest = rest.trim_start_matches(char::is_numeric);
+            }
+            let tails = all_splits(rest, names).into_iter();
+            splits.extend(tails.map(|tail| [vec![name.to_string()], tail].concat()));
+        }
+        splits
+    }
+
+    #[test]
+    fn splits_match_exhaustive_search() -> Result<()> {
+        let mut rng = seeded(1);
+        let pool = ["A", "B", "AB", "BA", "A1", "A12", "é", "Bé", "ABA"];
+        for _ in 0..3000 {
+            let names = Vec::from_iter(pool.sample(&mut rng, 4).copied());
+            let length = rng.random_range(1..7);
+            let word = String::from_iter(
+                (0..length).filter_map(|_| ['A', 'B', 'A', 'é', '1', '2'].choose(&mut rng)),
+            );
+            let mut lengths = NameLengths::default();
+            names.iter().for_each(|name| lengths.add(name));
+            let is_name = |name: &str| names.contains(&name);
+            let split = Split::new(&word, &lengths, &is_name, &Budget::default())?;
+            let found =
+                |longest| Vec::from_iter(split.parts(longest).map(|p| word[p.name].to_owned()));
+            match (split.outcome(), &all_splits(&word, &names)[..]) {
+                (Outcome::Unknown(gap), []) => assert!(!word[gap].is_empty()),
+                (Outcome::Unique, [only]) => assert_eq!(&found(false), only),
+                (Outcome::Ambiguous, all @ [_, _, ..]) => {
+                    assert_ne!(found(false), found(true));
+                    assert!(all.contains(&found(false)) && all.contains(&found(true)));
+                }
+                _ => panic!("{word} with {names:?}"),
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,211 @@
+//! A scan that never fails, for text that is unfinished or wrong: it serves the error
+//! messages, the REPL's colours, and its question of whether an entry goes on.
+
+use std::ops::Range;
+
+use super::characters::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Space,
+    LineEnd,
+    Comment { closed: bool },
+    String { closed: bool },
+    Keyword,
+    Word,
+    Number,
+    Suffix,
+    Open,
+    Close,
+    Symbol,
+}
+
+#[derive(Clone, Debug)]
+pub struct Token<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
+    pub start: usize,
+}
+
+impl Token<'_> {
+    pub fn range(&self) -> Range<usize> {
+        self.start..self.start + self.text.len()
+    }
+
+    /// Whether it means nothing to the program.
+    pub fn is_blank(&self) -> bool {
+        matches!(self.kind, Kind::Space | Kind::LineEnd | Kind::Comment { closed: true })
+    }
+}
+
+pub struct Tokens<'a> {
+    text: &'a str,
+    position: usize,
+    /// The open brackets, as bytes, and where each stands.
+    open: Vec<(u8, usize)>,
+    after_operand: bool,
+}
+
+pub fn tokens(text: &str) -> Tokens<'_> {
+    Tokens { text, position: 0, open: Vec::new(), after_operand: false }
+}
+
+impl<'a> Iterator for Tokens<'a> {
+    type Item = Token<'a>;
+
+    fn next(&mut self) -> Option<Token<'a>> {
+        let (start, rest) = (self.position, &self.text[self.position..]);
+        let (kind, length) = self.recognise(rest, rest.chars().next()?);
+        let text = &rest[..length];
+        self.position += length;
+        match kind {
+            Kind::Open => self.open.push((text.as_bytes()[0], start)),
+            Kind::Close => _ = self.open.pop(),
+            _ => {}
+        }
+        self.after_operand = match kind {
+            Kind::Space | Kind::Comment { .. } => self.after_operand,
+            Kind::LineEnd => self.after_operand && !self.open.is_empty(),
+            Kind::Keyword => matches!(text, "true" | "false"),
+            Kind::Open | Kind::Symbol => false,
+            _ => true,
+        };
+        Some(Token { kind, text, start })
+    }
+}
+
+impl Tokens<'_> {
+    #[inline]
+    fn recognise(&self, rest: &str, first: char) -> (Kind, usize) {
+        let in_group = self.open.last().is_some_and(|&(bracket, _)| bracket == b'<');
+        match first {
+            _ if is_word_char(first) => {
+                let word = &rest[..prefix_length(rest, is_word_char)];
+                let kind = match word {
+                    _ if first.is_ascii_lowercase() && KEYWORDS.contains(&word) => Kind::Keyword,
+                    _ if word.bytes().all(|b| b.is_ascii_digit()) => Kind::Number,
+                    _ => Kind::Word,
+                };
+                (kind, word.len())
+            }
+            _ if is_space(first) => (Kind::Space, prefix_length(rest, is_space)),
+            _ if is_prime(first) => (Kind::Suffix, first.len_utf8()),
+            _ if is_line_end(first) => (Kind::LineEnd, first.len_utf8()),
+            '(' | '[' | '{' => (Kind::Open, 1),
+            ')' | ']' | '}' => (Kind::Close, 1),
+            '<' if !self.after_operand && !rest.starts_with("<=") => (Kind::Open, 1),
+            '>' if in_group => (Kind::Close, 1),
+            '"' | '“' | '”' | '„' => string(rest, first),
+            '#' | '/' if first == '#' || rest.starts_with("//") => {
+                (Kind::Comment { closed: true }, prefix_length(rest, |c| !is_line_end(c)))
+            }
+            '/' if rest.starts_with("/*") => match rest[2..].find("*/") {
+                Some(end) => (Kind::Comment { closed: true }, end + 4),
+                None => (Kind::Comment { closed: false }, rest.len()),
+            },
+            '!' if !rest.starts_with("!=") || rest.starts_with("!==") => (Kind::Suffix, 1),
+            _ if superscript(first).is_some() => (Kind::Suffix, first.len_utf8()),
+            _ => {
+                let pairs = ["|>", "=>", "==", "!=", "<=", ">=", "..", ":=", "&&", "||", "**"];
+                let is_pair = pairs.iter().any(|pair| rest.starts_with(pair));
+                (Kind::Symbol, if is_pair { 2 } else { first.len_utf8() })
+            }
+        }
+    }
+}
+
+fn string(rest: &str, opening: char) -> (Kind, usize) {
+    let closed = |length| (Kind::String { closed: true }, length);
+    if let Some(raw) = rest.strip_prefix("\"\"\"") {
+        return match raw.find("\"\"\"") {
+            Some(end) => closed(3 + end + prefix_length(&raw[end..], |c| c == '"')),
+            None => (Kind::String { closed: false }, rest.len()),
+        };
+    }
+    let mut escaped = false;
+    for (at, c) in rest.char_indices().skip(1) {
+        if matches!(c, '\n' | '\r') {
+            return (Kind::String { closed: false }, at);
+        }
+        if !escaped && (c == '"' || (opening != '"' && matches!(c, '“' | '”'))) {
+            return closed(at + c.len_utf8());
+        }
+        escaped = !escaped && c == '\\';
+    }
+    (Kind::String { closed: false }, rest.len())
+}
+
+/// The first way in which brackets, quotes or comments fail to pair up.
+#[derive(Debug)]
+pub enum Imbalance<'a> {
+    /// A bracket, string or comment that is still open at the end.
+    Unclosed(Token<'a>),
+    /// A closing bracket, and the different one that is open there, if any.
+    Unmatched { close: Token<'a>, open: Option<Token<'a>> },
+}
+
+pub fn closer(opener: &str) -> &'static str {
+    match opener {
+        "(" => ")",
+        "[" => "]",
+        "{" => "}",
+        _ => ">",
+    }
+}
+
+pub fn imbalance(text: &str) -> Option<Imbalance<'_>> {
+    let mut scan = tokens(text);
+    let innermost = |scan: &Tokens| {
+        let &(_, start) = scan.open.last()?;
+        Some(Token { kind: Kind::Open, text: &text[start..=start], start })
+    };
+    loop {
+        let open = innermost(&scan);
+        let Some(token) = scan.next() else { return open.map(Imbalance::Unclosed) };
+        match token.kind {
+            Kind::String { closed: false } | Kind::Comment { closed: false } => {
+                return Some(Imbalance::Unclosed(token));
+            }
+            Kind::Close if open.as_ref().is_none_or(|open| closer(open.text) != token.text) => {
+                return Some(Imbalance::Unmatched { close: token, open });
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Whether more lines could complete `text`: a bracket, raw string or block comment is open.
+pub fn is_unfinished(text: &str) -> bool {
+    matches!(imbalance(text), Some(Imbalance::Unclosed(token))
+        if token.kind != Kind::String { closed: false } || token.text.starts_with("\"\"\""))
+}
+
+/// About how many tokens the parser will keep for `text`. A run of plain moves is one.
+pub fn weigh(text: &str) -> usize {
+    let mut count = 0;
+    // Whether the last token was a word of a run, and whether it has had its prime.
+    let (mut in_run, mut primed) = (false, false);
+    let mut touching = false;
+    for token in tokens(text) {
+        let is_plain = token.kind == Kind::Word && token.text.starts_with(is_letter);
+        let is_its_prime = in_run && touching && !primed && token.text.starts_with(is_prime);
+        touching = token.kind != Kind::Space;
+        if touching {
+            count += usize::from(!(in_run && is_plain) && !is_its_prime);
+            (in_run, primed) = (is_plain || is_its_prime, is_its_prime);
+        }
+    }
+    count
+}
+
+/// The words of a run: where each stands in it, and whether a prime follows.
+pub fn run_words(run: &str) -> impl Iterator<Item = (Range<usize>, bool)> {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let word = start..start + prefix_length(&run[start..], is_word_char);
+        let gap = prefix_length(&run[word.end..], |c| !is_word_char(c));
+        let primed = run[word.end..].starts_with(is_prime);
+        start = word.end + gap;
+        (!word.is_empty()).then_some((word, primed))
+    })
+}
