@@ -50,8 +50,10 @@ fn permutation_rows(facts: Facts) -> Vec<(&'static str, String)> {
     if let Some(Moves { text, count }) = &facts.moves {
         let text =
             text.as_deref().map_or("too many to write".into(), |text| shorten(text, LONGEST_MOVES));
-        let count =
-            count.as_ref().map(|count| painted(FAINT, &format!("  ({count})"))).unwrap_or_default();
+        let count = count
+            .as_ref()
+            .map(|count| painted(FAINT, &format!("  ({})", shorten(&count.to_string(), 200))))
+            .unwrap_or_default();
         rows.push(("moves", format!("{text}{count}")));
     }
     rows.push(("effect", facts.effect));

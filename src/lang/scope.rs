@@ -93,15 +93,11 @@ impl Scope {
     /// Whether a run-together word may have `name` as a part.
     pub fn is_part(&self, name: &str) -> bool {
         let is_ours = |value: &Value| !value.owner().is_foreign_to(&self.owner());
-        let (is_move, is_place) =
-            self.loaded.as_ref().map_or((false, false), |Loaded { puzzle, macros }| {
-                (
-                    puzzle.find_move(name).is_some() || macros.contains_key(name),
-                    puzzle.layout.has_name(name),
-                )
-            });
+        let is_move = self.loaded.as_ref().is_some_and(|Loaded { puzzle, macros }| {
+            puzzle.find_move(name).is_some() || macros.contains_key(name)
+        });
         match self.names.get(name) {
-            Some(binding) if !binding.is_older || !(is_move || is_place) => is_ours(&binding.value),
+            Some(own) if !own.is_older || self.puzzle_name(name).is_none() => is_ours(&own.value),
             _ => is_move || (name == ANSWER && self.answer.as_ref().is_some_and(is_ours)),
         }
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::base::wording::{counted, quoted, with_commas};
 use crate::base::{Result, bail, error, limits};
@@ -15,13 +15,13 @@ use crate::perm::{Permutation, Point};
 pub struct Layout {
     /// Ascending.
     stickers: Vec<Point>,
-    faces: IndexSet<String>,
-    families: IndexMap<String, Range<usize>>,
+    faces: IndexSet<String, FxBuildHasher>,
+    families: IndexMap<String, Range<usize>, FxBuildHasher>,
     pieces: Vec<Piece>,
     /// By sticker, its piece and its position on that piece.
     slots: Vec<Option<(u32, u32)>>,
     /// By sticker, its printed name. Empty on a numbered puzzle.
-    names: IndexSet<String>,
+    names: IndexSet<String, FxBuildHasher>,
     /// Pieces by their family and their set of faces.
     by_faces: FxHashMap<(usize, Vec<usize>), usize>,
 }
@@ -241,7 +241,7 @@ impl Layout {
         (0..size).map(move |twist| self.turned(sticker, twist))
     }
 
-    pub fn faces(&self) -> &IndexSet<String> {
+    pub fn faces(&self) -> &IndexSet<String, FxBuildHasher> {
         &self.faces
     }
 

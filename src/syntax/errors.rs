@@ -62,7 +62,9 @@ pub fn explain(error: &Error<Rule>, source: &Span) -> Diagnostic {
             let end = previous.as_ref().map_or(0, |token| token.range().end);
             let place = found.as_ref().filter(|token| token.kind != Kind::LineEnd);
             let span = source.part(place.map_or(end..end, Token::range));
-            let hint = place.and_then(|found| hint(found, previous.as_ref(), expected));
+            let hint = place.and_then(|found| {
+                hint(found, previous.as_ref(), span.whole_line().text(), expected)
+            });
             unexpected(found.as_ref(), expected).at(&span).maybe_hint(hint)
         }
     }
@@ -149,7 +151,7 @@ fn unexpected(found: Option<&Token>, expected: &[Rule]) -> Diagnostic {
 }
 
 /// The fix for a habit from other languages and notations.
-fn hint(found: &Token, previous: Option<&Token>, expected: &[Rule]) -> Option<String> {
+fn hint(found: &Token, previous: Option<&Token>, line: &str, expected: &[Rule]) -> Option<String> {
     if expected.contains(&Rule::faces) {
         let all = DECLARATIONS.iter().chain(&["let", "fn", "check", "refute"]);
         let listed =
@@ -158,7 +160,11 @@ fn hint(found: &Token, previous: Option<&Token>, expected: &[Rule]) -> Option<St
     }
     let previous_text = previous.map_or("", |token| token.text);
     Some(match found.text {
-        "=" | ":=" if !expected.contains(&Rule::equals) && !expected.contains(&Rule::arrow) => {
+        "=" | ":="
+            if ![Rule::equals, Rule::arrow, Rule::name]
+                .iter()
+                .any(|rule| expected.contains(rule)) =>
+        {
             "`==` compares, `let name = …` defines, and an option is written `name: value`".into()
         }
         "&&" => "write `and`".into(),
@@ -166,6 +172,9 @@ fn hint(found: &Token, previous: Option<&Token>, expected: &[Rule]) -> Option<St
         "!" => "write `not`".into(),
         "**" | "*" if found.text == "**" || previous_text == "*" => {
             "a power is written with `^`".into()
+        }
+        "," if line.contains('<') && line.contains('>') => {
+            "a group needs parentheses to be an argument: `order(<R, U>)`".into()
         }
         "," if expected.contains(&Rule::end) => {
             "a list is written `{a, b}`, and a commutator `[A, B]`".into()

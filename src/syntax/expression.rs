@@ -127,7 +127,7 @@ impl Builder<'_> {
     fn chain(&mut self, pair: Pair<Rule>) -> Result<Expr> {
         let span = self.span(&pair);
         let mut links: Vec<Link<Expr>> = Vec::with_capacity(1);
-        let (mut joint, mut sign) = (Joint::Juxtaposed, None);
+        let (mut joint, mut sign, mut tower) = (Joint::Juxtaposed, None, 0);
         for part in pair.into_inner() {
             self.budget.spend(200)?;
             let part_span = self.span(&part);
@@ -135,6 +135,13 @@ impl Builder<'_> {
                 links.last().is_some_and(|last| last.span.range().end == part_span.range().start);
             let suffix = match part.as_rule() {
                 Rule::caret => {
+                    // Each `^` of a tower nests the rest inside it.
+                    let is_exponent =
+                        links.last().is_some_and(|last| matches!(last.joint, Joint::Power { .. }));
+                    tower = if is_exponent { tower + 1 } else { 1 };
+                    if tower > limits::NESTING {
+                        return Err(too_deep().at(&part_span));
+                    }
                     joint = Joint::Power { after_space: !touches };
                     continue;
                 }

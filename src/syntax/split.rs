@@ -1,5 +1,6 @@
 //! Splitting a run-together word into names with counts, in linear time.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use super::characters::prefix_length;
@@ -49,6 +50,8 @@ pub struct Split<'a> {
     word: &'a str,
     lengths: &'a NameLengths,
     is_name: &'a dyn Fn(&str) -> bool,
+    /// What `is_name` said of each one-letter name, which most moves have.
+    letters: [Cell<Option<bool>>; 128],
     /// By offset, in how many ways the rest of the word splits: 0, 1, or 2 for more.
     ways: Vec<u8>,
 }
@@ -61,7 +64,8 @@ impl<'a> Split<'a> {
         is_name: &'a dyn Fn(&str) -> bool,
         budget: &Budget,
     ) -> Result<Self> {
-        let mut split = Self { word, lengths, is_name, ways: vec![0; word.len() + 1] };
+        let letters = [const { Cell::new(None) }; 128];
+        let mut split = Self { word, lengths, is_name, letters, ways: vec![0; word.len() + 1] };
         split.ways[word.len()] = 1;
         for start in (0..word.len()).rev() {
             budget.spend(40)?;
@@ -71,12 +75,19 @@ impl<'a> Split<'a> {
         Ok(split)
     }
 
+    fn is_name(&self, name: &str) -> bool {
+        let &[letter] = name.as_bytes() else { return (self.is_name)(name) };
+        let known = &self.letters[letter as usize];
+        known.set(known.get().or_else(|| Some((self.is_name)(name))));
+        known.get() == Some(true)
+    }
+
     /// The parts that can start at `start`. A name that ends in a digit takes no count.
     fn parts_at(&self, start: usize) -> impl Iterator<Item = Part> {
         let is_digit = |c: char| c.is_ascii_digit();
         self.lengths.starting_with(self.word.as_bytes()[start]).filter_map(move |length| {
             let end = start + length;
-            let name = self.word.get(start..end).filter(|name| (self.is_name)(name))?;
+            let name = self.word.get(start..end).filter(|name| self.is_name(name))?;
             let digits = if name.ends_with(is_digit) {
                 0
             } else {

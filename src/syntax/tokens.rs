@@ -183,17 +183,16 @@ pub fn is_unfinished(text: &str) -> bool {
 /// About how many tokens the parser will keep for `text`. A run of plain moves is one.
 pub fn weigh(text: &str) -> usize {
     let mut count = 0;
-    // Whether the last token was a word of a run, and whether it has had its prime.
-    let (mut in_run, mut primed) = (false, false);
-    let mut touching = false;
-    for token in tokens(text) {
-        let is_plain = token.kind == Kind::Word && token.text.starts_with(is_letter);
-        let is_its_prime = in_run && touching && !primed && token.text.starts_with(is_prime);
-        touching = token.kind != Kind::Space;
-        if touching {
-            count += usize::from(!(in_run && is_plain) && !is_its_prime);
-            (in_run, primed) = (is_plain || is_its_prime, is_its_prime);
-        }
+    // Whether a word would join a run here, and whether a prime would.
+    let (mut takes_word, mut takes_prime) = (false, false);
+    let mut scan = tokens(text);
+    while let Some(Token { kind, text, .. }) = scan.next() {
+        let is_gap = kind == Kind::Space || (kind == Kind::LineEnd && !scan.open.is_empty());
+        let is_word = kind == Kind::Word && text.starts_with(is_letter);
+        let joins =
+            is_gap || (is_word && takes_word) || (takes_prime && text.starts_with(is_prime));
+        count += usize::from(!joins);
+        (takes_word, takes_prime) = (is_word || (joins && takes_word), is_word);
     }
     count
 }

@@ -170,8 +170,8 @@ fn ignored(rest: &str) -> Option<usize> {
     };
     match first {
         ' ' | '\t' | '.' | '…' | '·' | '•' | '~' | ';' | '|' => Some(first.len_utf8()),
-        // `R++` is a move of the megaminx, not two joins.
-        '+' if !rest.starts_with("++") => Some(1),
+        // A plus joins, if there is anything to join.
+        '+' if rest[1..].trim_start().starts_with(|c| !"+)]}".contains(c)) => Some(1),
         '#' => Some(line()),
         '/' if rest.starts_with("//") => Some(line()),
         '/' if rest.starts_with("/*") => rest[2..].find("*/").map(|end| end + 4),

@@ -143,9 +143,9 @@ impl<'a> Resolver<'a, '_> {
                             if is_juxtaposed
                                 && link.sign.is_none()
                                 && link.suffixes.is_empty()
-                                && next.is_some() =>
+                                && let Some(next) = next =>
                         {
-                            self.check_not_respelt(&literal, link, next)?;
+                            self.warn_if_respelt(&literal, link, next);
                             factors.add_cycles(literal, link.span.range(), self.budget)?;
                             continue;
                         }

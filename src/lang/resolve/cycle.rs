@@ -60,35 +60,32 @@ impl Resolver<'_, '_> {
             if arguments.len() > 1 || !matches!(self.literal_cycle(arguments, false, true), Ok(None)))
     }
 
-    /// Refuses `(fr bl)(rf lb)`: people mean one exchange of two edges, but each cycle moves the
-    /// whole pieces, so together they would undo it.
-    pub(super) fn check_not_respelt(
-        &self,
+    /// Warns of `(fr bl)(rf lb)`: people mean one exchange of two edges, but each cycle moves the
+    /// whole pieces, so the second undoes the first.
+    pub(super) fn warn_if_respelt(
+        &mut self,
         literal: &Literal,
         link: &Link<Expr>,
-        next: Option<&Link<Expr>>,
-    ) -> Result<()> {
-        let Some(next @ Link { operand: Expr { kind: ExprKind::Parens(arguments), .. }, .. }) =
-            next
-        else {
-            return Ok(());
-        };
+        next: &Link<Expr>,
+    ) {
+        let ExprKind::Parens(arguments) = &next.operand.kind else { return };
         if literal.cycles.len() < 2 || !next.suffixes.is_empty() {
-            return Ok(());
+            return;
         }
-        let Ok(Some(other)) = self.literal_cycle(arguments, false, true) else { return Ok(()) };
+        let Ok(Some(other)) = self.literal_cycle(arguments, false, true) else { return };
         let starts_elsewhere =
             other.cycles.first().is_some_and(|first| !literal.cycles[0].contains(&first[0]));
         if starts_elsewhere
             && Permutation::from_cycles(&literal.cycles) == Permutation::from_cycles(&other.cycles)
         {
             let first = quoted(link.span.text());
-            return Err(error!("this is ambiguous: it is {first} again, spelt by other stickers")
-                .at(&next.span)
-                .note("a cycle moves whole pieces, so the two together would move them twice")
-                .hint(format!("write {first} alone, or put `*` between the two to mean both")));
+            let warning =
+                Diagnostic::warning(format!("this is {first} again, spelt by other stickers"))
+                    .at(&next.span)
+                    .note("a cycle moves whole pieces, so the two together move them twice")
+                    .hint(format!("write {first} alone, or put `*` between the two to mean both"));
+            self.warnings.push(warning);
         }
-        Ok(())
     }
 
     fn place(&self, word: &str) -> Option<Value> {
@@ -155,24 +152,22 @@ impl Resolver<'_, '_> {
         Ok(Some((values, twist)))
     }
 
+    /// The error for `item`, which is not of the same kind as the `first` of its cycle.
     fn stranger(&self, first: &Value, first_span: &Span, item: &Span) -> Diagnostic {
         let variables = "a cycle with spaces holds only literals; with commas it takes expressions: `(a, b + 1)`";
+        let found = quoted(item.text());
         let Value::Place(puzzle, _) = first else {
-            return error!("{} is no number, but this cycle starts with one", quoted(item.text()))
+            return error!("expected another numbered point in this cycle, but found {found}")
                 .hint(variables);
         };
-        let error = error!(
-            "{} is no place of {}, but this cycle starts with one",
-            quoted(item.text()),
-            puzzle.name
-        );
-        match self.name(item.text()) {
-            Some(TermKind::Local(_) | TermKind::Constant(Value::Place(..))) => {
-                error.hint(variables)
+        let hint = match self.name(item.text()) {
+            Some(TermKind::Constant(Value::Permutation(_))) | None => {
+                did_you_mean(item.text(), puzzle.layout.names())
+                    .or_else(|| spaced_moves_hint(puzzle, first_span.text()))
             }
-            _ => error
-                .maybe_hint(did_you_mean(item.text(), puzzle.layout.names()))
-                .maybe_hint(spaced_moves_hint(puzzle, first_span.text())),
-        }
+            Some(_) => Some(variables.to_owned()),
+        };
+        error!("expected another place of {} in this cycle, but found {found}", puzzle.name)
+            .maybe_hint(hint)
     }
 }

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::scope::{ANSWER, Scope};
 use super::term::{Lambda, Term, TermKind};
 use super::value::{Number, Value};
-use crate::base::{Budget, Result, deep};
+use crate::base::{Budget, Diagnostic, Result, deep, error};
 use crate::puzzle::Element;
 use crate::syntax::characters::normalised;
 use crate::syntax::tree::{Argument, Clause, Expr, ExprKind, Name};
@@ -28,6 +28,7 @@ pub struct Resolver<'a, 'b> {
     /// Short stretches of text that are plain moves. A long maneuver repeats just a few.
     known: RefCell<FxHashMap<word::Key<'a>, Rc<Element>>>,
     read_answer: Cell<bool>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl<'a, 'b> Resolver<'a, 'b> {
@@ -40,6 +41,7 @@ impl<'a, 'b> Resolver<'a, 'b> {
             in_function: false,
             known: RefCell::default(),
             read_answer: Cell::new(false),
+            warnings: Vec::new(),
         }
     }
 
@@ -195,7 +197,7 @@ impl<'a, 'b> Resolver<'a, 'b> {
             return Some(TermKind::Local(index));
         }
         if let Some((_, cell)) = self.defining.as_ref().filter(|(own, _)| *own == name) {
-            let early = crate::base::error!("`{name}` is used before its definition is complete");
+            let early = error!("`{name}` is used before its definition is complete");
             return Some(TermKind::Awaited(cell.clone(), early));
         }
         if name == ANSWER {
