@@ -7,9 +7,16 @@
 use num_bigint::BigUint;
 use rand::{Rng, RngExt};
 
+use super::mixer::Mixer;
 use super::transversal::Transversals;
 use crate::base::{Budget, Result, deep};
 use crate::perm::{Permutation, Point};
+
+/// So many generators are taken at once. Any more are taken one by one, since most of a long list
+/// add nothing.
+const FIRST_BATCH: usize = 8;
+/// How many random elements a level starts on.
+const SEEDS: usize = 2;
 
 #[derive(Debug)]
 pub struct Chain {
@@ -42,7 +49,13 @@ impl Chain {
     ) -> Result<Self> {
         let mut chain = Self::trivial(generators.iter().map(Permutation::width).max().unwrap_or(0));
         first_points.iter().for_each(|&point| chain.add_level(point));
-        for generator in generators {
+        let mut moving = generators.iter().filter(|generator| !generator.is_identity());
+        let first =
+            Vec::from_iter(moving.by_ref().take(FIRST_BATCH).map(|g| g.with_width(chain.width)));
+        if !first.is_empty() {
+            chain.add_generators(0, first, budget)?;
+        }
+        for generator in moving {
             chain.extend(generator, budget)?;
         }
         Ok(chain)
@@ -52,7 +65,7 @@ impl Chain {
     pub fn extend(&mut self, generator: &Permutation, budget: &Budget) -> Result<bool> {
         let is_new = !self.contains(generator, budget)?;
         if is_new {
-            self.add_generator(0, generator.with_width(self.width), budget)?;
+            self.add_generators(0, vec![generator.with_width(self.width)], budget)?;
         }
         Ok(is_new)
     }
@@ -62,14 +75,19 @@ impl Chain {
         self.transversals.add_level(base_point);
     }
 
-    /// Completes the levels from `depth` on, given one more generator that is not yet a member.
-    fn add_generator(&mut self, depth: usize, new: Permutation, budget: &Budget) -> Result<()> {
+    /// Completes the levels from `depth` on, given more generators, none of them the identity.
+    fn add_generators(
+        &mut self,
+        depth: usize,
+        new: Vec<Permutation>,
+        budget: &Budget,
+    ) -> Result<()> {
         if depth == self.levels.len() {
-            self.add_level(new.moved().next().expect("the identity is always a member"));
+            self.add_level(new[0].moved().next().expect("it is not the identity"));
         }
         let Level { generators, orbit } = &mut self.levels[depth];
-        let known_points = orbit.len();
-        generators.push(new);
+        let (known_points, known_generators) = (orbit.len(), generators.len());
+        generators.extend(new);
         self.transversals.extend_orbit(depth, orbit, generators, budget)?;
 
         let (point_count, generator_count) = (orbit.len(), generators.len());
@@ -78,11 +96,14 @@ impl Chain {
             let power = only.pow(&point_count.into());
             return self.cover(depth, power, budget);
         }
+        if known_generators == 0 {
+            self.seed_next_level(depth, budget)?;
+        }
         for index in 0..point_count {
             let point = self.levels[depth].orbit[index];
             let outward = self.transversals.way_home(depth, point).inverse();
             // The points known before have already met the generators known before.
-            let first = if index < known_points { generator_count - 1 } else { 0 };
+            let first = if index < known_points { known_generators } else { 0 };
             for generator in first..generator_count {
                 let step = outward.then(&self.levels[depth].generators[generator]);
                 self.cover(depth, step, budget)?;
@@ -91,14 +112,42 @@ impl Chain {
         Ok(())
     }
 
-    /// Sees that the next level holds what is left of `element` once this level's base point is home.
-    fn cover(&mut self, depth: usize, mut element: Permutation, budget: &Budget) -> Result<()> {
-        if self.transversals.sifts(depth, &element, budget)? {
-            return Ok(());
+    /// Starts the next level on a few random elements. They nearly always generate all of it, where
+    /// Schreier generators taken as they come would each add a little, and each need testing.
+    fn seed_next_level(&mut self, depth: usize, budget: &Budget) -> Result<()> {
+        let generators = &self.levels[depth].generators;
+        let (mut mixer, steps) = (Mixer::new(generators, 2), 3 * generators.len());
+        let mut seeds = Vec::new();
+        for _ in 0..SEEDS {
+            budget.spend(2 * steps * self.width)?;
+            seeds.extend(self.uncovered(depth, mixer.advance(steps).clone(), budget)?);
         }
-        let image = element.image(self.levels[depth].orbit[0]);
-        element.append(&self.transversals.way_home(depth, image));
-        deep(|| self.add_generator(depth + 1, element, budget))
+        if seeds.is_empty() {
+            Ok(())
+        } else {
+            deep(|| self.add_generators(depth + 1, seeds, budget))
+        }
+    }
+
+    fn cover(&mut self, depth: usize, element: Permutation, budget: &Budget) -> Result<()> {
+        match self.uncovered(depth, element, budget)? {
+            Some(rest) => deep(|| self.add_generators(depth + 1, vec![rest], budget)),
+            None => Ok(()),
+        }
+    }
+
+    /// What is left of `element` once this level's base point is home, unless the next level has it.
+    #[inline]
+    fn uncovered(
+        &self,
+        depth: usize,
+        mut element: Permutation,
+        budget: &Budget,
+    ) -> Result<Option<Permutation>> {
+        self.transversals.bring_home(depth, &mut element, budget)?;
+        let is_covered =
+            element.is_identity() || self.transversals.sifts(depth + 1, &element, budget)?;
+        Ok((!is_covered).then_some(element))
     }
 
     /// The chain of the stabiliser of the first `count` base points.

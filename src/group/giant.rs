@@ -1,11 +1,11 @@
 //! Symmetric and alternating groups, which are too large to build a chain for but need none.
 
 use num_bigint::BigUint;
-use rand::rngs::ChaCha8Rng;
+use rand::Rng;
 use rand::seq::SliceRandom;
-use rand::{Rng, RngExt, SeedableRng};
 
 use super::Group;
+use super::mixer::Mixer;
 use crate::base::numbers::product_of_range;
 use crate::base::primes::is_prime;
 use crate::base::{Budget, Result};
@@ -39,19 +39,13 @@ impl Giant {
         let is_witness =
             |length: usize| n / 2 < length && length < n - 2 && is_prime(length as u64);
 
-        // About one element of a giant in log2(n) is a witness. Product replacement draws them.
-        let mut rng = ChaCha8Rng::seed_from_u64(0);
-        let size = group.generators.len().max(8);
-        budget.reserve(size * size_of::<Point>() * group.width())?;
-        let mut pool: Vec<_> = group.generators.iter().cycle().take(size).cloned().collect();
-        let mut element = Permutation::identity();
-        for _ in 0..(32 + 2 * size) * n.ilog2() as usize {
+        // About one element of a giant in log2(n) is a witness.
+        let pool = group.generators.len().max(8);
+        budget.allocate::<Point>(pool * group.width())?;
+        let mut mixer = Mixer::new(&group.generators, pool);
+        for _ in 0..(32 + 2 * pool) * n.ilog2() as usize {
             budget.spend(8 * group.width())?;
-            let replaced = rng.random_range(0..size);
-            let factor = (replaced + rng.random_range(1..size)) % size;
-            pool[replaced] = pool[replaced].then(&pool[factor]);
-            element.append(&pool[replaced]);
-            if element.cycle_type().first().is_some_and(|&longest| is_witness(longest)) {
+            if mixer.advance(1).cycle_type().first().is_some_and(|&longest| is_witness(longest)) {
                 let only_even = group.generators.iter().all(Permutation::is_even);
                 return Ok(Some(Self { points, only_even }));
             }

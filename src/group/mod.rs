@@ -2,6 +2,7 @@
 
 mod chain;
 mod giant;
+mod mixer;
 mod normal;
 mod orbit;
 #[cfg(test)]
@@ -50,6 +51,9 @@ impl Group {
 
     /// The number of elements.
     pub fn order(&self, budget: &Budget) -> Result<BigUint> {
+        if let [only] = &self.generators[..] {
+            return Ok(only.order());
+        }
         match self.giant(budget)? {
             Some(giant) => giant.order(budget),
             None => Ok(self.chain(budget)?.order()),

@@ -4,7 +4,7 @@
 //! A point keeps its way home once it has one; the proof of the chain relies on that.
 
 use crate::base::{Budget, Result};
-use crate::perm::kernel::{self, Kernel};
+use crate::perm::kernel::{self, Kernel, Tables};
 use crate::perm::{Permutation, Point};
 
 /// Up to this many bytes a chain stores every way home whole, which makes sifting quickest.
@@ -12,13 +12,9 @@ const WHOLE_WAYS_BYTES: usize = if cfg!(test) { 16 << 10 } else { 256 << 20 };
 
 #[derive(Debug)]
 pub enum Transversals {
-    /// For the kernels: a square table for each level, whose row for a point is its way home.
-    /// The rows of points outside the orbit hold the identity, so sifting needs no branch.
-    Tables {
-        width: usize,
-        base: Vec<u8>,
-        tables: Vec<u8>,
-    },
+    /// For the kernels. The rows of points outside an orbit hold the identity, so sifting needs
+    /// no branch: whatever it multiplies by is in the group.
+    Tables(Tables),
     Trees {
         width: usize,
         trees: Vec<Tree>,
@@ -29,7 +25,7 @@ pub enum Transversals {
 impl Transversals {
     pub fn new(width: usize) -> Self {
         if kernel::WIDTHS.contains(&width) {
-            Self::Tables { width, base: Vec::new(), tables: Vec::new() }
+            Self::Tables(Tables::new(width))
         } else {
             Self::Trees { width, trees: Vec::new(), spare_bytes: WHOLE_WAYS_BYTES }
         }
@@ -37,10 +33,7 @@ impl Transversals {
 
     pub fn add_level(&mut self, base_point: Point) {
         match self {
-            Self::Tables { width, base, tables } => {
-                base.push(base_point as u8);
-                (0..*width).for_each(|_| tables.extend_from_slice(&kernel::IDENTITY[..*width]));
-            }
+            Self::Tables(tables) => tables.push(base_point as u8),
             Self::Trees { trees, .. } => {
                 trees.push(Tree { root: base_point, steps: Vec::new(), step_at: Vec::new() });
             }
@@ -49,15 +42,12 @@ impl Transversals {
 
     pub fn remove_first(&mut self, count: usize) {
         match self {
-            Self::Tables { width, base, tables } => {
-                base.drain(..count);
-                tables.drain(..count * *width * *width);
-            }
+            Self::Tables(tables) => tables.remove_first(count),
             Self::Trees { trees, .. } => drop(trees.drain(..count)),
         }
     }
 
-    /// Closes `orbit` under `generators`, of which the last is new, giving the new points ways home.
+    /// Closes `orbit` under `generators`, giving the new points ways home.
     pub fn extend_orbit(
         &mut self,
         depth: usize,
@@ -66,23 +56,36 @@ impl Transversals {
         budget: &Budget,
     ) -> Result<()> {
         match self {
-            Self::Tables { width, tables, .. } => {
-                let table = &mut tables[depth * *width * *width..][..*width * *width];
-                extend_table(table, *width, orbit, generators);
-                Ok(())
-            }
+            Self::Tables(tables) => extend_table(tables, depth, orbit, generators),
             Self::Trees { trees, spare_bytes, .. } => {
-                trees[depth].extend(orbit, generators, spare_bytes, budget)
+                trees[depth].extend(orbit, generators, spare_bytes, budget)?
             }
         }
+        Ok(())
     }
 
     pub fn way_home(&self, depth: usize, point: Point) -> Permutation {
         match self {
-            Self::Tables { width, tables, .. } => Permutation::from_bytes(
-                &tables[(depth * width + point as usize) * width..][..*width],
-            ),
+            Self::Tables(tables) => Permutation::from_bytes(tables.row(depth, point as usize)),
             Self::Trees { width, trees, .. } => trees[depth].way_home(point, *width),
+        }
+    }
+
+    /// Follows `element`, which is of this level, by the way home of its base point's image.
+    #[inline]
+    pub fn bring_home(
+        &self,
+        depth: usize,
+        element: &mut Permutation,
+        budget: &Budget,
+    ) -> Result<()> {
+        match self {
+            Self::Tables(tables) => {
+                let image = element.image(tables.base_point(depth).into());
+                element.append(&Permutation::from_bytes(tables.row(depth, image as usize)));
+                budget.spend(element.width() / 4)
+            }
+            Self::Trees { trees, .. } => trees[depth].bring_home(element, budget),
         }
     }
 
@@ -90,10 +93,11 @@ impl Transversals {
     #[inline]
     pub fn sifts(&self, depth: usize, element: &Permutation, budget: &Budget) -> Result<bool> {
         match self {
-            Self::Tables { width, base, tables } => {
-                budget.spend(base.len() * width / 16)?;
-                let (base, tables) = (&base[depth..], &tables[depth * width * width..]);
-                Ok(element.as_bytes().is_some_and(|bytes| Kernel::best().sift(bytes, base, tables)))
+            Self::Tables(tables) => {
+                budget.spend(tables.sift_bytes() / 16)?;
+                Ok(element
+                    .as_bytes()
+                    .is_some_and(|bytes| tables.sifts(Kernel::best(), depth, bytes)))
             }
             Self::Trees { trees, .. } => sift_through_trees(&trees[depth..], element, budget),
         }
@@ -101,22 +105,22 @@ impl Transversals {
 }
 
 fn extend_table(
-    table: &mut [u8],
-    width: usize,
+    tables: &mut Tables,
+    depth: usize,
     orbit: &mut Vec<Point>,
     generators: &[Permutation],
 ) {
-    let row = |point: Point| point as usize * width..(point as usize + 1) * width;
-    let inverses: Vec<Permutation> = generators.iter().map(Permutation::inverse).collect();
+    let mut inverses = vec![None; generators.len()];
     let mut next = 0;
     while let Some(&point) = orbit.get(next) {
-        for (generator, inverse) in generators.iter().zip(&inverses) {
-            let image = generator.image(point);
-            let is_known = Point::from(table[row(image)][image as usize]) == orbit[0];
-            if !is_known {
-                let way = inverse.then(&Permutation::from_bytes(&table[row(point)]));
-                table[row(image)].copy_from_slice(way.as_bytes().unwrap_or_default());
-                orbit.push(image);
+        for (generator, inverse) in generators.iter().zip(&mut inverses) {
+            let image = generator.image(point) as usize;
+            let has_way_home = Point::from(tables.row(depth, image)[image]) == orbit[0];
+            if !has_way_home {
+                let back = inverse.get_or_insert_with(|| generator.inverse());
+                let way = back.then(&Permutation::from_bytes(tables.row(depth, point as usize)));
+                tables.set_row(depth, image, way.as_bytes().unwrap_or_default());
+                orbit.push(image as Point);
             }
         }
         next += 1;
@@ -127,14 +131,10 @@ fn sift_through_trees(trees: &[Tree], element: &Permutation, budget: &Budget) ->
     let mut residue = element.clone();
     budget.spend(element.width())?;
     for tree in trees {
-        let image = residue.image(tree.root);
-        if !tree.reaches(image) {
+        if !tree.reaches(residue.image(tree.root)) {
             return Ok(false);
         }
-        for step in tree.path(image) {
-            budget.spend(element.width())?;
-            residue.append(step);
-        }
+        tree.bring_home(&mut residue, budget)?;
     }
     Ok(residue.is_identity())
 }
@@ -161,6 +161,13 @@ impl Tree {
             let step = (point != self.root).then(|| self.step_at[point as usize])?;
             point = self.steps[step as usize].image(point);
             Some(&self.steps[step as usize])
+        })
+    }
+
+    fn bring_home(&self, element: &mut Permutation, budget: &Budget) -> Result<()> {
+        self.path(element.image(self.root)).try_for_each(|step| {
+            element.append(step);
+            budget.spend(step.width())
         })
     }
 
@@ -201,6 +208,10 @@ impl Tree {
                 self.steps.push(self.way_home(point, width));
                 self.step_at[point as usize] = self.steps.len() as u32 - 1;
             }
+            self.steps.drain(first_step..first_step + edges.len());
+            orbit[known..]
+                .iter()
+                .for_each(|&point| self.step_at[point as usize] -= edges.len() as u32);
             return Ok(());
         }
 

@@ -8,11 +8,11 @@ use super::Claim;
 use super::eval::{Locals, Machine, compare};
 use super::resolve::Resolver;
 use super::scope::Scope;
-use super::term::{Term, TermKind};
+use super::term::Term;
 use super::value::{Closure, Function, Value};
 use crate::base::wording::{quoted, shorten};
 use crate::base::{At, Deep, Diagnostic, DiagnosticKind, Result, Span};
-use crate::syntax::tree::{Expr, Name, Operator, Statement, StatementKind};
+use crate::syntax::tree::{Expr, Name, Statement, StatementKind};
 
 /// Why a statement is being run.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -181,17 +181,15 @@ impl Machine<'_> {
         let (term, locals) =
             (self.resolve(scope, |resolver| resolver.term(claim))?, Locals::default());
         let mut sides = Vec::new();
-        let truth = match &term.kind {
-            TermKind::Operation(left, rest)
-                if let [(Operator::Compare(comparison), right)] = &rest[..] =>
-            {
+        let truth = match term.as_comparison() {
+            Some((left, comparison, right)) => {
                 sides = vec![
                     ("left", self.eval(left, &locals)?),
                     ("right", self.eval(right, &locals)?),
                 ];
-                compare(*comparison, &sides[0].1, &sides[1].1, self.budget).at(&term.span)?
+                compare(comparison, &sides[0].1, &sides[1].1, self.budget).at(&term.span)?
             }
-            _ => self.eval_as(&term, &locals)?,
+            None => self.eval_as(&term, &locals)?,
         };
         if truth == expected {
             return Ok(None);

@@ -6,11 +6,24 @@ use std::rc::Rc;
 use super::value::Value;
 use crate::base::{Diagnostic, Span};
 use crate::puzzle::Owner;
-use crate::syntax::tree::{Argument, Clause, Link, Operator};
+use crate::syntax::tree::{Argument, Clause, Comparison, Link, Operator};
 
 pub struct Term {
     pub span: Span,
     pub kind: TermKind,
+}
+
+impl Term {
+    pub fn as_comparison(&self) -> Option<(&Self, Comparison, &Self)> {
+        match &self.kind {
+            TermKind::Operation(left, rest)
+                if let [(Operator::Compare(comparison), right)] = &rest[..] =>
+            {
+                Some((left, *comparison, right))
+            }
+            _ => None,
+        }
+    }
 }
 
 pub enum TermKind {

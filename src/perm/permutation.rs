@@ -2,8 +2,7 @@
 
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
-
-use smallvec::SmallVec;
+use std::ops::{Deref, DerefMut};
 
 use super::kernel::{self, Kernel};
 
@@ -20,8 +19,37 @@ pub struct Permutation(Images);
 #[derive(Clone)]
 enum Images {
     /// Padded with fixed points to one of [`kernel::WIDTHS`].
-    Bytes(SmallVec<[u8; 64]>),
+    Bytes(Bytes),
     Words(Vec<Point>),
+}
+
+/// The narrowest width is kept inline, so that products on a cube allocate nothing.
+#[derive(Clone)]
+enum Bytes {
+    Narrow([u8; kernel::WIDTHS[0]]),
+    Wide(Box<[u8]>),
+}
+
+impl Deref for Bytes {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Narrow(bytes) => bytes,
+            Self::Wide(bytes) => bytes,
+        }
+    }
+}
+
+impl DerefMut for Bytes {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [u8] {
+        match self {
+            Self::Narrow(bytes) => bytes,
+            Self::Wide(bytes) => bytes,
+        }
+    }
 }
 
 impl Permutation {
@@ -41,16 +69,19 @@ impl Permutation {
     pub(crate) fn from_valid_images(images: Vec<Point>) -> Self {
         match kernel::width_for(images.len()) {
             Some(width) => {
-                let padding = kernel::IDENTITY[images.len()..width].iter().copied();
-                let bytes = images.iter().map(|&image| image as u8).chain(padding);
-                Self(Images::Bytes(bytes.collect()))
+                let mut bytes = kernel::IDENTITY;
+                bytes.iter_mut().zip(images).for_each(|(byte, image)| *byte = image as u8);
+                Self::from_bytes(&bytes[..width])
             }
             None => Self(Images::Words(images)),
         }
     }
 
+    #[inline]
     pub(crate) fn from_bytes(bytes: &[u8]) -> Self {
-        Self(Images::Bytes(SmallVec::from_slice(bytes)))
+        Self(Images::Bytes(
+            bytes.try_into().map_or_else(|_| Bytes::Wide(bytes.into()), Bytes::Narrow),
+        ))
     }
 
     /// The images as the kernels take them, when the permutation is stored that way.
@@ -107,6 +138,7 @@ impl Permutation {
     }
 
     /// This permutation, then `next`.
+    #[inline]
     pub fn then(&self, next: &Self) -> Self {
         let mut product = self.clone();
         product.append(next);
@@ -144,7 +176,7 @@ impl Permutation {
         let mut inverse = self.clone();
         match (&mut inverse.0, &self.0) {
             (Images::Bytes(back), Images::Bytes(forth)) => {
-                let back = back.as_mut_slice();
+                let back = &mut **back;
                 forth.iter().enumerate().for_each(|(from, &to)| back[to as usize] = from as u8);
             }
             (Images::Words(back), Images::Words(forth)) => {

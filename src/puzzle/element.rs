@@ -31,12 +31,12 @@ impl Owner {
     /// The owner of what two values make together, given the numbered points that each moves.
     /// A plain permutation joins a numbered puzzle that has its points.
     #[inline]
-    pub fn join<I, J>(
-        &self,
+    pub fn join<'a, I, J>(
+        &'a self,
         moved: impl FnOnce() -> I,
-        other: &Self,
+        other: &'a Self,
         other_moved: impl FnOnce() -> J,
-    ) -> Result<Self>
+    ) -> Result<&'a Self>
     where
         I: IntoIterator<Item = Point>,
         J: IntoIterator<Item = Point>,
@@ -55,7 +55,7 @@ impl Owner {
             (None, Some(other)) => other.admit(moved())?,
             _ => {}
         }
-        Ok(Self(self.0.as_ref().or(other.0.as_ref()).cloned()))
+        Ok(if self.0.is_some() { self } else { other })
     }
 
     pub fn cycles_text(&self, permutation: &Permutation) -> String {
@@ -106,7 +106,7 @@ impl Element {
 
     /// The owner of what this element and `other` make together.
     #[inline]
-    pub fn join(&self, other: &Self) -> Result<Owner> {
+    pub fn join<'a>(&'a self, other: &'a Self) -> Result<&'a Owner> {
         self.owner.join(|| self.permutation.moved(), &other.owner, || other.permutation.moved())
     }
 
@@ -146,7 +146,7 @@ impl Element {
     ) -> Result<Self> {
         let both = self.maneuver.clone().zip(other.maneuver.clone());
         let maneuver = both.map(|(a, b)| form(a, b).into());
-        Ok(Self { owner: self.join(other)?, permutation, maneuver })
+        Ok(Self { owner: self.join(other)?.clone(), permutation, maneuver })
     }
 }
 
@@ -164,7 +164,10 @@ impl Product {
     pub fn push(&mut self, factor: &Element, budget: &Budget) -> Result<()> {
         budget.spend(factor.permutation.width())?;
         let (own, other) = (&self.permutation, &factor.permutation);
-        self.owner = self.owner.join(|| own.moved(), &factor.owner, || other.moved())?;
+        self.owner.join(|| own.moved(), &factor.owner, || other.moved())?;
+        if self.owner.0.is_none() {
+            self.owner = factor.owner.clone();
+        }
         self.permutation.append(other);
         match &factor.maneuver {
             Some(maneuver) if !self.is_bare => maneuver.append_to(&mut self.steps, budget)?,

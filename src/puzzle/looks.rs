@@ -61,8 +61,9 @@ struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     fn new(element: &Element, up_to: Option<&'a Subgroup>, budget: &'a Budget) -> Result<Self> {
-        let Owner(puzzle) = up_to.map_or(Ok(element.owner.clone()), |g| g.join_element(element))?;
-        let looks = puzzle.map(|puzzle| puzzle.declared().looks.clone()).unwrap_or_default();
+        let Owner(puzzle) = up_to.map_or(Ok(&element.owner), |g| g.join_element(element))?;
+        let looks =
+            puzzle.as_ref().map(|puzzle| puzzle.declared().looks.clone()).unwrap_or_default();
         Ok(Self { looks, up_to, budget })
     }
 

@@ -14,7 +14,7 @@ use crate::perm::Permutation;
 impl Element {
     /// What this element does, seen through `mirror`. Any symmetry of the puzzle will do for that.
     pub fn mirrored(&self, mirror: &Self, budget: &Budget) -> Result<Self> {
-        let owner = self.join(mirror)?;
+        let owner = self.join(mirror)?.clone();
         let maneuver = match (&self.maneuver, &owner.0) {
             (Some(maneuver), Some(puzzle)) => {
                 maneuver.check_written_size()?;

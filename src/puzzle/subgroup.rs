@@ -29,12 +29,12 @@ impl Subgroup {
     }
 
     /// The owner of what this group and `other` make together.
-    pub fn join(&self, other: &Self) -> Result<Owner> {
+    pub fn join<'a>(&'a self, other: &'a Self) -> Result<&'a Owner> {
         self.owner.join(|| self.group.moved(), &other.owner, || other.group.moved())
     }
 
     #[inline]
-    pub fn join_element(&self, other: &Element) -> Result<Owner> {
+    pub fn join_element<'a>(&'a self, other: &'a Element) -> Result<&'a Owner> {
         self.owner.join(|| self.group.moved(), &other.owner, || other.permutation.moved())
     }
 
@@ -54,7 +54,7 @@ impl Subgroup {
     }
 
     pub fn commutator(&self, other: &Self, budget: &Budget) -> Result<Self> {
-        Ok(Self::computed(self.join(other)?, self.group.commutator(&other.group, budget)?))
+        Ok(Self::computed(self.join(other)?.clone(), self.group.commutator(&other.group, budget)?))
     }
 
     /// `[setup: self]`: the group of `setup g setup'` for each element `g`.
@@ -63,6 +63,6 @@ impl Subgroup {
             budget.spend(4 * generator.permutation.width())?;
             setup.conjugate(generator).map(Rc::new)
         });
-        Self::new(self.join_element(setup)?, generators.collect::<Result<_>>()?, budget)
+        Self::new(self.join_element(setup)?.clone(), generators.collect::<Result<_>>()?, budget)
     }
 }

@@ -126,9 +126,10 @@ impl Builder<'_> {
 
     fn chain(&mut self, pair: Pair<Rule>) -> Result<Expr> {
         let span = self.span(&pair);
-        let mut links: Vec<Link<Expr>> = Vec::with_capacity(1);
+        let parts = pair.into_inner();
+        let mut links: Vec<Link<Expr>> = Vec::with_capacity(parts.len().min(2));
         let (mut joint, mut sign, mut tower) = (Joint::Juxtaposed, None, 0);
-        for part in pair.into_inner() {
+        for part in parts {
             self.budget.spend(200)?;
             let part_span = self.span(&part);
             let touches =

@@ -199,12 +199,14 @@ pub fn weigh(text: &str) -> usize {
 
 /// The words of a run: where each stands in it, and whether a prime follows.
 pub fn run_words(run: &str) -> impl Iterator<Item = (Range<usize>, bool)> {
+    // By what parts them, so that no character that the grammar took for a letter is passed over.
+    let is_between =
+        |c: char| !c.is_ascii_alphanumeric() && (is_space(c) || is_prime(c) || is_line_end(c));
     let mut start = 0;
     std::iter::from_fn(move || {
-        let word = start..start + prefix_length(&run[start..], is_word_char);
-        let gap = prefix_length(&run[word.end..], |c| !is_word_char(c));
+        let word = start..start + prefix_length(&run[start..], |c| !is_between(c));
         let primed = run[word.end..].starts_with(is_prime);
-        start = word.end + gap;
+        start = word.end + prefix_length(&run[word.end..], is_between);
         (!word.is_empty()).then_some((word, primed))
     })
 }

@@ -4,6 +4,7 @@ mod call;
 mod chain;
 mod operators;
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -42,6 +43,15 @@ impl Locals {
         Self(Some(Rc::new((value, Deep::new(self.clone())))))
     }
 
+    /// Gives the innermost name a new value, in place unless a function has captured the old.
+    fn rebind(&mut self, value: Value) {
+        let Some(binding) = &mut self.0 else { return };
+        match Rc::get_mut(binding) {
+            Some(unshared) => unshared.0 = value,
+            None => *self = binding.1.with(value),
+        }
+    }
+
     fn get(&self, index: usize) -> &Value {
         let mut bindings = std::iter::successors(self.0.as_ref(), |binding| binding.1.0.as_ref());
         &bindings.nth(index).expect("the resolver counted these bindings").0
@@ -75,6 +85,25 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// Like `eval`, but a name's value is only borrowed.
+    #[inline]
+    fn operand<'v>(&mut self, term: &'v Term, locals: &'v Locals) -> Result<Cow<'v, Value>> {
+        match &term.kind {
+            TermKind::Constant(value) => Ok(Cow::Borrowed(value)),
+            TermKind::Local(index) => Ok(Cow::Borrowed(locals.get(*index))),
+            _ => self.eval(term, locals).map(Cow::Owned),
+        }
+    }
+
+    /// Evaluates a condition. A single comparison, the commonest, makes no value on the way.
+    fn holds(&mut self, term: &Term, locals: &Locals) -> Result<bool> {
+        let Some((left, comparison, right)) = term.as_comparison() else {
+            return self.eval_as(term, locals);
+        };
+        let (left, right) = (self.operand(left, locals)?, self.operand(right, locals)?);
+        compare(comparison, &left, &right, self.budget).at(&term.span)
+    }
+
     pub fn eval_as<T: FromValue>(&mut self, term: &Term, locals: &Locals) -> Result<T> {
         self.eval(term, locals)?.get().at(&term.span)
     }
@@ -85,7 +114,8 @@ impl<'a> Machine<'a> {
         self.budget.spend(30)?;
         self.check_depth()?;
         self.depth += 1;
-        let result = deep(|| level(self));
+        // A few levels fit in the headroom that `deep` leaves, and asking it is not free.
+        let result = if self.depth % 8 == 1 { deep(|| level(self)) } else { level(self) };
         self.depth -= 1;
         result
     }
@@ -119,10 +149,10 @@ impl<'a> Machine<'a> {
             TermKind::Group(members) => self.group(members, locals),
             TermKind::Chain(links) => self.chain(links, locals),
             TermKind::Operation(first, rest) => self.operation(first, rest, locals),
-            TermKind::Not(operand) => Ok((!self.eval_as::<bool>(operand, locals)?).into()),
+            TermKind::Not(operand) => Ok((!self.holds(operand, locals)?).into()),
             TermKind::If(parts) => {
                 let [condition, then, otherwise] = &**parts;
-                let chosen = if self.eval_as(condition, locals)? { then } else { otherwise };
+                let chosen = if self.holds(condition, locals)? { then } else { otherwise };
                 self.eval(chosen, locals)
             }
             TermKind::Let(parts) => {
@@ -149,14 +179,18 @@ impl<'a> Machine<'a> {
                 let item = self.eval(item, locals)?;
                 self.budget.push(items, item)
             }
-            [Clause::If(condition), rest @ ..] => match self.eval_as(condition, locals)? {
-                true => self.nested(|machine| machine.comprehend(item, rest, locals, items)),
+            [Clause::If(condition), rest @ ..] => match self.holds(condition, locals)? {
+                true => self.comprehend(item, rest, locals, items),
                 false => Ok(()),
             },
             [Clause::For(_, source), rest @ ..] => {
-                self.eval_as::<Rc<List>>(source, locals)?.iter().try_for_each(|value| {
-                    self.nested(|machine| {
-                        machine.comprehend(item, rest, &locals.with(value.clone()), items)
+                let source = self.eval_as::<Rc<List>>(source, locals)?;
+                let mut inner = locals.with(Value::Nothing);
+                self.nested(|machine| {
+                    source.iter().try_for_each(|value| {
+                        machine.budget.spend(20)?;
+                        inner.rebind(value.clone());
+                        machine.comprehend(item, rest, &inner, items)
                     })
                 })
             }
@@ -210,7 +244,7 @@ impl<'a> Machine<'a> {
                 List::check_size(generators.len() + added.len())?;
                 let so_far = || generators.iter().flat_map(|g: &Rc<Element>| g.permutation.moved());
                 let moved = || added.iter().flat_map(|g| g.permutation.moved());
-                owner = owner.join(so_far, &value.owner(), moved).at(&member.span)?;
+                owner = owner.join(so_far, &value.owner(), moved).at(&member.span)?.clone();
                 added.iter().try_for_each(|generator| {
                     self.budget.push(&mut generators, generator.clone())
                 })?;

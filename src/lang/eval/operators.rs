@@ -41,7 +41,8 @@ impl Machine<'_> {
                     range(start, &self.eval_as(operand, locals)?, &1.into(), self.budget)?
                 }
                 Operator::Compare(comparison) => {
-                    compare(comparison, &value, &self.eval(operand, locals)?, self.budget)?.into()
+                    compare(comparison, &value, &*self.operand(operand, locals)?, self.budget)?
+                        .into()
                 }
                 Operator::Add | Operator::Subtract => {
                     let sum = sum(*operator, &value, &self.eval(operand, locals)?, self.budget);

@@ -2,18 +2,18 @@
 //! multiplied at once, so that a long maneuver leaves one constant and not a term for each move.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use super::Resolver;
 use super::cycle::Literal;
 use super::word::{Ends, Word};
 use crate::base::wording::quoted;
-use crate::base::{At, Budget, Result, Span, error};
+use crate::base::{At, Budget, Diagnostic, Result, Span, error};
 use crate::lang::term::{Parens, Term, TermKind};
 use crate::lang::value::Value;
-use crate::perm::{Permutation, Point};
-use crate::puzzle::{Element, Owner, Product};
+use crate::puzzle::{Element, Product};
 use crate::syntax::tokens::run_words;
-use crate::syntax::tree::{Expr, ExprKind, Joint, Link, Suffix};
+use crate::syntax::tree::{Argument, Expr, ExprKind, Joint, Link, Suffix};
 
 /// The resolved links of a chain so far.
 pub struct Factors<'a> {
@@ -21,9 +21,24 @@ pub struct Factors<'a> {
     source: &'a Span,
     links: Vec<Link<Term>>,
     /// The known factors since the last link, and the text that they cover.
-    folded: Option<(Product, Range<usize>)>,
+    folded: Option<(Folded, Range<usize>)>,
     /// Cycles that follow those. A row of them is multiplied in one pass, whatever the degree.
-    cycles: Option<(Owner, Vec<Vec<Point>>, Range<usize>)>,
+    cycles: Option<(Literal, Range<usize>)>,
+}
+
+enum Folded {
+    /// Shared, not copied.
+    One(Rc<Element>),
+    Several(Product),
+}
+
+impl Folded {
+    fn finish(self) -> Rc<Element> {
+        match self {
+            Self::One(element) => element,
+            Self::Several(product) => Rc::new(product.finish()),
+        }
+    }
 }
 
 impl<'a> Factors<'a> {
@@ -33,65 +48,103 @@ impl<'a> Factors<'a> {
 
     /// Takes a factor that is merely juxtaposed on both sides.
     #[inline]
-    pub fn fold(&mut self, factor: &Element, range: Range<usize>, budget: &Budget) -> Result<()> {
+    pub fn fold(
+        &mut self,
+        factor: &Rc<Element>,
+        range: Range<usize>,
+        budget: &Budget,
+    ) -> Result<()> {
         if self.cycles.is_some() {
             self.fold_cycles(budget)?;
         }
-        let (product, covered) =
-            self.folded.get_or_insert_with(|| (Product::default(), range.clone()));
+        let Some((folded, covered)) = &mut self.folded else {
+            self.folded = Some((Folded::One(factor.clone()), range));
+            return Ok(());
+        };
         covered.end = range.end;
-        product.push(factor, budget).map_err(|error| error.at(&self.source.with_range(range)))
+        let pushed = match folded {
+            Folded::Several(product) => product.push(factor, budget),
+            Folded::One(first) => {
+                let mut product = Product::default();
+                let pushed =
+                    product.push(first, budget).and_then(|()| product.push(factor, budget));
+                *folded = Folded::Several(product);
+                pushed
+            }
+        };
+        pushed.map_err(|error| error.at(&self.source.with_range(range)))
     }
 
-    fn add_cycles(&mut self, literal: Literal, range: Range<usize>, budget: &Budget) -> Result<()> {
-        if self
-            .cycles
-            .as_ref()
-            .is_some_and(|(owner, ..)| owner.0.is_some() != literal.owner.0.is_some())
-        {
-            self.fold_cycles(budget)?;
+    fn add_cycles(&mut self, next: Literal, range: Range<usize>, budget: &Budget) -> Result<()> {
+        match &mut self.cycles {
+            Some((row, covered)) if row.owner.0.is_some() == next.owner.0.is_some() => {
+                row.cycles.extend(next.cycles);
+                covered.end = range.end;
+            }
+            _ => {
+                self.fold_cycles(budget)?;
+                self.cycles = Some((next, range));
+            }
         }
-        let (_, cycles, covered) =
-            self.cycles.get_or_insert((literal.owner, Vec::new(), range.clone()));
-        cycles.extend(literal.cycles);
-        covered.end = range.end;
         Ok(())
     }
 
     fn fold_cycles(&mut self, budget: &Budget) -> Result<()> {
-        let Some((owner, cycles, range)) = self.cycles.take() else { return Ok(()) };
-        self.fold(&Element::bare(owner, Permutation::from_cycles(&cycles)), range, budget)
+        let Some((row, range)) = self.cycles.take() else { return Ok(()) };
+        self.fold(&Rc::new(row.element()), range, budget)
+    }
+
+    /// Turns what has been folded into a link.
+    fn flush(&mut self, budget: &Budget) -> Result<()> {
+        self.fold_cycles(budget)?;
+        let Some((folded, range)) = self.folded.take() else { return Ok(()) };
+        let span = self.source.with_range(range);
+        let operand = Term {
+            span: span.clone(),
+            kind: TermKind::Constant(Value::Permutation(folded.finish())),
+        };
+        budget.push(
+            &mut self.links,
+            Link { joint: Joint::Juxtaposed, sign: None, operand, suffixes: Vec::new(), span },
+        )
     }
 
     pub fn push(&mut self, link: Link<Term>, budget: &Budget) -> Result<()> {
-        self.fold_cycles(budget)?;
-        if let Some((product, range)) = self.folded.take() {
-            let span = self.source.with_range(range);
-            let operand =
-                Term { span: span.clone(), kind: TermKind::Constant(product.finish().into()) };
-            self.links.push(Link {
-                joint: Joint::Juxtaposed,
-                sign: None,
-                operand,
-                suffixes: Vec::new(),
-                span,
-            });
-        }
+        self.flush(budget)?;
         budget.push(&mut self.links, link)
     }
 
     /// The product, if every factor was folded.
-    pub fn into_constant(self) -> Option<Element> {
-        self.folded.filter(|_| self.links.is_empty()).map(|(product, _)| product.finish())
+    pub fn take_constant(&mut self) -> Option<Rc<Element>> {
+        self.folded
+            .take_if(|_| self.links.is_empty() && self.cycles.is_none())
+            .map(|(folded, _)| folded.finish())
+    }
+
+    fn finish(mut self, budget: &Budget) -> Result<TermKind> {
+        if let Some(constant) = self.take_constant() {
+            return Ok(TermKind::Constant(Value::Permutation(constant)));
+        }
+        self.flush(budget)?;
+        Ok(match &self.links[..] {
+            [only] if only.sign.is_none() && only.suffixes.is_empty() => {
+                self.links.swap_remove(0).operand.kind
+            }
+            _ => TermKind::Chain(self.links),
+        })
     }
 
     /// Whether the last factor might be a function, so that parentheses after it might be a call.
     fn might_be_called(&self) -> bool {
-        let is_function = |link: &Link<Term>| match &link.operand.kind {
-            TermKind::Constant(Value::Permutation(_) | Value::Number(_)) => false,
-            _ => true,
+        let is_no_function = |link: &Link<Term>| {
+            matches!(
+                link.operand.kind,
+                TermKind::Constant(Value::Permutation(_) | Value::Number(_))
+            )
         };
-        self.folded.is_none() && self.cycles.is_none() && self.links.last().is_some_and(is_function)
+        self.folded.is_none()
+            && self.cycles.is_none()
+            && !self.links.last().is_none_or(is_no_function)
     }
 }
 
@@ -101,64 +154,64 @@ impl<'a> Resolver<'a, '_> {
         let mut after_cycle = false;
         for (index, link) in links.iter().enumerate() {
             let (previous, next) = (links[..index].last(), links.get(index + 1));
+            let count_before = touching_count(previous, link);
             let is_juxtaposed = link.joint == Joint::Juxtaposed;
-            let next = next.filter(|next| next.joint == Joint::Juxtaposed);
-            let was_after_cycle = std::mem::take(&mut after_cycle);
+            let neighbour = next.filter(|next| next.joint == Joint::Juxtaposed);
+            // Nothing around it acts on it alone, so it can join the factors before it at once.
+            let is_free =
+                is_juxtaposed && link.sign.is_none() && (next.is_none() || neighbour.is_some());
+            let follows_cycle = std::mem::take(&mut after_cycle) && is_juxtaposed;
             let kind = match &link.operand.kind {
                 ExprKind::Run => {
-                    let (run, mut count_before) =
-                        (Word::of(&link.span), touching_count(previous, link));
+                    let (run, mut count_before) = (Word::of(&link.span), count_before);
                     for (range, primed) in run_words(run.text) {
-                        self.word_of_run(
-                            run.part(range),
-                            primed,
-                            count_before.take(),
-                            &mut factors,
-                        )?;
+                        self.free_word(run.part(range), primed, count_before.take(), &mut factors)?;
                     }
                     continue;
                 }
                 ExprKind::Word if matches!(link.joint, Joint::Power { .. }) => {
                     self.exponent(link)?
                 }
+                ExprKind::Word if is_free && matches!(link.suffixes[..], [] | [Suffix::Prime]) => {
+                    let primed = !link.suffixes.is_empty();
+                    self.free_word(
+                        Word::of(&link.operand.span),
+                        primed,
+                        count_before,
+                        &mut factors,
+                    )?;
+                    continue;
+                }
                 ExprKind::Word => {
-                    let (count_before, suffixes) =
-                        (touching_count(previous, link), self.suffixes(link)?);
                     let (joint, sign, end) = (link.joint, link.sign, link.span.range().end);
-                    let ends = Ends { joint, sign, count_before, suffixes, end, is_inner: false };
+                    let ends = Ends {
+                        joint,
+                        sign,
+                        count_before,
+                        suffixes: self.suffixes(link)?,
+                        end,
+                        is_free: false,
+                    };
                     self.word(Word::of(&link.operand.span), ends, &mut factors)?;
                     continue;
                 }
                 ExprKind::Parens(arguments) => {
                     let might_be_call =
-                        is_juxtaposed && !was_after_cycle && factors.might_be_called();
-                    let beside_cycle = (was_after_cycle && is_juxtaposed)
-                        || next.is_some_and(|n| self.is_cycle_like(n));
+                        is_juxtaposed && !follows_cycle && factors.might_be_called();
+                    let beside_cycle =
+                        follows_cycle || neighbour.is_some_and(|next| self.is_cycle_like(next));
                     let literal = self
                         .literal_cycle(arguments, might_be_call, beside_cycle)
                         .at(&link.operand.span)?;
                     after_cycle = literal.is_some() || (arguments.len() > 1 && !might_be_call);
                     match literal {
-                        Some(literal)
-                            if is_juxtaposed
-                                && link.sign.is_none()
-                                && link.suffixes.is_empty()
-                                && let Some(next) = next =>
-                        {
-                            self.warn_if_respelt(&literal, link, next);
+                        Some(literal) if is_free && link.suffixes.is_empty() => {
+                            neighbour.inspect(|next| self.warn_if_respelt(&literal, link, next));
                             factors.add_cycles(literal, link.span.range(), self.budget)?;
                             continue;
                         }
-                        Some(Literal { owner, cycles }) => TermKind::Constant(
-                            Element::bare(owner, Permutation::from_cycles(&cycles)).into(),
-                        ),
-                        None => {
-                            let holds_chain = matches!(&arguments[..], [only] if matches!(only.value.kind, ExprKind::Chain(_)));
-                            let is_kept = holds_chain && !matches!(link.joint, Joint::Power { .. });
-                            let (arguments, context) =
-                                (self.arguments(arguments)?, self.scope.owner());
-                            TermKind::Parens(Box::new(Parens { arguments, context, is_kept }))
-                        }
+                        Some(literal) => TermKind::Constant(literal.element().into()),
+                        None => self.parens(arguments, link.joint)?,
                     }
                 }
                 ExprKind::Integer(_) if is_juxtaposed && previous.is_some() => {
@@ -166,20 +219,33 @@ impl<'a> Resolver<'a, '_> {
                 }
                 _ => self.kind(&link.operand)?,
             };
-            let operand = Term { span: link.operand.span.clone(), kind };
-            let (joint, sign, suffixes) = (link.joint, link.sign, self.suffixes(link)?);
-            factors.push(
-                Link { joint, sign, operand, suffixes, span: link.span.clone() },
-                self.budget,
-            )?;
+            match kind {
+                TermKind::Constant(Value::Permutation(element))
+                    if is_free && link.suffixes.is_empty() =>
+                {
+                    factors.fold(&element, link.span.range(), self.budget)?;
+                }
+                kind => {
+                    let operand = Term { span: link.operand.span.clone(), kind };
+                    let (joint, sign, suffixes) = (link.joint, link.sign, self.suffixes(link)?);
+                    factors.push(
+                        Link { joint, sign, operand, suffixes, span: link.span.clone() },
+                        self.budget,
+                    )?;
+                }
+            }
         }
-        // The last factor is never folded, so it has brought the rest in.
-        let mut links = factors.links;
-        let is_plain = |link: &Link<Term>| link.sign.is_none() && link.suffixes.is_empty();
-        Ok(match &links[..] {
-            [only] if is_plain(only) => links.swap_remove(0).operand.kind,
-            _ => TermKind::Chain(links),
-        })
+        factors.finish(self.budget)
+    }
+
+    /// A maneuver keeps parentheses that stand around moves, but not those that an exponent or
+    /// a conditional needs.
+    fn parens(&mut self, arguments: &'a [Argument<Expr>], joint: Joint) -> Result<TermKind> {
+        let holds_chain =
+            matches!(arguments, [only] if matches!(only.value.kind, ExprKind::Chain(_)));
+        let is_kept = holds_chain && !matches!(joint, Joint::Power { .. });
+        let (arguments, context) = (self.arguments(arguments)?, self.scope.owner());
+        Ok(TermKind::Parens(Box::new(Parens { arguments, context, is_kept })))
     }
 
     fn suffixes(&mut self, link: &'a Link<Expr>) -> Result<Vec<Suffix<Term>>> {
@@ -208,7 +274,7 @@ fn touching_count(previous: Option<&Link<Expr>>, link: &Link<Expr>) -> Option<us
     }
 }
 
-fn lone_count(number: &Span) -> crate::base::Diagnostic {
+fn lone_count(number: &Span) -> Diagnostic {
     error!("the number {} stands alone here", quoted(number.text()))
         .at(number)
         .hint("a count touches its move, as in `U2'`, and numbers multiply with `*`")

@@ -6,7 +6,7 @@ use crate::base::{At, Diagnostic, Result, Span, error};
 use crate::lang::term::TermKind;
 use crate::lang::value::{Value, cycle_of, spaced_moves_hint};
 use crate::perm::{Permutation, Point};
-use crate::puzzle::Owner;
+use crate::puzzle::{Element, Owner};
 use crate::syntax::characters::{normalised, prefix_length};
 use crate::syntax::tokens::run_words;
 use crate::syntax::tree::{Argument, Expr, ExprKind, Joint, Link, Sign};
@@ -14,6 +14,12 @@ use crate::syntax::tree::{Argument, Expr, ExprKind, Joint, Link, Sign};
 pub struct Literal {
     pub owner: Owner,
     pub cycles: Vec<Vec<Point>>,
+}
+
+impl Literal {
+    pub fn element(self) -> Element {
+        Element::bare(self.owner, Permutation::from_cycles(&self.cycles))
+    }
 }
 
 /// One of the things between a cycle's spaces, and its value if it is a number or a place.

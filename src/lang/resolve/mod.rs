@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::scope::{ANSWER, Scope};
 use super::term::{Lambda, Term, TermKind};
 use super::value::{Number, Value};
-use crate::base::{Budget, Diagnostic, Result, deep, error};
+use crate::base::{At, Budget, Diagnostic, Result, deep, error};
 use crate::puzzle::Element;
 use crate::syntax::characters::normalised;
 use crate::syntax::tree::{Argument, Clause, Expr, ExprKind, Name};
@@ -65,8 +65,12 @@ impl<'a, 'b> Resolver<'a, 'b> {
             ExprKind::Word | ExprKind::Run | ExprKind::Parens(_) => {
                 unreachable!("these stand only in chains")
             }
-            ExprKind::Commutator(parts) => TermKind::Commutator(self.pair(parts)?),
-            ExprKind::Conjugate(parts) => TermKind::Conjugate(self.pair(parts)?),
+            ExprKind::Commutator(parts) => {
+                self.bracket(parts, Element::commutator, TermKind::Commutator).at(&expr.span)?
+            }
+            ExprKind::Conjugate(parts) => {
+                self.bracket(parts, Element::conjugate, TermKind::Conjugate).at(&expr.span)?
+            }
             ExprKind::List(items) => TermKind::List(self.terms(items)?),
             ExprKind::Group(generators) => TermKind::Group(self.terms(generators)?),
             ExprKind::Comprehension(item, clauses) => {
@@ -100,8 +104,24 @@ impl<'a, 'b> Resolver<'a, 'b> {
         exprs.iter().map(|expr| self.term(expr)).collect()
     }
 
-    fn pair(&mut self, [a, b]: &'a [Expr; 2]) -> Result<Box<[Term; 2]>> {
-        Ok(Box::new([self.term(a)?, self.term(b)?]))
+    /// A commutator or a conjugate, worked out now if both of its parts are known.
+    fn bracket(
+        &mut self,
+        [a, b]: &'a [Expr; 2],
+        now: fn(&Element, &Element) -> Result<Element>,
+        later: fn(Box<[Term; 2]>) -> TermKind,
+    ) -> Result<TermKind> {
+        let parts = [self.term(a)?, self.term(b)?];
+        match parts.each_ref().map(|part| &part.kind) {
+            [
+                TermKind::Constant(Value::Permutation(a)),
+                TermKind::Constant(Value::Permutation(b)),
+            ] => {
+                self.budget.spend(4 * a.permutation.width())?;
+                Ok(TermKind::Constant(now(a, b)?.into()))
+            }
+            _ => Ok(later(Box::new(parts))),
+        }
     }
 
     pub fn arguments(&mut self, arguments: &'a [Argument<Expr>]) -> Result<Vec<Argument<Term>>> {

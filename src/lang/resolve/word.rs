@@ -3,8 +3,6 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use num_bigint::BigInt;
-
 use super::Resolver;
 use super::chain::Factors;
 use crate::base::numbers::parse_integer;
@@ -63,13 +61,14 @@ pub struct Ends {
     pub suffixes: Vec<Suffix<Term>>,
     /// Where the suffixes end.
     pub end: usize,
-    /// Whether another word follows, and the only suffix is a prime at most.
-    pub is_inner: bool,
+    /// Whether no operator follows, and the only suffix is a prime at most.
+    pub is_free: bool,
 }
 
 impl<'a> Resolver<'a, '_> {
+    /// A word that is merely juxtaposed on both sides, with at most a prime.
     #[inline]
-    pub(super) fn word_of_run(
+    pub(super) fn free_word(
         &self,
         word: Word<'a>,
         primed: bool,
@@ -89,15 +88,15 @@ impl<'a> Resolver<'a, '_> {
                 count_before,
                 suffixes,
                 end,
-                is_inner: true,
+                is_free: true,
             }
         };
         if word.text.len() <= LONGEST_KNOWN {
             let mut alone = Factors::new(word.source);
             self.word(word, ends(), &mut alone)?;
-            if let Some(constant) = alone.into_constant() {
+            if let Some(constant) = alone.take_constant() {
                 factors.fold(&constant, word.range(), self.budget)?;
-                self.known.borrow_mut().insert(key, Rc::new(constant));
+                self.known.borrow_mut().insert(key, constant);
                 return Ok(());
             }
         }
@@ -187,7 +186,7 @@ impl<'a> Resolver<'a, '_> {
             }
             let (joint, sign) =
                 if is_first { (ends.joint, ends.sign) } else { (Joint::Juxtaposed, None) };
-            let folds = joint == Joint::Juxtaposed && sign.is_none() && (!is_last || ends.is_inner);
+            let folds = joint == Joint::Juxtaposed && sign.is_none() && (!is_last || ends.is_free);
             if folds
                 && !is_last
                 && let Some(known) = self.known.borrow().get(&Key::Part(written.text))
@@ -216,7 +215,7 @@ impl<'a> Resolver<'a, '_> {
                     if !is_last && written.text.len() <= LONGEST_KNOWN {
                         self.known.borrow_mut().insert(Key::Part(written.text), counted.clone());
                     }
-                    let primed = behind.first().map(|_| counted.pow(&BigInt::from(-1)));
+                    let primed = behind.first().map(|_| Rc::new(counted.inverse()));
                     factors.fold(
                         primed.as_ref().unwrap_or(&counted),
                         written.range(),

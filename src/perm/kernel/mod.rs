@@ -60,10 +60,16 @@ macro_rules! kernel {
         $(#[target_feature(enable = $features)])?
         fn sift_at<const W: usize>(images: &[u8], base: &[u8], tables: &[u8]) -> bool {
             let mut residue: [u8; W] = images.as_chunks().0[0];
-            let tables = tables.as_chunks::<W>().0.as_chunks::<W>().0;
-            for (&point, rows) in base.iter().zip(tables) {
-                let image = residue[point as usize % W];
-                shuffle(&mut residue, &rows[image as usize % W]);
+            let rows = tables.as_chunks::<W>().0;
+            let tables = rows.chunks_exact($crate::perm::kernel::tables::rows_per_table(W));
+            // Reading a byte back from a shuffle is slow. So the images of the next two base
+            // points are followed as plain numbers, and finding a row never waits for that.
+            let [first, second, later @ ..] = base else { return false };
+            let mut images = [first, second].map(|&point| residue[point as usize % W] as usize);
+            for (rows, &point) in tables.zip(later) {
+                let row = &rows[images[0] % W];
+                images = [images[1], residue[point as usize % W] as usize].map(|at| row[at % W] as usize);
+                shuffle(&mut residue, row);
             }
             residue[..] == $crate::perm::kernel::IDENTITY[..W]
         }
@@ -72,8 +78,11 @@ macro_rules! kernel {
 
 #[cfg(target_arch = "aarch64")]
 mod neon;
+mod tables;
 #[cfg(target_arch = "x86_64")]
 mod x86;
+
+pub use tables::Tables;
 
 mod portable {
     kernel!();
@@ -115,15 +124,6 @@ impl Kernel {
         // SAFETY: the function's only demand is its instruction set, which was detected.
         unsafe { (self.multiply)(own, next) }
     }
-
-    /// Whether `images` ends as the identity when, for each point of `base` in turn, it is
-    /// followed by the row that the point's image picks from that point's table. `tables` holds
-    /// one square table for each base point.
-    #[inline]
-    pub fn sift(&self, images: &[u8], base: &[u8], tables: &[u8]) -> bool {
-        // SAFETY: as in `multiply`.
-        unsafe { (self.sift)(images, base, tables) }
-    }
 }
 
 #[cfg(test)]
@@ -160,24 +160,26 @@ mod tests {
     fn every_kernel_sifts_like_the_portable_one() {
         let mut rng = seeded(2);
         for width in WIDTHS.repeat(4) {
-            let base: Vec<u8> = (0..3).map(|_| rng.random_range(0..width) as u8).collect();
-            let mut tables: Vec<u8> =
-                (0..3 * width).flat_map(|_| random_bytes(width, &mut rng)).collect();
+            let mut tables = Tables::new(width);
             let (member, stranger) = (random_bytes(width, &mut rng), random_bytes(width, &mut rng));
-
-            // Make the last row on the member's path undo what the earlier rows left.
             let mut residue = member.clone();
-            for (level, &point) in base.iter().enumerate() {
-                let start = (level * width + residue[point as usize] as usize) * width;
-                let row = &mut tables[start..start + width];
+            for level in 0..3 {
+                let point = rng.random_range(0..width);
+                tables.push(point as u8);
+                (0..width)
+                    .for_each(|row| tables.set_row(level, row, &random_bytes(width, &mut rng)));
+                let image = residue[point] as usize;
+                // The last row on the member's path undoes what the earlier rows left.
                 if level == 2 {
-                    (0..width).for_each(|from| row[residue[from] as usize] = from as u8);
+                    let mut inverse = residue.clone();
+                    (0..width).for_each(|from| inverse[residue[from] as usize] = from as u8);
+                    tables.set_row(level, image, &inverse);
                 }
-                portable::KERNEL.multiply(&mut residue, row);
+                portable::KERNEL.multiply(&mut residue, tables.row(level, image));
             }
             for kernel in Kernel::available() {
-                assert!(kernel.sift(&member, &base, &tables));
-                assert!(!kernel.sift(&stranger, &base, &tables));
+                assert!(tables.sifts(&kernel, 0, &member));
+                assert!(!tables.sifts(&kernel, 0, &stranger));
             }
         }
     }

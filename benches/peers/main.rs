@@ -1,0 +1,22 @@
+//! Times twyst beside whichever peers are installed, and prints the table of `docs/benchmarks.md`.
+//!
+//! Both sides get the same input, and their answers must agree.
+
+mod groups;
+mod maneuvers;
+mod measure;
+mod startup;
+
+fn main() {
+    // Any other argument picks the sections whose names hold it. Cargo itself passes `--bench`.
+    let wanted: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let sections: [(&str, fn()); 3] =
+        [("startup", startup::run), ("maneuvers", maneuvers::run), ("groups", groups::run)];
+    println!("| Work | twyst | Peer | Ratio | Target |\n| --- | --- | --- | --- | --- |");
+    for (name, run) in sections {
+        if wanted.is_empty() || wanted.iter().any(|word| name.contains(word.as_str())) {
+            run();
+        }
+    }
+}

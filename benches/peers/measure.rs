@@ -1,0 +1,84 @@
+//! Timing, running programs, and printing a row.
+
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+pub const TWYST: &str = env!("CARGO_BIN_EXE_twyst");
+
+pub fn median_seconds<T>(repeats: usize, mut work: impl FnMut() -> T) -> f64 {
+    let timed = |_| {
+        let start = Instant::now();
+        std::hint::black_box(work());
+        start.elapsed().as_secs_f64()
+    };
+    let mut times = Vec::from_iter((0..repeats).map(timed));
+    times.sort_by(f64::total_cmp);
+    times[repeats / 2]
+}
+
+/// The words that a command prints. It must succeed.
+pub fn words_of(command: &mut Command) -> Vec<String> {
+    let output = command.stdin(Stdio::null()).stderr(Stdio::inherit()).output().expect("it starts");
+    assert!(output.status.success(), "{command:?} failed");
+    String::from_utf8_lossy(&output.stdout).split_whitespace().map(String::from).collect()
+}
+
+/// GAP with no banner, from `TWYST_GAP` or the path, if it is installed.
+pub fn gap() -> Option<Command> {
+    let program = std::env::var_os("TWYST_GAP").unwrap_or("gap".into());
+    Command::new(&program).arg("-h").stdin(Stdio::null()).output().ok()?;
+    let mut command = Command::new(program);
+    command.args(["-q", "-b"]);
+    Some(command)
+}
+
+/// The peak memory of twyst with these arguments, where GNU time can measure it.
+pub fn peak_memory(arguments: &[&str]) -> String {
+    let output = Command::new("time").args(["-f", "%M", TWYST]).args(arguments).output();
+    let kibibytes =
+        output.ok().and_then(|o| String::from_utf8_lossy(&o.stderr).trim().parse::<f64>().ok());
+    kibibytes.map_or(String::new(), |size| format!(", {:.1} MB", size * 1024.0 / 1e6))
+}
+
+pub fn duration(seconds: f64) -> String {
+    let units = [(1.0, "s"), (1e-3, "ms"), (1e-6, "µs")];
+    let (size, unit) = units.into_iter().find(|&(size, _)| seconds >= size).unwrap_or((1e-9, "ns"));
+    let amount = seconds / size;
+    format!("{amount:.*} {unit}", if amount < 10.0 { 2 } else { usize::from(amount < 100.0) })
+}
+
+pub struct Row<'a> {
+    pub work: &'a str,
+    pub seconds: f64,
+    pub remark: &'a str,
+    pub peer: &'a str,
+    /// Absent when the peer is not installed.
+    pub peer_seconds: Option<f64>,
+    pub target: Option<f64>,
+}
+
+impl Row<'_> {
+    pub fn print(&self) {
+        let ratio = self.peer_seconds.map(|peer| peer / self.seconds);
+        let peer = match self.peer_seconds {
+            _ if self.peer.is_empty() => String::new(),
+            Some(seconds) => format!("{} {}", self.peer, duration(seconds)),
+            None => format!("{} not found", self.peer),
+        };
+        let missed = if ratio.zip(self.target).is_some_and(|(ratio, target)| ratio < target) {
+            ", missed"
+        } else {
+            ""
+        };
+        let target = self.target.map(|target| format!("{target}×{missed}")).unwrap_or_default();
+        let ratio = ratio
+            .map(|ratio| format!("{ratio:.*}×", usize::from(ratio < 10.0)))
+            .unwrap_or_default();
+        println!(
+            "| {} | {}{} | {peer} | {ratio} | {target} |",
+            self.work,
+            duration(self.seconds),
+            self.remark
+        );
+    }
+}

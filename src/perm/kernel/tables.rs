@@ -1,0 +1,80 @@
+//! The rows that sifting multiplies by, laid out for the kernels.
+
+use super::{IDENTITY, Kernel};
+
+/// One cache line, so that loading a row of 64 points never touches two.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, align(64))]
+struct Line([u8; 64]);
+
+/// For each base point, a table with a permutation for every point. A new row is the identity.
+#[derive(Debug)]
+pub struct Tables {
+    /// One of [`super::WIDTHS`].
+    width: usize,
+    /// Followed by two spare entries, since the kernels look that far ahead.
+    base: Vec<u8>,
+    lines: Vec<Line>,
+}
+
+/// A table has a spare row. Without it the rows for one point would all share a set of the cache.
+pub(super) const fn rows_per_table(width: usize) -> usize {
+    width + 1
+}
+
+impl Tables {
+    pub fn new(width: usize) -> Self {
+        Self { width, base: vec![0; 2], lines: Vec::new() }
+    }
+
+    /// The bytes that a sift multiplies by.
+    pub fn sift_bytes(&self) -> usize {
+        self.base.len() * self.width
+    }
+
+    pub fn base_point(&self, table: usize) -> u8 {
+        self.base[table]
+    }
+
+    pub fn push(&mut self, base_point: u8) {
+        self.base.insert(self.base.len() - 2, base_point);
+        let identity = IDENTITY[..self.width].as_chunks().0.iter().copied().map(Line);
+        (0..rows_per_table(self.width)).for_each(|_| self.lines.extend(identity.clone()));
+    }
+
+    pub fn remove_first(&mut self, count: usize) {
+        self.base.drain(..count);
+        self.lines.drain(..self.offset(count, 0) / size_of::<Line>());
+    }
+
+    fn offset(&self, table: usize, point: usize) -> usize {
+        (table * rows_per_table(self.width) + point) * self.width
+    }
+
+    fn bytes(&self) -> &[u8] {
+        // SAFETY: a `Line` is 64 bytes with no padding.
+        unsafe { std::slice::from_raw_parts(self.lines.as_ptr().cast(), size_of_val(&*self.lines)) }
+    }
+
+    pub fn row(&self, table: usize, point: usize) -> &[u8] {
+        &self.bytes()[self.offset(table, point)..][..self.width]
+    }
+
+    pub fn set_row(&mut self, table: usize, point: usize, images: &[u8]) {
+        let first = self.offset(table, point) / size_of::<Line>();
+        for (line, chunk) in self.lines[first..].iter_mut().zip(images.as_chunks().0) {
+            *line = Line(*chunk);
+        }
+    }
+
+    /// Whether `images` ends as the identity when, for each base point from the `first` on, it
+    /// is followed by the row of that point's image.
+    #[inline]
+    pub fn sifts(&self, kernel: &Kernel, first: usize, images: &[u8]) -> bool {
+        assert_eq!(images.len(), self.width);
+        // SAFETY: as in `Kernel::multiply`.
+        unsafe {
+            (kernel.sift)(images, &self.base[first..], &self.bytes()[self.offset(first, 0)..])
+        }
+    }
+}
