@@ -14,7 +14,7 @@ use crate::lang::{Claim, Host, Value};
 pub enum Setting {
     Prompt,
     Program,
-    /// Values are not displayed, and an error in a claim does not stop the program.
+    /// Only the report is written, and an error in a claim does not stop the program.
     Check,
 }
 
@@ -105,7 +105,11 @@ impl Host for Console {
     }
 
     fn print(&mut self, line: &str) -> Result<()> {
-        if self.json { self.line(&json::printed(line).to_string()) } else { self.line(line) }
+        match self.setting {
+            Setting::Check => Ok(()),
+            _ if self.json => self.line(&json::printed(line).to_string()),
+            _ => self.line(line),
+        }
     }
 
     fn warn(&mut self, warning: &Diagnostic) {

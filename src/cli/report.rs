@@ -2,12 +2,14 @@
 
 use ariadne::{Color, Config, IndexType, Label, Report, ReportKind, Source};
 
-use super::style::{FAINT, STRONG, harmless, painted};
+use super::style::{FAINT, FAULT, STRONG, harmless, painted};
 use crate::base::wording::shorten;
 use crate::base::{Diagnostic, DiagnosticKind, Span};
 
 /// How many characters of a long line are shown before a span, of it, and after it.
 const WINDOW: [usize; 3] = [50, 80, 30];
+/// Drawing a line takes memory for every line above it.
+const LAST_LINE_DRAWN: usize = 1_000_000;
 
 /// The diagnostic in colour, without a final newline.
 pub fn render(diagnostic: &Diagnostic) -> String {
@@ -18,9 +20,13 @@ pub fn render(diagnostic: &Diagnostic) -> String {
         DiagnosticKind::Error | DiagnosticKind::OverBudget => ("error", Color::Red),
     };
     let message = harmless(diagnostic.message());
+    let plain = format!("{} {message}", painted(FAULT, &format!("{title}:")));
     let mut lines = vec![match diagnostic.span() {
+        Some(span) if span.line() > LAST_LINE_DRAWN => {
+            format!("{plain}\n  at {}", harmless(&span.to_string()))
+        }
         Some(span) => framed(ReportKind::Custom(title, colour), colour, &message, span),
-        None => format!("{} {message}", painted(super::style::FAULT, &format!("{title}:"))),
+        None => plain,
     }];
     let remark =
         |label: &str, text: &str| format!("  {} {}", painted(STRONG, label), harmless(text));
@@ -36,19 +42,22 @@ pub fn render(diagnostic: &Diagnostic) -> String {
 
 fn framed(kind: ReportKind, colour: Color, message: &str, span: &Span) -> String {
     let [before, marked, after] = window(span);
+    // ariadne numbers a line by counting those before it, so they are there, but empty.
+    let before = "\n".repeat(span.line() - 1) + &before;
     let name = harmless(span.source_name());
     let place = (name.as_str(), before.len()..before.len() + marked.len());
-    let source =
-        Source::from(format!("{before}{marked}{after}")).with_display_line_offset(span.line() - 1);
     let report = Report::build(kind, place.clone())
         .with_config(Config::new().with_index_type(IndexType::Byte))
         .with_message(message)
         .with_label(Label::new(place).with_message("here").with_color(colour));
     let mut drawn = Vec::new();
-    _ = report.finish().write((name.as_str(), source), &mut drawn);
-    // ariadne saw only the window, so its column may be off.
-    let [seen, real] = [before.chars().count() + 1, span.column()]
-        .map(|column| format!("{name}:{}:{column} ", span.line()));
+    _ = report
+        .finish()
+        .write((name.as_str(), Source::from(format!("{before}{marked}{after}"))), &mut drawn);
+    // It saw only the window, so its column may be off.
+    let seen = before.trim_start_matches('\n').chars().count() + 1;
+    let [seen, real] =
+        [seen, span.column()].map(|column| format!("{name}:{}:{column} ", span.line()));
     String::from_utf8_lossy(&drawn).replacen(&seen, &real, 1).trim_end().to_owned()
 }
 

@@ -5,11 +5,12 @@ use std::path::Path;
 use rand::SeedableRng;
 use rand::rngs::{ChaCha8Rng, SysRng};
 
+use super::advice::advise;
 use super::eval::Machine;
 use super::scope::Scope;
 use super::statement::Mode;
 use super::value::Value as Stored;
-use super::{Host, Value, alg};
+use super::{Host, Value};
 use crate::base::{Budget, Result, Span, error};
 use crate::syntax;
 
@@ -89,7 +90,7 @@ impl Interpreter {
 
     fn run_source(&mut self, source: &Span, host: &mut dyn Host, budget: &Budget) -> Result<Value> {
         let result = self.run_statements(source, host, budget);
-        result.map(Value).map_err(|error| alg::suggest(error, self.scope.puzzle()))
+        result.map(Value).map_err(|error| advise(error, &self.scope))
     }
 
     fn run_statements(

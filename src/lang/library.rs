@@ -12,7 +12,7 @@ macro_rules! modules {
     };
 }
 
-pub static MODULES: &[Module] = &modules!["cube2", "cube3", "m12", "m24", "skewb_schoenert"];
+pub static MODULES: &[Module] = &modules!["cube3", "cube2", "m12", "m24", "skewb_schoenert"];
 
 pub fn find(name: &str) -> Option<&'static Module> {
     MODULES.iter().find(|module| module.name == name)

@@ -3,6 +3,7 @@
 //! A statement is first resolved against the scope, which splits its words and fixes the meaning
 //! of every name, and then evaluated.
 
+mod advice;
 mod alg;
 pub mod builtins;
 mod define;

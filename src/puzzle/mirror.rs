@@ -63,11 +63,17 @@ impl Reflection<'_> {
     /// Prefers a move that is named in the same way: `r` becomes `l'`, and `2R` becomes `2L'`.
     fn image(&self, turn: &Rc<Move>) -> Result<(Rc<Move>, i32)> {
         let wanted = turn.permutation.conjugated(self.mirror);
-        let other_faces = self.puzzle.layered_faces().into_iter().filter_map(|(face, _)| {
-            self.puzzle.block_move(Block { face, ..turn.block.clone()? }).ok().map(Rc::new)
+        let is_reflected_face = |face: &str, block: &Block| {
+            let [from, to] = [&block.face, face].map(|name| self.puzzle.find_move(name));
+            from.zip(to).is_some_and(|(from, to)| {
+                to.direction_of(&from.permutation.conjugated(self.mirror)).is_some()
+            })
+        };
+        let same_layers = self.puzzle.layered_faces().into_iter().filter_map(|(face, _)| {
+            let block = turn.block.clone().filter(|block| is_reflected_face(&face, block))?;
+            self.puzzle.block_move(Block { face, ..block }).ok().map(Rc::new)
         });
-        let mut candidates =
-            std::iter::once(turn.clone()).chain(other_faces).chain(self.puzzle.moves());
+        let mut candidates = same_layers.chain([turn.clone()]).chain(self.puzzle.moves());
         candidates.find_map(|other| other.direction_of(&wanted).map(|way| (other, way))).ok_or_else(
             || {
                 error!(

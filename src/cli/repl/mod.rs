@@ -6,7 +6,7 @@ mod editing;
 mod help;
 
 use std::cell::RefCell;
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use etcetera::{BaseStrategy, choose_base_strategy};
@@ -46,21 +46,8 @@ pub fn run(interpreter: Interpreter, resources: &Resources, console: &mut Consol
         // There is none before the first entry.
         _ = editor.load_history(path);
     }
-    let greeting = format!(
-        "twyst {}. Try `R U R' U'` or `order(<R, U>)`; :help tells more.",
-        env!("CARGO_PKG_VERSION")
-    );
-    let on_cube =
-        interpreter.borrow().lookup("R").is_some() && interpreter.borrow().lookup("U").is_some();
-    let greeting = if on_cube {
-        greeting
-    } else {
-        format!("twyst {}. :moves lists the moves; :help tells more.", env!("CARGO_PKG_VERSION"))
-    };
-    _ = io::Write::write_all(
-        &mut anstream::stderr(),
-        format!("{}\n", painted(FAINT, &greeting)).as_bytes(),
-    );
+
+    greet(&interpreter.borrow());
 
     let mut repl = Repl { interpreter: &interpreter, resources, console, saved: Vec::new() };
     loop {
@@ -101,6 +88,17 @@ pub fn run(interpreter: Interpreter, resources: &Resources, console: &mut Consol
             Err(error) => repl.console.report(&error),
         }
     }
+}
+
+fn greet(interpreter: &Interpreter) {
+    let has_cube_moves = ["R", "U"].iter().all(|name| interpreter.lookup(name).is_some());
+    let start = if has_cube_moves {
+        "Try `R U R' U'` or `order(<R, U>)`"
+    } else {
+        ":moves lists the moves"
+    };
+    let greeting = format!("twyst {}. {start}; :help tells more.", env!("CARGO_PKG_VERSION"));
+    _ = writeln!(anstream::stderr(), "{}", painted(FAINT, &greeting));
 }
 
 fn new_editor<'a>() -> rustyline::Result<Editor<Editing<'a>, FileHistory>> {

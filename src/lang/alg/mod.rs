@@ -10,15 +10,11 @@ mod vocabulary;
 
 use std::rc::Rc;
 use std::str::FromStr;
-use std::time::Duration;
 
 pub use links::link;
 
-use crate::base::wording::{quoted, shorten};
 use crate::base::{Budget, Diagnostic, Result, Span, error};
 use crate::puzzle::{Element, Puzzle};
-use crate::syntax::quote;
-use crate::syntax::tokens::{Kind, tokens};
 
 #[derive(Clone, Copy, Default)]
 pub struct Options {
@@ -66,59 +62,12 @@ pub fn read(
         written.and_then(|span| span.text().find(&clean).map(|at| span.part(at..at + clean.len())));
     let source =
         in_place.clone().unwrap_or_else(|| Span::whole("the text given to alg", clean, None));
-    match (reader::read(&source, puzzle, options, &mut warnings, budget), written) {
+    match (reader::read(&source, puzzle, options, linked.is_some(), &mut warnings, budget), written)
+    {
         (Ok(maneuver), _) => Ok((maneuver, warnings)),
         (Err(error), Some(written)) if in_place.is_none() => {
             Err(error.through("in the text given here", written))
         }
         (Err(error), _) => Err(error),
     }
-}
-
-/// Adds a hint to a fault of notation in text that `alg` would take.
-pub fn suggest(error: Diagnostic, puzzle: Option<&Rc<Puzzle>>) -> Diagnostic {
-    let (Some(span), Some(puzzle), true) = (error.span(), puzzle, error.is_unreadable()) else {
-        return error;
-    };
-    let line = span.whole_line();
-    if line.text().len() > 10_000 {
-        return error;
-    }
-    let fault = span.range().start - line.range().start..span.range().end - line.range().start;
-    let budget = Budget::default().with_timeout(Duration::from_millis(200));
-    let hint = stretches(line.text())
-        .into_iter()
-        .filter(|s| s.start <= fault.start && fault.end <= s.end)
-        .find_map(|stretch| {
-            let text = line.text()[stretch].trim();
-            let (maneuver, _) = read(text, None, puzzle, Options::default(), &budget).ok()?;
-            let moves = maneuver.text(&budget).ok().filter(|moves| moves != "()")?;
-            let literal =
-                if text.contains('\\') { format!(r#""""{text}""""#) } else { quote(text) };
-            Some(format!(
-                "`alg({})` reads this as {}",
-                if text.len() > 60 { "\"…\"" } else { &literal },
-                quoted(&shorten(&moves, 60))
-            ))
-        });
-    error.maybe_hint(hint)
-}
-
-/// The stretches of a line that might be a pasted maneuver: all of it, what follows an `=`, and
-/// the argument of each call.
-fn stretches(line: &str) -> Vec<std::ops::Range<usize>> {
-    let mut stretches = vec![0..line.len()];
-    let mut open = Vec::new();
-    let mut previous = Kind::Space;
-    for token in tokens(line) {
-        match token.text {
-            "=" => stretches.push(token.range().end..line.len()),
-            "(" => open.push((previous == Kind::Word).then_some(token.range().end)),
-            ")" => stretches.extend(open.pop().flatten().map(|start| start..token.start)),
-            _ => {}
-        }
-        previous = token.kind;
-    }
-    stretches.sort_by_key(|stretch| std::cmp::Reverse(stretch.len()));
-    stretches
 }

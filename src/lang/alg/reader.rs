@@ -23,6 +23,7 @@ pub fn read(
     source: &Span,
     puzzle: &Rc<Puzzle>,
     options: Options,
+    is_linked: bool,
     warnings: &mut Vec<Diagnostic>,
     budget: &Budget,
 ) -> Result<Element> {
@@ -63,6 +64,7 @@ pub fn read(
         vocabulary,
         known: FxHashMap::default(),
         options,
+        is_linked,
         has_joining_hyphens,
         on_inverse: Product::default(),
         warnings,
@@ -80,6 +82,8 @@ struct Reader<'a> {
     vocabulary: Vocabulary<'a>,
     known: FxHashMap<&'a str, Moves>,
     options: Options,
+    /// Whether the text comes from a link, and so from a program in which `x3` is only a rotation.
+    is_linked: bool,
     /// Whether hyphens stand between moves, as in `m2-i-m3`, and so are no primes.
     has_joining_hyphens: bool,
     /// The NISS moves so far.
@@ -237,6 +241,15 @@ impl<'a> Reader<'a> {
                 {
                     self.next += 1;
                     self.bracket()?.pow(&self.number(token)?)
+                }
+                // A minus in front might mean an inverse.
+                Symbol('-')
+                    if !token.touches
+                        && self
+                            .peek(1)
+                            .is_some_and(|next| next.touches && next.kind != LineEnd) =>
+                {
+                    break;
                 }
                 // A hyphen between moves, or a star that marks an insertion.
                 Symbol('-' | '*') => {
@@ -419,7 +432,9 @@ impl<'a> Reader<'a> {
         }
         let is_rotation_too = self.vocabulary.find("x").is_some();
         let could_be_rotation = is_rotation_too
-            && (matches!(digits, "1" | "2") || self.peek(1).is_some_and(|t| t.kind == Prime));
+            && (self.is_linked
+                || matches!(digits, "1" | "2")
+                || self.peek(1).is_some_and(|t| t.kind == Prime));
         match (could_be_rotation, word.touches) {
             (true, false) => return Ok(None),
             (true, true) => {

@@ -92,11 +92,8 @@ pub fn bind<'t>(
                     let most =
                         parameters.iter().filter(|p| !matches!(p, Parameter::Named(_))).count();
                     given.blame(
-                        error!(
-                            "too many arguments: there is room for {}",
-                            counted(most, "argument")
-                        )
-                        .hint(usage()),
+                        error!("too many arguments: expected {}", counted(most, "argument"))
+                            .hint(usage()),
                     )
                 })?
             }

@@ -6,13 +6,13 @@ use std::rc::Rc;
 use super::Resolver;
 use super::chain::Factors;
 use crate::base::numbers::parse_integer;
-use crate::base::wording::{did_you_mean, quoted};
-use crate::base::{At, Diagnostic, Result, Span, bail, error};
+use crate::base::wording::{did_you_mean, quoted, shorten};
+use crate::base::{At, Diagnostic, Result, Span, bail, error, limits};
 use crate::lang::scope::ANSWER;
 use crate::lang::term::{Term, TermKind};
 use crate::lang::value::Value;
 use crate::lang::{builtins, library};
-use crate::puzzle::Element;
+use crate::puzzle::{Element, Role};
 use crate::syntax::characters::{KEYWORDS, normalised, prefix_length};
 use crate::syntax::split::{Outcome, Part, Split};
 use crate::syntax::tree::{Expr, Joint, Link, Sign, Suffix};
@@ -142,7 +142,7 @@ impl<'a> Resolver<'a, '_> {
     fn single_part(&self, word: &str) -> Option<Part> {
         let stem = word.trim_end_matches(|c: char| c.is_ascii_digit()).len();
         let is_name = |&length: &usize| {
-            length <= 4 * crate::base::limits::NAME_BYTES && self.name(&word[..length]).is_some()
+            length <= 4 * limits::NAME_BYTES && self.name(&word[..length]).is_some()
         };
         let length = [word.len(), stem].into_iter().find(is_name)?;
         Some(Part { name: 0..length, count: length..word.len() })
@@ -289,22 +289,23 @@ impl<'a> Resolver<'a, '_> {
         let looks_like_a_name =
             word.text.chars().filter(char::is_ascii_lowercase).count() * 2 > word.text.len().max(2);
 
-        let is_puzzle =
-            self.scope.definitions.contains_key(word.text) || library::find(word.text).is_some();
-        let stem =
-            word.text[..gap.start].rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or("");
+        if self.scope.definitions.contains_key(word.text) || library::find(word.text).is_some() {
+            return error!("{whole} is a puzzle, not a value")
+                .at(&word.span())
+                .hint(format!("`use {}` switches to it", word.text));
+        }
+
         let hint = match suggestion {
-            _ if is_puzzle => Some(format!("that is a puzzle; `use {}` switches to it", word.text)),
             _ if word.text == ANSWER => {
                 Some("`ans` is the last value displayed, and there is none yet".into())
             }
-            None if missing.text.starts_with(|c: char| c.is_ascii_digit()) && !stem.is_empty() => {
+            _ if missing.text.starts_with(|c: char| c.is_ascii_digit()) => {
                 Some("a name that ends in a digit takes a count only through `^`".into())
             }
             None if !looks_like_a_name && !is_call => self.moves_hint(),
             suggestion => suggestion,
         };
-        let error = match gap.len() == word.text.len() || looks_like_a_name || is_puzzle {
+        let error = match gap.len() == word.text.len() || looks_like_a_name {
             true => error!(
                 "unknown {} {whole}",
                 if is_call && looks_like_a_name { "function" } else { "name" }
@@ -319,15 +320,10 @@ impl<'a> Resolver<'a, '_> {
     fn moves_hint(&self) -> Option<String> {
         let puzzle = self.scope.puzzle()?;
         let moves = puzzle.moves();
-        let typed = moves.iter().filter(|turn| turn.role != crate::puzzle::Role::Mirror);
+        let typed = moves.iter().filter(|turn| turn.role != Role::Mirror);
         let names = Vec::from_iter(typed.map(|turn| turn.spelling.as_str())).join(" ");
-        (!names.is_empty()).then(|| {
-            format!(
-                "the moves of {} are {}",
-                puzzle.name,
-                crate::base::wording::shorten(&names, 100)
-            )
-        })
+        (!names.is_empty())
+            .then(|| format!("the moves of {} are {}", puzzle.name, shorten(&names, 100)))
     }
 }
 

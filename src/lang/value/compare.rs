@@ -96,11 +96,12 @@ impl Value {
                 let mut orders = a.iter().zip(b.iter()).map(|(a, b)| a.rank(b));
                 deep(|| orders.find(|order| order.is_ne())).unwrap_or(a.len().cmp(&b.len()))
             }
-            _ => self.sort().cmp(&other.sort()),
+            _ => self.class().cmp(other.class()),
         }
     }
 
-    fn sort(&self) -> &'static str {
+    /// Like `kind`, but the same for all values that can be equal.
+    fn class(&self) -> &'static str {
         match self {
             Self::Number(_) => "a number",
             Self::Permutation(_) => "a permutation",

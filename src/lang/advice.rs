@@ -1,0 +1,91 @@
+//! Hints for text that does not read here, but would in `alg` or on another puzzle.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use super::alg;
+use super::eval::Machine;
+use super::library::MODULES;
+use super::scope::Scope;
+use super::statement::Mode;
+use super::value::Value;
+use crate::base::wording::{quoted, shorten};
+use crate::base::{Budget, Diagnostic, Span};
+use crate::syntax::tokens::{Kind, tokens};
+use crate::syntax::{parse, quote};
+
+/// A hint is not worth a wait.
+const TIME: Duration = Duration::from_secs(1);
+const LONGEST_LINE: usize = 10_000;
+
+pub fn advise(error: Diagnostic, scope: &Scope) -> Diagnostic {
+    let Some(span) = error.span().filter(|_| error.is_unreadable()) else { return error };
+    let line = span.whole_line();
+    if line.text().len() > LONGEST_LINE {
+        return error;
+    }
+    let fault = span.range().start - line.range().start..span.range().end - line.range().start;
+    let holds_fault =
+        |stretch: &Range<usize>| stretch.start <= fault.start && fault.end <= stretch.end;
+    let (line, budget) = (line.text(), Budget::default().with_timeout(TIME));
+
+    let mut pasted = stretches(line).into_iter().filter(holds_fault);
+    let word = tokens(line).find(|token| token.kind == Kind::Word && holds_fault(&token.range()));
+    let hint = pasted
+        .find_map(|stretch| as_alg(line[stretch].trim(), scope, &budget))
+        .or_else(|| on_another_puzzle(word?.text, scope, &budget));
+    error.maybe_hint(hint)
+}
+
+/// The stretches of a line that might be a pasted maneuver, longest first: all of it, what
+/// follows an `=`, and the argument of each call.
+fn stretches(line: &str) -> Vec<Range<usize>> {
+    let mut stretches = Vec::from_iter(std::iter::once(0..line.len()));
+    let mut open = Vec::new();
+    let mut previous = Kind::Space;
+    for token in tokens(line) {
+        match token.text {
+            "=" => stretches.push(token.range().end..line.len()),
+            "(" => open.push((previous == Kind::Word).then_some(token.range().end)),
+            ")" => stretches.extend(open.pop().flatten().map(|start| start..token.start)),
+            _ => {}
+        }
+        previous = token.kind;
+    }
+    stretches.sort_by_key(|stretch| std::cmp::Reverse(stretch.len()));
+    stretches
+}
+
+fn as_alg(text: &str, scope: &Scope, budget: &Budget) -> Option<String> {
+    let (maneuver, _) =
+        alg::read(text, None, scope.puzzle()?, alg::Options::default(), budget).ok()?;
+    let moves = maneuver.text(budget).ok().filter(|moves| moves != "()")?;
+    let literal = if text.contains('\\') { format!(r#""""{text}""""#) } else { quote(text) };
+    let literal = if shorten(text, 60) == text { &literal } else { "\"…\"" };
+    Some(format!("`alg({literal})` reads this as {}", quoted(&moves)))
+}
+
+fn on_another_puzzle(word: &str, scope: &Scope, budget: &Budget) -> Option<String> {
+    let last_value = |source: String| {
+        let (mut scope, mut last) = (scope.clone(), None);
+        for statement in parse(&Span::whole("advice", source, None), budget).ok()? {
+            last = Machine::new(&mut (), budget, None)
+                .execute(&statement, &mut scope, Mode::Library)
+                .ok()?
+                .shown;
+        }
+        last
+    };
+    if last_value(word.to_owned()).is_some() {
+        return None;
+    }
+    let mut puzzles = scope
+        .definitions
+        .keys()
+        .map(String::as_str)
+        .chain(MODULES.iter().map(|module| module.name));
+    let name = puzzles.find(|name| {
+        matches!(last_value(format!("use {name}; {word}")), Some(Value::Permutation(_)))
+    })?;
+    Some(format!("{} is a maneuver of {name}: switch with `use {name}`", quoted(word)))
+}

@@ -1,0 +1,10 @@
+//! Tests of the whole product, in one binary so that it is linked once.
+
+mod command_line;
+mod diagnostics;
+mod docs;
+mod files;
+mod properties;
+#[cfg(unix)]
+mod repl;
+mod support;

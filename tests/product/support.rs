@@ -1,0 +1,72 @@
+//! Running the `twyst` command.
+
+use std::io::{Read, Write};
+use std::process::{Command, Stdio};
+
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// The command, in the project's folder, unaffected by the tester's settings.
+pub fn twyst<S: AsRef<std::ffi::OsStr>>(arguments: impl IntoIterator<Item = S>) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_twyst"));
+    command.args(arguments).current_dir(ROOT).stdin(Stdio::null()).env("TWYST_HISTORY", "");
+    for variable in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE"] {
+        command.env_remove(variable);
+    }
+    command
+}
+
+#[derive(Debug)]
+pub struct Outcome {
+    pub status: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl Outcome {
+    #[track_caller]
+    pub fn prints(&self, expected: &str) {
+        assert_eq!((self.status, self.out.trim_end()), (Some(0), expected), "{}", self.err);
+    }
+
+    #[track_caller]
+    pub fn refuses(&self, cause: &str) {
+        assert!(self.status == Some(2) && self.err.contains(cause), "{self:?}");
+    }
+}
+
+impl From<std::process::Output> for Outcome {
+    fn from(output: std::process::Output) -> Self {
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { status: output.status.code(), out, err }
+    }
+}
+
+pub fn run(command: &mut Command) -> Outcome {
+    command.output().unwrap().into()
+}
+
+pub fn piped(arguments: &[&str], input: impl AsRef<[u8]>) -> Outcome {
+    let mut command = twyst(arguments);
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child.stdin.take().unwrap().write_all(input.as_ref()).unwrap();
+    child.wait_with_output().unwrap().into()
+}
+
+/// Results and diagnostics together, as a terminal shows them, without spaces at line ends.
+pub fn transcript(mut command: Command) -> (String, Option<i32>) {
+    let (mut reader, writer) = std::io::pipe().unwrap();
+    let mut child = command.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
+    drop(command);
+    let mut text = String::new();
+    reader.read_to_string(&mut text).unwrap();
+    (
+        text.lines().map(|line| format!("{}\n", line.trim_end())).collect(),
+        child.wait().unwrap().code(),
+    )
+}
