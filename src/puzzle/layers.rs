@@ -109,8 +109,7 @@ impl Puzzle {
     pub fn rotation_with(&self, face: &str) -> Option<(Rc<Move>, i32)> {
         let layers = self.declared().layers.get(face)?.clone();
         let whole = layers.iter().fold(Permutation::identity(), |all, layer| all.then(layer));
-        let mut rotations = self.moves().into_iter().filter(|turn| turn.role == Role::Rotation);
-        rotations.find_map(|turn| turn.direction_of(&whole).map(|direction| (turn, direction)))
+        Move::find(self.moves().into_iter().filter(|turn| turn.role == Role::Rotation), &whole)
     }
 
     /// The faces that have layers, each with their number.

@@ -50,6 +50,8 @@ pub enum Form {
 
 /// Takes a move and its count.
 pub type Visit<'a> = dyn FnMut(&Rc<Move>, BigInt) -> Result<()> + 'a;
+/// Takes a move and its count, and gives another.
+pub type Replace<'a> = dyn FnMut(&Rc<Move>, BigInt) -> Result<(Rc<Move>, BigInt)> + 'a;
 
 impl From<Form> for Step {
     fn from(form: Form) -> Self {
@@ -172,18 +174,25 @@ impl Maneuver {
         check_size(self.0.size.written)
     }
 
-    /// Visits each move once for each time that it is written.
-    pub fn for_each_written(&self, visit: &mut Visit) -> Result<()> {
+    /// The same brackets and powers, with each written move and count replaced.
+    pub fn map_turns(&self, budget: &Budget, replace: &mut Replace) -> Result<Self> {
         self.check_written_size()?;
-        self.forms().try_for_each(|form| {
-            deep(|| match form {
-                Form::Turn(turn, count) => visit(&turn, count),
-                Form::Inline(inner) | Form::Repeat(inner, _) => inner.for_each_written(visit),
-                Form::Commutator(a, b) | Form::Conjugate(a, b) => {
-                    a.for_each_written(visit).and_then(|()| b.for_each_written(visit))
+        let mut steps = Vec::new();
+        for form in self.forms() {
+            budget.spend(50)?;
+            let mut mapped = |inner: Self| deep(|| inner.map_turns(budget, replace));
+            let form = match form {
+                Form::Turn(turn, count) => {
+                    replace(&turn, count).map(|(turn, count)| Form::Turn(turn, count))?
                 }
-            })
-        })
+                Form::Inline(inner) => Form::Inline(mapped(inner)?),
+                Form::Repeat(inner, count) => Form::Repeat(mapped(inner)?, count),
+                Form::Commutator(a, b) => Form::Commutator(mapped(a)?, mapped(b)?),
+                Form::Conjugate(a, b) => Form::Conjugate(mapped(a)?, mapped(b)?),
+            };
+            budget.push(&mut steps, form.into())?;
+        }
+        Ok(Self::new(steps))
     }
 
     /// Visits every move in the order that it is made, with brackets and repeats spelt out.

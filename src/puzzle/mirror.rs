@@ -5,84 +5,56 @@ use std::rc::Rc;
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
-use super::maneuver::Form;
 use super::{Block, Element, Maneuver, Move, Puzzle};
 use crate::base::wording::quoted;
-use crate::base::{Budget, Result, deep, error};
+use crate::base::{Budget, Result, error};
 use crate::perm::Permutation;
 
 impl Element {
     /// What this element does, seen through `mirror`. Any symmetry of the puzzle will do for that.
     pub fn mirrored(&self, mirror: &Self, budget: &Budget) -> Result<Self> {
-        let owner = self.join(mirror)?.clone();
+        let (owner, mirror) = (self.join(mirror)?.clone(), &mirror.permutation);
         let maneuver = match (&self.maneuver, &owner.0) {
-            (Some(maneuver), Some(puzzle)) => {
-                maneuver.check_written_size()?;
-                let (mirror, images) = (&mirror.permutation, FxHashMap::default());
-                Some(Reflection { puzzle, mirror, images, budget }.maneuver(maneuver)?)
-            }
+            (Some(maneuver), Some(puzzle)) => Some(puzzle.reflect(maneuver, mirror, budget)?),
             (maneuver, _) => maneuver.clone(),
         };
-        Ok(Self { owner, permutation: self.permutation.conjugated(&mirror.permutation), maneuver })
+        Ok(Self { owner, permutation: self.permutation.conjugated(mirror), maneuver })
     }
 }
 
-struct Reflection<'a> {
-    puzzle: &'a Puzzle,
-    mirror: &'a Permutation,
-    /// By a move's name, the move that it becomes and in which direction.
-    images: FxHashMap<String, (Rc<Move>, i32)>,
-    budget: &'a Budget,
-}
-
-impl Reflection<'_> {
-    fn maneuver(&mut self, maneuver: &Maneuver) -> Result<Maneuver> {
-        let steps = maneuver.forms().map(|form| self.form(form).map(Into::into));
-        deep(|| steps.collect::<Result<_>>()).map(Maneuver::new)
-    }
-
-    fn form(&mut self, form: Form) -> Result<Form> {
-        self.budget.spend(50)?;
-        Ok(match form {
-            Form::Turn(turn, count) => {
-                if !self.images.contains_key(&turn.name) {
-                    self.images.insert(turn.name.clone(), self.image(&turn)?);
-                }
-                let (image, direction) = &self.images[&turn.name];
-                // Cubers mirror `R2` as `L2`, not `L2'`.
-                let is_half_turn = (&count + &count).is_multiple_of(&turn.order);
-                Form::Turn(image.clone(), if is_half_turn { count } else { count * direction })
+impl Puzzle {
+    fn reflect(
+        &self,
+        maneuver: &Maneuver,
+        mirror: &Permutation,
+        budget: &Budget,
+    ) -> Result<Maneuver> {
+        let mut images = FxHashMap::default();
+        maneuver.map_turns(budget, &mut |turn, count| {
+            if !images.contains_key(&turn.name) {
+                images.insert(turn.name.clone(), self.reflect_move(turn, mirror)?);
             }
-            Form::Inline(inner) => Form::Inline(self.maneuver(&inner)?),
-            Form::Repeat(inner, count) => Form::Repeat(self.maneuver(&inner)?, count),
-            Form::Commutator(a, b) => Form::Commutator(self.maneuver(&a)?, self.maneuver(&b)?),
-            Form::Conjugate(a, b) => Form::Conjugate(self.maneuver(&a)?, self.maneuver(&b)?),
+            let (image, direction) = &images[&turn.name];
+            // Cubers mirror `R2` as `L2`, not `L2'`.
+            let is_half_turn = (&count + &count).is_multiple_of(&turn.order);
+            Ok((image.clone(), if is_half_turn { count } else { count * direction }))
         })
     }
 
-    /// Prefers a move that is named in the same way: `r` becomes `l'`, and `2R` becomes `2L'`.
-    fn image(&self, turn: &Rc<Move>) -> Result<(Rc<Move>, i32)> {
-        let wanted = turn.permutation.conjugated(self.mirror);
-        let is_reflected_face = |face: &str, block: &Block| {
-            let [from, to] = [&block.face, face].map(|name| self.puzzle.find_move(name));
-            from.zip(to).is_some_and(|(from, to)| {
-                to.direction_of(&from.permutation.conjugated(self.mirror)).is_some()
-            })
-        };
-        let same_layers = self.puzzle.layered_faces().into_iter().filter_map(|(face, _)| {
-            let block = turn.block.clone().filter(|block| is_reflected_face(&face, block))?;
-            self.puzzle.block_move(Block { face, ..block }).ok().map(Rc::new)
+    /// The move that `turn` becomes, and in which direction. One that is named in the same way
+    /// comes first: `r` becomes `l'`, and `2R` becomes `2L'`.
+    fn reflect_move(&self, turn: &Rc<Move>, mirror: &Permutation) -> Result<(Rc<Move>, i32)> {
+        let same_layers = turn.block.as_ref().and_then(|block| {
+            let face = self.find_move(&block.face)?.permutation.conjugated(mirror);
+            let faces =
+                self.layered_faces().into_iter().filter_map(|(name, _)| self.find_move(&name));
+            let (face, _) = Move::find(faces, &face)?;
+            self.block_move(Block { face: face.name.clone(), ..block.clone() }).ok().map(Rc::new)
         });
-        let mut candidates = same_layers.chain([turn.clone()]).chain(self.puzzle.moves());
-        candidates.find_map(|other| other.direction_of(&wanted).map(|way| (other, way))).ok_or_else(
-            || {
-                error!(
-                    "the mirror image of {} is no move of {}",
-                    quoted(&turn.name),
-                    self.puzzle.name
-                )
+        let candidates = same_layers.into_iter().chain([turn.clone()]).chain(self.moves());
+        Move::find(candidates, &turn.permutation.conjugated(mirror)).ok_or_else(|| {
+            error!("the mirror image of {} is no move of {}", quoted(&turn.name), self.name)
                 .hint("`mirror(effect(…))` reflects the effect alone")
-            },
-        )
+        })
     }
 }

@@ -1,5 +1,7 @@
 //! A single move of a puzzle.
 
+use std::rc::Rc;
+
 use num_bigint::BigInt;
 
 use super::Block;
@@ -56,6 +58,14 @@ impl Move {
             permutation,
             block: None,
         }
+    }
+
+    /// The first of `moves` that is `permutation` or its inverse, with the direction.
+    pub fn find(
+        moves: impl IntoIterator<Item = Rc<Self>>,
+        permutation: &Permutation,
+    ) -> Option<(Rc<Self>, i32)> {
+        moves.into_iter().find_map(|turn| turn.direction_of(permutation).map(|way| (turn, way)))
     }
 
     /// 1 if `permutation` is this move, and -1 if it is only its inverse.

@@ -167,6 +167,7 @@ fn hint(found: &Token, previous: Option<&Token>, line: &str, expected: &[Rule]) 
         {
             "`==` compares, `let name = …` defines, and an option is written `name: value`".into()
         }
+        "\u{1B}" => "this starts a terminal's colour code; save the text without colours".into(),
         "&&" => "write `and`".into(),
         "||" => "write `or`".into(),
         "!" => "write `not`".into(),

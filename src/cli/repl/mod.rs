@@ -17,7 +17,7 @@ use rustyline::{Behavior, ColorMode, CompletionType, Config, Editor};
 use super::console::Console;
 use super::resources::Resources;
 use super::style::{FAINT, harmless, painted, wants_colour};
-use crate::base::{Diagnostic, Result, error};
+use crate::base::{Diagnostic, DiagnosticKind, Result, error};
 use crate::lang::Interpreter;
 use crate::syntax::tokens::is_unfinished;
 use commands::Flow;
@@ -85,6 +85,10 @@ pub fn run(interpreter: Interpreter, resources: &Resources, console: &mut Consol
             Ok(Flow::Continue) => {}
             Ok(Flow::Quit) => return Ok(()),
             Err(error) if repl.console.is_closed() => return Err(error),
+            // The terminal has echoed `^C`, so the message starts a new line.
+            Err(error) if error.kind() == DiagnosticKind::Interrupted => {
+                _ = writeln!(io::stderr(), "\n  interrupted")
+            }
             Err(error) => repl.console.report(&error),
         }
     }

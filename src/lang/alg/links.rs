@@ -4,7 +4,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 
 use crate::base::wording::quoted;
 use crate::base::{Budget, Diagnostic, Result, bail, error};
-use crate::puzzle::{Maneuver, Puzzle, Role};
+use crate::puzzle::{Maneuver, Move, Puzzle, Role};
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b' ');
 
@@ -14,13 +14,21 @@ pub fn link(puzzle: &Puzzle, maneuver: &Maneuver, budget: &Budget) -> Result<Str
         return Err(error!("Twizzle does not know {}", puzzle.name)
             .hint("a definition can give its name there, as in `twizzle \"3x3x3\"`"));
     };
-    maneuver.for_each_written(&mut |turn, count| match turn.role {
-        Role::Mirror => bail!("Twizzle cannot play the mirror {}", quoted(&turn.name)),
-        _ if i32::try_from(count).is_err() => bail!("Twizzle cannot play a count this large"),
-        _ => Ok(()),
+    let maneuver = maneuver.map_turns(budget, &mut |turn, count| {
+        if turn.role == Role::Mirror {
+            bail!("Twizzle cannot play the mirror {}", quoted(&turn.name));
+        }
+        if i32::try_from(&count).is_err() {
+            bail!("Twizzle cannot play a count this large");
+        }
+        // On the small cubes it knows `L'` but not `3R`.
+        let has_prefix = turn.name.starts_with(|c: char| c.is_ascii_digit());
+        let plain = has_prefix.then(|| Move::find(puzzle.moves(), &turn.permutation)).flatten();
+        Ok(plain
+            .map_or((turn.clone(), count.clone()), |(plain, direction)| (plain, count * direction)))
     })?;
     let encode = |text: &str| utf8_percent_encode(text, ESCAPED).to_string().replace(' ', "+");
-    let text = puzzle.maneuver_text(maneuver, budget)?;
+    let text = puzzle.maneuver_text(&maneuver, budget)?;
     Ok(format!("https://alpha.twizzle.net/edit/?puzzle={}&alg={}", encode(&name), encode(&text)))
 }
 

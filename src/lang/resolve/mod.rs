@@ -2,6 +2,7 @@
 
 mod chain;
 mod cycle;
+mod unknown;
 mod word;
 
 use std::cell::{Cell, OnceCell, RefCell};

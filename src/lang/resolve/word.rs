@@ -6,14 +6,13 @@ use std::rc::Rc;
 use super::Resolver;
 use super::chain::Factors;
 use crate::base::numbers::parse_integer;
-use crate::base::wording::{did_you_mean, quoted, shorten};
-use crate::base::{At, Diagnostic, Result, Span, bail, error, limits};
-use crate::lang::scope::ANSWER;
+use crate::base::wording::quoted;
+use crate::base::{At, Result, Span, bail, error, limits};
+use crate::lang::builtins;
 use crate::lang::term::{Term, TermKind};
 use crate::lang::value::Value;
-use crate::lang::{builtins, library};
-use crate::puzzle::{Element, Role};
-use crate::syntax::characters::{KEYWORDS, normalised, prefix_length};
+use crate::puzzle::Element;
+use crate::syntax::characters::{normalised, prefix_length};
 use crate::syntax::split::{Outcome, Part, Split};
 use crate::syntax::tree::{Expr, Joint, Link, Sign, Suffix};
 
@@ -47,7 +46,7 @@ impl<'a> Word<'a> {
         self.start..self.start + self.text.len()
     }
 
-    fn span(self) -> Span {
+    pub fn span(self) -> Span {
         self.source.with_range(self.range())
     }
 }
@@ -277,53 +276,6 @@ impl<'a> Resolver<'a, '_> {
             return Err(unknown);
         }
         Ok(TermKind::Awaited(self.scope.await_function(name), unknown))
-    }
-
-    /// The error for `word`, of which no name covers `gap`.
-    fn unknown(&self, word: Word, gap: Range<usize>) -> Diagnostic {
-        let mut names = self.scope.all_names();
-        names.extend(self.locals.iter().map(|(name, _)| *name).chain(KEYWORDS).map(String::from));
-        let suggestion = did_you_mean(word.text, &names);
-        let (whole, missing) = (quoted(word.text), word.part(gap.clone()));
-        let is_call = word.span().after().starts_with('(');
-        let looks_like_a_name =
-            word.text.chars().filter(char::is_ascii_lowercase).count() * 2 > word.text.len().max(2);
-
-        if self.scope.definitions.contains_key(word.text) || library::find(word.text).is_some() {
-            return error!("{whole} is a puzzle, not a value")
-                .at(&word.span())
-                .hint(format!("`use {}` switches to it", word.text));
-        }
-
-        let hint = match suggestion {
-            _ if word.text == ANSWER => {
-                Some("`ans` is the last value displayed, and there is none yet".into())
-            }
-            _ if missing.text.starts_with(|c: char| c.is_ascii_digit()) => {
-                Some("a name that ends in a digit takes a count only through `^`".into())
-            }
-            None if !looks_like_a_name && !is_call => self.moves_hint(),
-            suggestion => suggestion,
-        };
-        let error = match gap.len() == word.text.len() || looks_like_a_name {
-            true => error!(
-                "unknown {} {whole}",
-                if is_call && looks_like_a_name { "function" } else { "name" }
-            )
-            .at(&word.span()),
-            false => error!("unknown name {} inside the word {whole}", quoted(missing.text))
-                .at(&missing.span()),
-        };
-        error.maybe_hint(hint).unreadable()
-    }
-
-    fn moves_hint(&self) -> Option<String> {
-        let puzzle = self.scope.puzzle()?;
-        let moves = puzzle.moves();
-        let typed = moves.iter().filter(|turn| turn.role != Role::Mirror);
-        let names = Vec::from_iter(typed.map(|turn| turn.spelling.as_str())).join(" ");
-        (!names.is_empty())
-            .then(|| format!("the moves of {} are {}", puzzle.name, shorten(&names, 100)))
     }
 }
 

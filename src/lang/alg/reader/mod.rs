@@ -2,6 +2,8 @@
 //!
 //! Brackets are optional, as on blindfold sheets: `:` binds loosest, then `,`, then `/`.
 
+mod suffixes;
+
 use std::rc::Rc;
 
 use num_bigint::BigInt;
@@ -354,111 +356,6 @@ impl<'a> Reader<'a> {
         self.take(&[Symbol('^')]);
         let moves = self.bracket()?;
         self.on_inverse.push(&moves, self.budget)
-    }
-
-    fn suffixes(&mut self, mut item: Element, after_bracket: bool) -> Result<Element> {
-        while let Some(exponent) = self.suffix(after_bracket)? {
-            self.budget.spend(item.permutation.width())?;
-            item = item.pow(&exponent);
-        }
-        Ok(item)
-    }
-
-    /// Takes a suffix, and gives the power that it stands for.
-    fn suffix(&mut self, after_bracket: bool) -> Result<Option<BigInt>> {
-        let Some(token) = self.peek(0) else { return Ok(None) };
-        if let Some(&[_, count]) = self.take(&[Symbol('*'), Number]) {
-            return self.number(count).map(Some);
-        }
-        let exponent = match token.kind {
-            Word if after_bracket => return self.times_x(token),
-            Symbol('^') if token.touches => return self.exponent(token).map(Some),
-            Symbol('-') if token.touches && self.is_hyphen_a_prime(token)? => (-1).into(),
-            Prime if token.touches => (-1).into(),
-            Number if token.touches => self.number(token)?,
-            _ => return Ok(None),
-        };
-        self.next += 1;
-        Ok(Some(exponent))
-    }
-
-    /// `U-` is `U'`, unless the text joins its moves with hyphens.
-    fn is_hyphen_a_prime(&self, hyphen: Token) -> Result<bool> {
-        let next = self.peek(1);
-        let joins = next.is_some_and(|next| {
-            next.kind == LineEnd || (next.touches && matches!(next.kind, Word | Symbol('(' | '[')))
-        });
-        let is_double = next.is_some_and(|next| next.touches && next.kind == Symbol('-'));
-        if is_double || (self.has_joining_hyphens && !joins) {
-            return Err(error!(
-                "this hyphen is ambiguous: a prime, or just a joint between moves?"
-            )
-            .at(&self.span(hyphen))
-            .hint("write primes as `'`"));
-        }
-        Ok(!self.has_joining_hyphens)
-    }
-
-    /// `^2`, `^-1`, `^{-1}` or `^(2)`.
-    fn exponent(&mut self, caret: Token) -> Result<BigInt> {
-        self.next += 1;
-        let close = [('{', '}'), ('(', ')')]
-            .into_iter()
-            .find(|&(open, _)| self.take(&[Symbol(open)]).is_some());
-        let is_negative = self.take(&[Symbol('-')]).is_some();
-        let count = self
-            .take(&[Number])
-            .filter(|_| close.is_none_or(|(_, close)| self.take(&[Symbol(close)]).is_some()));
-        let Some(&[count]) = count else {
-            return Err(error!("expected a whole number after this `^`")
-                .at(&self.span(caret))
-                .hint(
-                    "NISS has a space in front, `R ^(U F)`, and a conjugate is written `[A: B]`",
-                ));
-        };
-        self.number(count).map(|count| if is_negative { -count } else { count })
-    }
-
-    /// `(R U)x3`. Nobody rotates by `x3`, but `x2` is written in both senses.
-    fn times_x(&mut self, word: Token) -> Result<Option<BigInt>> {
-        let Some(digits) = self.text(word).strip_prefix(['x', 'X']) else { return Ok(None) };
-        if digits.is_empty()
-            && let Some(&[_, count]) = self.take(&[Word, Number])
-        {
-            return self.number(count).map(Some);
-        }
-        if digits.is_empty() || !digits.bytes().all(|digit| digit.is_ascii_digit()) {
-            return Ok(None);
-        }
-        let is_rotation_too = self.vocabulary.find("x").is_some();
-        let could_be_rotation = is_rotation_too
-            && (self.is_linked
-                || matches!(digits, "1" | "2")
-                || self.peek(1).is_some_and(|t| t.kind == Prime));
-        match (could_be_rotation, word.touches) {
-            (true, false) => return Ok(None),
-            (true, true) => {
-                return Err(error!(
-                    "{} after a bracket is ambiguous: a repeat, or the rotation `x`?",
-                    quoted(self.text(word))
-                )
-                .at(&self.span(word))
-                .hint(format!(
-                    "to repeat, write `(…){digits}`; to rotate, put a space before the `x`"
-                )));
-            }
-            (false, false) if is_rotation_too => {
-                let reading = format!(
-                    "{} is read as a repeat of the bracket, not as a rotation",
-                    quoted(self.text(word))
-                );
-                self.warnings
-                    .push(Diagnostic::warning(reading).hint(format!("`(…){digits}` says so")));
-            }
-            (false, _) => {}
-        }
-        self.next += 1;
-        parse_integer(digits).map(Some)
     }
 }
 
