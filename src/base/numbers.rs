@@ -20,8 +20,14 @@ pub fn check_bits(bits: u64) -> Result<()> {
     Ok(())
 }
 
+pub fn factorial(n: u32, budget: &Budget) -> Result<BigUint> {
+    // Stirling's lower bound refuses before any work is done.
+    check_bits((f64::from(n) * (f64::from(n) / std::f64::consts::E).log2()) as u64)?;
+    product_of_range(2..u64::from(n) + 1, budget)
+}
+
 /// The product of the integers in `range`, halved so that the factors stay of like size.
-pub fn product_of_range(range: Range<u64>, budget: &Budget) -> Result<BigUint> {
+fn product_of_range(range: Range<u64>, budget: &Budget) -> Result<BigUint> {
     let length = range.end.saturating_sub(range.start);
     budget.spend(100 * length as usize)?;
     if length <= 16 {

@@ -6,7 +6,7 @@ use rand::seq::SliceRandom;
 
 use super::Group;
 use super::mixer::Mixer;
-use crate::base::numbers::product_of_range;
+use crate::base::numbers::factorial;
 use crate::base::primes::is_prime;
 use crate::base::{Budget, Result};
 use crate::perm::{Permutation, Point};
@@ -54,8 +54,8 @@ impl Giant {
     }
 
     pub fn order(&self, budget: &Budget) -> Result<BigUint> {
-        let first = if self.only_even { 3 } else { 2 };
-        product_of_range(first..self.points.len() as u64 + 1, budget)
+        let all = factorial(self.points.len() as u32, budget)?;
+        Ok(if self.only_even && self.points.len() > 1 { all / 2u32 } else { all })
     }
 
     pub fn contains(&self, permutation: &Permutation) -> bool {

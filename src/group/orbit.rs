@@ -1,33 +1,31 @@
-//! Where a group can take each point.
+//! Where a group can take each point. The work is linear in the size of the generators.
 
 use super::Group;
-use crate::perm::Point;
+use crate::perm::{Classes, Point};
 
 impl Group {
     /// The orbits of two points or more, each ascending, in the order of their least points.
     pub fn orbits(&self) -> Vec<Vec<Point>> {
-        let mut seen = vec![false; self.width()];
-        let mut orbits = Vec::new();
-        for start in self.moved() {
-            if std::mem::replace(&mut seen[start as usize], true) {
-                continue;
-            }
-            let mut orbit = vec![start];
-            let mut next = 0;
-            while let Some(&point) = orbit.get(next) {
-                let images = self.generators.iter().map(|generator| generator.image(point));
-                orbit.extend(images.filter(|&to| !std::mem::replace(&mut seen[to as usize], true)));
-                next += 1;
-            }
-            orbit.sort_unstable();
-            orbits.push(orbit);
+        let mut classes = Classes::new(self.width());
+        for generator in &self.generators {
+            generator.moved().for_each(|point| classes.join(point, generator.image(point)));
         }
-        orbits
+        let mut points = self.moved();
+        let least = classes.into_least();
+        points.sort_by_key(|&point| least[point as usize]);
+        points
+            .chunk_by(|&a, &b| least[a as usize] == least[b as usize])
+            .map(<[_]>::to_vec)
+            .collect()
     }
 
     /// The points that some element moves, ascending.
     pub(crate) fn moved(&self) -> Vec<Point> {
-        let is_moved = |&point: &Point| self.generators.iter().any(|g| g.image(point) != point);
-        (0..self.width() as Point).filter(is_moved).collect()
+        let mut is_moved = vec![false; self.width()];
+        self.generators
+            .iter()
+            .flat_map(|g| g.moved())
+            .for_each(|point| is_moved[point as usize] = true);
+        (0..).zip(is_moved).filter_map(|(point, is_moved)| is_moved.then_some(point)).collect()
     }
 }

@@ -11,7 +11,7 @@ use super::statement::Mode;
 use super::value::Value;
 use crate::base::wording::{quoted, shorten};
 use crate::base::{Budget, Diagnostic, Span};
-use crate::syntax::tokens::{Kind, tokens};
+use crate::syntax::tokens::{Kind, Token, tokens};
 use crate::syntax::{parse, quote};
 
 /// A hint is not worth a wait.
@@ -57,6 +57,17 @@ fn stretches(line: &str) -> Vec<Range<usize>> {
 }
 
 fn as_alg(text: &str, scope: &Scope, budget: &Budget) -> Option<String> {
+    // With a place, a group or a name of the user's in it, this is twyst gone wrong, not a paste.
+    let is_twyst = |token: Token| {
+        token.text == "<"
+            || (token.kind == Kind::Word
+                && scope
+                    .lookup(token.text)
+                    .is_some_and(|value| !matches!(value, Value::Permutation(_))))
+    };
+    if tokens(text).any(is_twyst) {
+        return None;
+    }
     let (maneuver, _) =
         alg::read(text, None, scope.puzzle()?, alg::Options::default(), budget).ok()?;
     let moves = maneuver.text(budget).ok().filter(|moves| moves != "()")?;
@@ -76,7 +87,8 @@ fn on_another_puzzle(word: &str, scope: &Scope, budget: &Budget) -> Option<Strin
         }
         last
     };
-    if last_value(word.to_owned()).is_some() {
+    // A word in lower case is more likely a place or a slip than another puzzle's moves.
+    if !word.contains(char::is_uppercase) || last_value(word.to_owned()).is_some() {
         return None;
     }
     let mut puzzles = scope

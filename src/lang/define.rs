@@ -13,8 +13,9 @@ use crate::base::wording::{did_you_mean, quoted, shorten};
 use crate::base::{At, Deep, Diagnostic, Result, Span, bail, error};
 use crate::perm::{Permutation, Point};
 use crate::puzzle::{Cost, Element, Layout, Move, Owner, Puzzle, Role};
+use crate::syntax::characters::KEYWORDS;
 use crate::syntax::tree::{
-    Argument, Declaration, Expr, MoveValue, Name, Piece, PuzzleDefinition, StatementKind,
+    Argument, Declaration, Expr, MoveValue, Name, Piece, PuzzleDefinition, Statement, StatementKind,
 };
 use crate::syntax::{is_name, quote};
 
@@ -140,6 +141,13 @@ impl Maker<'_, '_> {
                 .host
                 .warn(&Diagnostic::warning(message).at(&first[first.len() - 1].0).hint(hint));
         }
+        if let Some(keyword) = layout.names().find(|name| KEYWORDS.contains(name)) {
+            return Err(error!(
+                "one of this puzzle's places would be spelt `{keyword}`, which is a keyword"
+            )
+            .at(&name.span)
+            .hint("rename one of its faces"));
+        }
         if let Some(clash) =
             self.macros.keys().chain(&self.parameters).find(|own| layout.has_name(own))
         {
@@ -148,6 +156,7 @@ impl Maker<'_, '_> {
         let puzzle = Rc::new(Puzzle::new(title, layout));
         for (span, declaration) in rest {
             self.scope.set_puzzle(Loaded { puzzle: puzzle.clone(), macros: Rc::default() });
+            self.machine.budget.spend(20 * puzzle.layout.degree()).at(span)?;
             self.declare(declaration, &puzzle).at(span)?;
         }
         puzzle.check_facelets().at(&name.span)?;
@@ -223,7 +232,7 @@ impl Maker<'_, '_> {
         }
     }
 
-    fn statement(&mut self, statement: &crate::syntax::tree::Statement) -> Result<()> {
+    fn statement(&mut self, statement: &Statement) -> Result<()> {
         let name = match &statement.kind {
             StatementKind::Let { name, .. }
             | StatementKind::LetIn { name, .. }
@@ -284,6 +293,10 @@ impl Maker<'_, '_> {
             }
             Declaration::Layers { face, layers } => {
                 let turns = self.value::<Rc<List>>(layers)?;
+
+                self.machine
+                    .budget
+                    .allocate::<Point>(turns.len().saturating_mul(puzzle.layout.degree()))?;
                 let turns = turns.iter().map(|turn| adopt(turn, puzzle)).collect::<Result<_>>();
                 puzzle.add_layers(&face.text, turns.at(&layers.span)?)
             }
@@ -307,8 +320,7 @@ impl Maker<'_, '_> {
 fn adopt(value: &Value, puzzle: &Rc<Puzzle>) -> Result<Permutation> {
     let element: Rc<Element> = value.get()?;
     element.owner.join(|| element.permutation.moved(), &Owner::of(puzzle), || None)?;
-    let width = puzzle.layout.stickers().last().map_or(0, |&last| last as usize + 1);
-    Ok(element.permutation.with_width(width))
+    Ok(element.permutation.with_width(puzzle.layout.degree()))
 }
 
 fn carry_faces(cycles: &[Vec<Name>], layout: &Layout) -> Result<Permutation> {

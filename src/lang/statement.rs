@@ -161,7 +161,7 @@ impl Machine<'_> {
                 quoted(&name.text),
                 quoted(&moves)
             ))
-            .note("longer words that hold it will be ambiguous")
+            .note("functions written before this keep the old meaning, and longer words that hold it are ambiguous")
         });
         if let Some(warning) = hides_move.or(hides_split) {
             self.host.warn(&warning.at(&name.span));

@@ -48,6 +48,13 @@ pub enum TermKind {
     Lambda(Rc<Lambda>),
 }
 
+impl TermKind {
+    /// About how many nanoseconds it took to resolve, apart from its parts.
+    pub fn effort(&self) -> usize {
+        if let Self::Constant(value) = self { value.effort().saturating_add(100) } else { 100 }
+    }
+}
+
 /// The arguments of a call if a function comes before it; otherwise a grouping or a cycle.
 pub struct Parens {
     pub arguments: Vec<Argument<Term>>,

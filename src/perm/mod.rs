@@ -1,8 +1,10 @@
 //! Permutations, and the vector kernels that multiply them.
 
+mod classes;
 mod cycles;
 pub mod kernel;
 mod permutation;
 
+pub use classes::Classes;
 pub use cycles::product_of_prime_powers;
 pub use permutation::{Permutation, Point};

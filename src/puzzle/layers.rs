@@ -57,10 +57,10 @@ impl Puzzle {
             bail!("the layers of {} are declared twice", quoted(face));
         }
         for style in [Style::Wide, Style::Lower].into_iter().filter(|_| has_wide_moves) {
-            let wide =
-                self.block_move(Block { face: face.to_owned(), first: 1, last: 2, style })?;
-            // On a pyraminx `r` is a tip, and on a megaminx `br` is an edge.
-            if self.find_move(&wide.name).is_none() && !self.layout.has_name(&wide.name) {
+            // This fails only where the name is taken: on a pyraminx `r` is a tip, and on a
+            // megaminx `br` is an edge.
+            let wide = self.block_move(Block { face: face.to_owned(), first: 1, last: 2, style });
+            if let Some(wide) = wide.ok().filter(|wide| self.find_move(&wide.name).is_none()) {
                 self.add_move(wide)?;
             }
         }
@@ -145,6 +145,14 @@ impl Puzzle {
         }
         let turned = layers[block.first - 1..block.last].iter();
         let permutation = turned.fold(Permutation::identity(), |all, layer| all.then(layer));
+        if self.layout.has_name(&name)
+            || self.find_move(&name).is_some_and(|own| own.permutation != permutation)
+        {
+            bail!(
+                "these layers would be written {}, which names something else here",
+                quoted(&name)
+            );
+        }
         // An inner block takes two turns of outer blocks.
         let outer_turns = if block.first == 1 || block.last == depth { 1 } else { 2 };
         let cost = Cost { htm: outer_turns, qtm: outer_turns, stm: 1, etm: 1 };

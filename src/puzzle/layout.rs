@@ -1,5 +1,6 @@
 //! A puzzle's stickers, how they form pieces, and what they are called.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use indexmap::{IndexMap, IndexSet};
@@ -26,6 +27,7 @@ pub struct Layout {
     by_faces: FxHashMap<(usize, Vec<usize>), usize>,
 }
 
+#[derive(Hash)]
 pub struct Piece {
     pub family: usize,
     /// Clockwise.
@@ -122,9 +124,10 @@ impl Layout {
             && sibling.stickers.len() != stickers.len()
         {
             let (own, usual) = (counted(stickers.len(), "sticker"), sibling.stickers.len());
-            let hint = "a piece is spelt with the names that `faces` declares";
+            let faces = Vec::from_iter(self.faces.iter().map(String::as_str)).join(" ");
+            let hint = format!("a name that is not spelt with the faces `{faces}` has one sticker");
             return Err(error!("this piece has {own}, but the one before it has {usual}")
-                .maybe_hint(self.is_named().then_some(hint)));
+                .maybe_hint((!self.faces.is_empty()).then_some(hint)));
         }
         for (&sticker, position) in stickers.iter().zip(0..) {
             self.slots.resize(self.slots.len().max(sticker as usize + 1), None);
@@ -132,8 +135,10 @@ impl Layout {
                 bail!("the point {sticker} is given to a piece twice");
             }
         }
-        if !faces.is_empty() {
-            self.by_faces.insert((family, self.face_set(&faces)), index);
+        if !faces.is_empty()
+            && self.by_faces.insert((family, self.face_set(&faces)), index).is_some()
+        {
+            bail!("another piece of this family has just the same faces");
         }
         self.pieces.push(Piece { family, stickers, faces });
         self.families[family].end = index + 1;
@@ -210,6 +215,11 @@ impl Layout {
         &self.stickers
     }
 
+    /// One more than the last sticker.
+    pub fn degree(&self) -> usize {
+        self.stickers.last().map_or(0, |&last| last as usize + 1)
+    }
+
     pub fn has_sticker(&self, point: Point) -> bool {
         self.stickers.binary_search(&point).is_ok()
     }
@@ -235,10 +245,18 @@ impl Layout {
     }
 
     /// A named place's whole piece, clockwise from that sticker; a numbered point alone.
-    pub fn whole_place(&self, sticker: Point) -> impl Iterator<Item = Point> {
+    pub fn whole_place(&self, sticker: Point) -> impl ExactSizeIterator<Item = Point> {
         let piece = self.slot(sticker).filter(|_| self.is_named());
         let size = piece.map_or(1, |(piece, _)| piece.stickers.len());
         (0..size).map(move |twist| self.turned(sticker, twist))
+    }
+
+    /// The pieces that `places` lie on, each once.
+    pub fn pieces_at(&self, places: &[Point]) -> impl Iterator<Item = &Piece> {
+        let slots = places.iter().filter_map(|&place| *self.slots.get(place as usize)?);
+        BTreeSet::from_iter(slots.map(|(piece, _)| piece))
+            .into_iter()
+            .map(|piece| &self.pieces[piece as usize])
     }
 
     pub fn faces(&self) -> &IndexSet<String, FxBuildHasher> {

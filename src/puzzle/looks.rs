@@ -5,18 +5,20 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Element, Owner, Puzzle, Subgroup};
 use crate::base::{Budget, Result, bail};
-use crate::perm::{Permutation, Point, product_of_prime_powers};
+use crate::perm::{Classes, Permutation, Point, product_of_prime_powers};
 
 impl Puzzle {
     /// Makes the pieces at `places` look alike, sticker by sticker as they are spelt.
     pub fn set_alike(&self, places: &[Point]) -> Result<()> {
-        let stickers = |&place: &Point| Vec::from_iter(self.layout.whole_place(place));
-        let pieces = Vec::from_iter(places.iter().map(stickers));
-        let size = pieces.first().map_or(0, Vec::len);
-        if pieces.iter().any(|piece| piece.len() != size) {
+        let mut sizes = places.iter().map(|&place| self.layout.whole_place(place).len());
+        let size = sizes.next().unwrap_or(0);
+        if sizes.any(|other| other != size) {
             bail!("pieces that look alike must have the same number of stickers");
         }
-        self.merge_looks((0..size).map(|at| pieces.iter().map(|piece| piece[at]).collect()));
+        let places = FxHashSet::from_iter(places);
+        let turned =
+            |twist| places.iter().map(|&&place| self.layout.turned(place, twist)).collect();
+        self.merge_looks((0..size).map(turned));
         Ok(())
     }
 
@@ -25,29 +27,18 @@ impl Puzzle {
         if let Some(loose) = places.iter().find(|&&place| self.layout.slot(place).is_none()) {
             bail!("the point {loose} is on no piece, so it has no twist to hide");
         }
-        let pieces = places.iter().filter_map(|&place| self.layout.slot(place));
-        self.merge_looks(pieces.map(|(piece, _)| piece.stickers.clone()));
+        self.merge_looks(self.layout.pieces_at(places).map(|piece| piece.stickers.clone()));
         Ok(())
     }
 
     fn merge_looks(&self, classes: impl Iterator<Item = Vec<Point>>) {
         let looks = &mut self.declared.borrow_mut().looks;
-        if looks.is_empty() {
-            looks.extend(0..self.layout.stickers().last().map_or(0, |last| last + 1));
-        }
-        // A union-find forest in which every link leads to a lesser sticker.
-        let root = |looks: &[Point], mut sticker: Point| {
-            while looks[sticker as usize] != sticker {
-                sticker = looks[sticker as usize];
-            }
-            sticker
+        let mut merged = match std::mem::take(looks) {
+            none if none.is_empty() => Classes::new(self.layout.degree()),
+            known => Classes::from_least(known),
         };
-        for class in classes {
-            let roots = Vec::from_iter(class.iter().map(|&sticker| root(looks, sticker)));
-            let least = roots.iter().min().copied().unwrap_or(0);
-            roots.iter().for_each(|&other| looks[other as usize] = least);
-        }
-        (0..looks.len()).for_each(|sticker| looks[sticker] = looks[looks[sticker] as usize]);
+        classes.for_each(|class| class.windows(2).for_each(|pair| merged.join(pair[0], pair[1])));
+        *looks = merged.into_least();
     }
 }
 

@@ -179,7 +179,7 @@ impl Maneuver {
         self.check_written_size()?;
         let mut steps = Vec::new();
         for form in self.forms() {
-            budget.spend(50)?;
+            budget.spend(form.effort())?;
             let mut mapped = |inner: Self| deep(|| inner.map_turns(budget, replace));
             let form = match form {
                 Form::Turn(turn, count) => {
@@ -223,8 +223,16 @@ impl Maneuver {
 }
 
 impl Form {
+    /// About how many nanoseconds it takes to copy.
+    fn effort(&self) -> usize {
+        match self {
+            Self::Turn(_, count) | Self::Repeat(_, count) => 20 + count.bits() as usize / 8,
+            _ => 20,
+        }
+    }
+
     fn walk(&self, undo: bool, budget: &Budget, visit: &mut Visit) -> Result<()> {
-        budget.spend(20)?;
+        budget.spend(self.effort())?;
         let mut walk_all = |parts: &[(&Maneuver, bool)]| {
             parts.iter().try_for_each(|&(part, undo)| part.walk(undo, budget, visit))
         };

@@ -79,6 +79,7 @@ impl Puzzle {
         let mut hasher = Xxh3::new();
         (&self.name, self.layout.stickers(), Vec::from_iter(self.layout.names())).hash(&mut hasher);
         (&declared.looks, &declared.facelets, &declared.twizzle_name).hash(&mut hasher);
+        self.layout.pieces().hash(&mut hasher);
         declared.layers.iter().for_each(|layers| layers.hash(&mut hasher));
         for turn in declared.moves.values() {
             (&turn.name, turn.role, turn.cost, &turn.permutation).hash(&mut hasher);

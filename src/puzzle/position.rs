@@ -44,7 +44,7 @@ impl Layout {
 
     /// The permutation that takes each sticker to its landing place. Every place is given once.
     fn arrangement(&self, landings: Vec<(Point, Point)>) -> Result<Permutation> {
-        let mut images = Vec::from_iter(0..self.stickers().last().map_or(0, |last| last + 1));
+        let mut images = Vec::from_iter(0..self.degree() as Point);
         let mut placed = vec![false; images.len()];
         for (sticker, place) in landings {
             if std::mem::replace(&mut placed[sticker as usize], true) {

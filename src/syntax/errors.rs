@@ -62,9 +62,13 @@ pub fn explain(error: &Error<Rule>, source: &Span) -> Diagnostic {
             let end = previous.as_ref().map_or(0, |token| token.range().end);
             let place = found.as_ref().filter(|token| token.kind != Kind::LineEnd);
             let span = source.part(place.map_or(end..end, Token::range));
-            let hint = place.and_then(|found| {
-                hint(found, previous.as_ref(), span.whole_line().text(), expected)
-            });
+            let at_end = Token { kind: Kind::LineEnd, text: "", start: end };
+            let hint = hint(
+                place.unwrap_or(&at_end),
+                previous.as_ref(),
+                span.whole_line().text(),
+                expected,
+            );
             unexpected(found.as_ref(), expected).at(&span).maybe_hint(hint)
         }
     }
@@ -152,7 +156,7 @@ fn unexpected(found: Option<&Token>, expected: &[Rule]) -> Diagnostic {
 
 /// The fix for a habit from other languages and notations.
 fn hint(found: &Token, previous: Option<&Token>, line: &str, expected: &[Rule]) -> Option<String> {
-    if expected.contains(&Rule::faces) {
+    if expected.contains(&Rule::faces) && found.kind != Kind::LineEnd {
         let all = DECLARATIONS.iter().chain(&["let", "fn", "check", "refute"]);
         let listed =
             || format!("a declaration starts with {}", one_of(all.clone().map(|w| quoted(w))));
@@ -168,6 +172,9 @@ fn hint(found: &Token, previous: Option<&Token>, line: &str, expected: &[Rule]) 
             "`==` compares, `let name = …` defines, and an option is written `name: value`".into()
         }
         "\u{1B}" => "this starts a terminal's colour code; save the text without colours".into(),
+        _ if line.contains(&format!("){previous_text}")) && matches!(previous_text, "+" | "-") => {
+            "a twist's sign goes inside its cycle: `(+urf rdf)`".into()
+        }
         "&&" => "write `and`".into(),
         "||" => "write `or`".into(),
         "!" => "write `not`".into(),

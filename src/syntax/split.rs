@@ -134,24 +134,27 @@ impl<'a> Split<'a> {
 
     /// The error for a word that is ambiguous.
     pub fn ambiguity(&self) -> Diagnostic {
-        let [one, other] = self.two_readings().map(|reading| quoted(&reading));
+        let [one, other] = [false, true].map(|longest| quoted(&self.reading(longest)));
         error!("{} is ambiguous: it splits as {one} and as {other}", quoted(self.word))
             .hint("put spaces between the names")
     }
 
-    /// The shortest-first and the longest-first split, with spaces between their parts.
-    pub fn two_readings(&self) -> [String; 2] {
+    /// A split as [`Split::parts`] makes it, with spaces between the parts. In a long ambiguous
+    /// word it starts a little before the two readings differ.
+    pub fn reading(&self, longest: bool) -> String {
         let shared = self.parts(false).zip(self.parts(true)).take_while(|(a, b)| a == b).count();
         let skipped = if self.ways[0] > 1 { shared.saturating_sub(4) } else { 0 };
-        [false, true].map(|longest| {
-            let parts = self.parts(longest).skip(skipped).take(24).map(|part| {
-                let (name, count) = (&self.word[part.name.clone()], &self.word[part.count.clone()]);
-                let spells_a_name = !count.is_empty()
-                    && (self.is_name)(&self.word[part.name.start..part.count.end]);
-                format!("{name}{}{count}", if spells_a_name { "^" } else { "" })
-            });
-            format!("{}{}", if skipped > 0 { "… " } else { "" }, Vec::from_iter(parts).join(" "))
-        })
+        let parts = self.parts(longest).skip(skipped).take(24).map(|Part { name, count }| {
+            let whole = &self.word[name.start..count.end];
+            let needs_caret = !count.is_empty() && (whole == self.word || self.is_name(whole));
+            format!(
+                "{}{}{}",
+                &self.word[name],
+                if needs_caret { "^" } else { "" },
+                &self.word[count]
+            )
+        });
+        format!("{}{}", if skipped > 0 { "… " } else { "" }, Vec::from_iter(parts).join(" "))
     }
 }
 

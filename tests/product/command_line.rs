@@ -115,6 +115,9 @@ fn the_memory_limit_holds_in_each_kind_of_work() {
         "1..10000000",
         "{R^n for n in 1..1000000}",
         "expand((R U)^10000000)",
+        "{(1, 2000000 - n) for n in 1..3000}",
+        "let n = 10^99999; gcd({n for k in 1..200000})",
+        "puzzle p { points 1..200000; move R = (1 2); layers R = {R for n in 1..10000} }",
         "fold(1..26, \"a\", fn(s, n) => s + s)",
         "order(<cycle(1..2000), (1 3)>)",
     ];

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::vocabulary::Vocabulary;
 use crate::base::wording::quoted;
-use crate::base::{At, Budget, Diagnostic, Result, Span, error};
+use crate::base::{At, Budget, Diagnostic, Result, Span, bail, error};
 use crate::puzzle::Puzzle;
 use crate::syntax::characters::*;
 
@@ -80,12 +80,15 @@ pub struct Lexed {
     pub tokens: Vec<Token>,
     /// Whether a solver's length note, such as `(19f)`, was dropped.
     pub has_length_note: bool,
+    /// The dropped notes such as `(6)` that are not the number of words before them.
+    pub odd_notes: Vec<Range<usize>>,
 }
 
 pub fn lex(source: &Span, vocabulary: &Vocabulary, budget: &Budget) -> Result<Lexed> {
     let text = source.text();
-    let mut lexed = Lexed { tokens: Vec::new(), has_length_note: false };
+    let mut lexed = Lexed { tokens: Vec::new(), has_length_note: false, odd_notes: Vec::new() };
     let (mut at, mut depth, mut starts_line) = (0, 0usize, true);
+    let (mut words, mut words_in_line) = (0usize, 0);
     while at < text.len() {
         budget.spend(20)?;
         if std::mem::take(&mut starts_line) {
@@ -96,6 +99,13 @@ pub fn lex(source: &Span, vocabulary: &Vocabulary, budget: &Budget) -> Result<Le
         let previous = lexed.tokens.last().filter(|previous| previous.range().end == at);
         let note = length_note(rest).filter(|_| depth == 0 && previous.is_none());
         lexed.has_length_note |= note.is_some_and(|length| rest[..length].contains(['f', 'q']));
+        if let Some(length) = note
+            && rest[1..length - 1]
+                .parse()
+                .is_ok_and(|count: usize| count != words_in_line && count != words)
+        {
+            lexed.odd_notes.push(at..at + length);
+        }
         if let Some(length) = note.or_else(|| ignored(rest)) {
             at += length;
             continue;
@@ -104,8 +114,13 @@ pub fn lex(source: &Span, vocabulary: &Vocabulary, budget: &Budget) -> Result<Le
             matches!(p.kind, Kind::Prime | Kind::Symbol(')' | ']' | '}' | '^' | '*'))
         });
         let after_exponent_sign = text[..at].ends_with("^-");
+        if rest.starts_with("/*") {
+            bail!(&source.part(at..at + 2) => "unclosed comment: the closing `*/` is missing");
+        }
         let (kind, length) = token(rest, takes_count || after_exponent_sign);
         match kind {
+            Kind::Word => (words, words_in_line) = (words + 1, words_in_line + 1),
+            Kind::LineEnd => words_in_line = 0,
             Kind::Symbol('(' | '[' | '{') => depth += 1,
             Kind::Symbol(')' | ']' | '}') => depth = depth.saturating_sub(1),
             _ => {}
@@ -224,19 +239,21 @@ fn label_length(line: &Span, vocabulary: &Vocabulary, budget: &Budget) -> Result
     let rest_of_line = &text[end + 1..][..prefix_length(&text[end + 1..], |c| !is_line_end(c))];
     let has_commutator =
         rest_of_line.split("//").next().is_some_and(|moves| moves.contains([',', '/']));
-    let mut is_label = false;
-    for (position, word) in words.iter().enumerate() {
+    let moves = words
+        .iter()
+        .map(|word| vocabulary.count_moves(word, budget))
+        .collect::<Result<Vec<_>>>()?;
+    let is_label = words.iter().zip(&moves).enumerate().any(|(position, (word, &moves))| {
         // A single stray letter after a move is more likely a slip than a label.
-        let is_prose =
-            !vocabulary.reads_exactly(word, budget)? && (position == 0 || word.chars().count() > 1);
-        is_label |=
-            is_prose || (is_step_name(word) && (!has_commutator || word.starts_with("F2L")));
-    }
-    match words[..] {
-        _ if is_label => Ok(end + 1),
-        [word] if vocabulary.is_several_moves(word, budget)? => {
-            Err(label_or_setup(&line.part(indent..indent + label.len())))
-        }
+        let is_prose = moves == 0 && (position == 0 || word.chars().count() > 1);
+        is_prose || (is_step_name(word) && (!has_commutator || word.starts_with("F2L")))
+    });
+    // `U perm:` is a label, but `R U cross:` has moves in front of one.
+    let leading_moves =
+        words.iter().zip(&moves).take_while(|&(word, &moves)| moves > 0 && !is_step_name(word));
+    match moves[..] {
+        _ if is_label && leading_moves.count() < 2 => Ok(end + 1),
+        [2] => Err(label_or_setup(&line.part(indent..indent + label.len()))),
         _ => Ok(0),
     }
 }

@@ -127,24 +127,20 @@ impl<'a> Vocabulary<'a> {
         then(&Split::new(word, &spellings.lengths, &is_name, budget)?)
     }
 
-    /// How many moves `word` is in its exact spelling, up to two; none if it is not moves.
-    fn count_moves(&self, word: &str, budget: &Budget) -> Result<usize> {
+    /// How many moves `word` is, up to two; none if it is not moves.
+    pub fn count_moves(&self, word: &str, budget: &Budget) -> Result<usize> {
         let (layers, names) = word.split_at(prefix_length(word, |c| c.is_ascii_digit()));
-        self.split(names, &self.exact, budget, |split| {
-            let moves =
-                split.parts(false).filter_map(|part| self.exact.moves.get(&names[part.name]));
-            let moves = Vec::from_iter(moves.take(2));
-            let is_readable = moves.first().is_some_and(|first| self.turn(layers, first).is_ok());
-            Ok(if is_readable { moves.len() } else { 0 })
-        })
-    }
-
-    pub fn reads_exactly(&self, word: &str, budget: &Budget) -> Result<bool> {
-        Ok(self.count_moves(word, budget)? > 0)
-    }
-
-    pub fn is_several_moves(&self, word: &str, budget: &Budget) -> Result<bool> {
-        Ok(self.count_moves(word, budget)? > 1)
+        let count = |spellings: &Spellings| {
+            self.split(names, spellings, budget, |split| {
+                let moves =
+                    split.parts(false).filter_map(|part| spellings.moves.get(&names[part.name]));
+                let moves = Vec::from_iter(moves.take(2));
+                let is_readable =
+                    moves.first().is_some_and(|first| self.turn(layers, first).is_ok());
+                Ok(if is_readable { moves.len() } else { 0 })
+            })
+        };
+        Ok(count(&self.exact)?.max(count(&self.drifted)?))
     }
 
     /// Reads `word`. The wrong case is accepted only all through, or `sexy` would be `S E x y`.

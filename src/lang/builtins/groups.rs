@@ -93,8 +93,9 @@ pub const BUILTINS: &[Builtin] = &[
         body: |call| {
             let Subgroup { owner, group, .. } = &*group(call, "G")?;
             let mut stickers = call.places("places", owner)?;
-            if let Some(layout) = owner.layout() {
-                stickers = stickers.iter().flat_map(|&place| layout.whole_place(place)).collect();
+            if let Some(layout) = owner.layout().filter(|layout| layout.is_named()) {
+                stickers =
+                    layout.pieces_at(&stickers).flat_map(|piece| piece.stickers.clone()).collect();
             }
             Ok(Subgroup::computed(owner.clone(), group.stabilizer(&stickers, call.budget)?).into())
         },

@@ -273,13 +273,16 @@ fn ranked(items: &[Value], budget: &Budget) -> Result<Vec<usize>> {
             sort(middle..indices.end, items, budget)?,
         );
         let mut back = back.into_iter().peekable();
-        for index in front {
-            budget.spend(2 * items[index].effort())?;
-            merged.extend(std::iter::from_fn(|| {
-                back.next_if(|&other| items[other].rank(&items[index]).is_lt())
-            }));
-            merged.push(index);
+        let mut front = front.into_iter().peekable();
+        while let (Some(&a), Some(&b)) = (front.peek(), back.peek()) {
+            budget.spend(items[a].effort())?;
+            merged.extend(if items[b].rank(&items[a]).is_lt() {
+                back.next()
+            } else {
+                front.next()
+            });
         }
+        merged.extend(front);
         merged.extend(back);
         Ok(merged)
     }

@@ -9,9 +9,10 @@ use crate::base::wording::{did_you_mean, quoted};
 use crate::base::{Result, bail, error};
 use crate::lang::alg;
 use crate::lang::eval::Parameter::*;
-use crate::lang::value::{List, Number, Places, Value, cycle_of};
+use crate::lang::value::{List, Number, Places, Twist, Value, cycle_of};
 use crate::perm::Permutation;
 use crate::puzzle::{Element, Maneuver, Metric, Product, Role, Subgroup};
+use crate::syntax::tree::Sign;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin {
@@ -68,9 +69,11 @@ pub const BUILTINS: &[Builtin] = &[
         summary: "The cycle through a list of points or places. `twist:` turns the piece that many steps clockwise on the closing step.",
         examples: &[("cycle(1..4)", "(1 2 3 4)"), ("cycle({urf, ufl}, twist: -1)", "(-urf ufl)")],
         body: |call| {
-            let twist = call.optional::<BigInt>("twist")?.unwrap_or_default();
-            let twist = i64::try_from(twist)
+            let steps = call.optional::<BigInt>("twist")?.unwrap_or_default();
+            let count = u32::try_from(steps.magnitude())
                 .map_err(|_| call.blame("twist", error!("this twist is too large")))?;
+            let sign = if steps < BigInt::ZERO { Sign::Minus } else { Sign::Plus };
+            let twist = Some(Twist { sign, count: Some(count) });
             let (owner, cycles) = cycle_of(&call.get::<Rc<List>>("places")?, twist, call.context)?;
             Ok(Element::bare(owner, Permutation::from_cycles(&cycles)).into())
         },

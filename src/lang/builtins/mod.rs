@@ -162,7 +162,15 @@ impl<'a, 'm> Call<'a, 'm> {
     ) -> Result<Value> {
         let budget = machine.budget;
         // A body that is linear in its arguments need not account for its own work.
-        budget.spend(arguments.iter().flatten().map(|given| 8 * given.value.effort()).sum())?;
+        budget.spend(
+            arguments
+                .iter()
+                .flatten()
+                .map(|given| given.value.effort())
+                .max()
+                .unwrap_or(0)
+                .saturating_mul(8),
+        )?;
         (builtin.body)(&mut Self {
             machine,
             budget,
@@ -219,6 +227,7 @@ impl<'a, 'm> Call<'a, 'm> {
     fn each<T: FromValue>(&self, name: &str, items: &[Value]) -> Result<Vec<T>> {
         self.budget.allocate::<T>(items.len())?;
         let convert = |(index, item): (usize, &Value)| {
+            self.budget.spend(item.effort())?;
             T::try_from_value(item).ok_or_else(|| {
                 self.blame(
                     name,

@@ -77,14 +77,14 @@ pub const BUILTINS: &[Builtin] = &[
         parameters: &[Required("x")],
         summary: "The greatest integer that is not above `x`.",
         examples: &[("floor(-7/2)", "-4")],
-        body: |call| Ok(number(call)?.floor().into()),
+        body: |call| Ok(number(call)?.floor()?.into()),
     },
     Builtin {
         name: "ceil",
         parameters: &[Required("x")],
         summary: "The least integer that is not below `x`.",
         examples: &[("ceil(7/2)", "4")],
-        body: |call| Ok(number(call)?.negated().floor().negated().into()),
+        body: |call| Ok(number(call)?.negated().floor()?.negated().into()),
     },
     Builtin {
         name: "round",
@@ -92,7 +92,7 @@ pub const BUILTINS: &[Builtin] = &[
         summary: "The nearest integer, or the nearest decimal with that many digits after the point. A half goes away from zero.",
         examples: &[("round(5/2)", "3"), ("round(2/3, 4)", "0.6667")],
         body: |call| match call.optional::<BigInt>("digits")?.map(u32::try_from) {
-            None | Some(Ok(0)) => Ok(number(call)?.rounded().into()),
+            None | Some(Ok(0)) => Ok(number(call)?.rounded()?.into()),
             Some(Ok(digits @ ..=300)) => Ok(number(call)?.rounded_to(digits)?.into()),
             Some(_) => Err(call.blame("digits", error!("expected from 0 to 300 digits"))),
         },

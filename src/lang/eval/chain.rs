@@ -8,7 +8,7 @@ use super::{Locals, Machine};
 use crate::base::wording::{counted, quoted, shorten};
 use crate::base::{At, Budget, Result, Span, bail, error};
 use crate::lang::term::{Parens, Term, TermKind};
-use crate::lang::value::{Number, Places, Value, cycle_of};
+use crate::lang::value::{Number, Places, Twist, Value, cycle_of};
 use crate::perm::Permutation;
 use crate::puzzle::{Element, Product};
 use crate::syntax::tree::{Argument, Joint, Link, Sign, Suffix};
@@ -200,7 +200,8 @@ impl Machine<'_> {
                     std::iter::once(first).chain(rest.iter().map(|argument| &argument.value));
                 let items =
                     terms.map(|term| self.eval(term, locals)).collect::<Result<Vec<_>>>()?;
-                let brackets = "a commutator is written `[A, B]`, and a list `{a, b}`";
+                let brackets =
+                    "a commutator is written `[A, B]`, a list `{a, b}`, and a place in lower case";
                 let is_cycle =
                     items.iter().all(|item| matches!(item, Value::Number(_) | Value::Place(..)));
                 let (owner, cycles) = cycle_of(&items, twist, &parens.context)
@@ -220,15 +221,15 @@ pub(super) fn call_arguments(link: &Link<Term>) -> Option<&[Argument<Term>]> {
 }
 
 /// Parts the sign from the first item of a cycle such as `(+ur, uf)`.
-fn without_twist(first: &Term) -> (&Term, i64) {
+fn without_twist(first: &Term) -> (&Term, Option<Twist>) {
     match &first.kind {
         TermKind::Chain(links) => match &links[..] {
             [Link { sign: Some(sign), operand, suffixes, .. }] if suffixes.is_empty() => {
-                (operand, if *sign == Sign::Plus { 1 } else { -1 })
+                (operand, Some(Twist { sign: *sign, count: None }))
             }
-            _ => (first, 0),
+            _ => (first, None),
         },
-        _ => (first, 0),
+        _ => (first, None),
     }
 }
 

@@ -81,7 +81,11 @@ impl<'a> Machine<'a> {
         match &term.kind {
             TermKind::Constant(value) => Ok(value.clone()),
             TermKind::Local(index) => Ok(locals.get(*index).clone()),
-            _ => self.nested(|machine| machine.compound(term, locals)).at(&term.span),
+            _ => {
+                let value = self.nested(|machine| machine.compound(term, locals)).at(&term.span)?;
+                // Making a large value is work, and takes memory, whatever made it.
+                self.budget.spend(value.effort()).at(&term.span).map(|()| value)
+            }
         }
     }
 

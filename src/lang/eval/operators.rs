@@ -123,7 +123,9 @@ fn is_in(item: &Value, collection: &Value, budget: &Budget) -> Result<bool> {
             Err(error!("a group is no element").hint("a subgroup is written `H <= G`"))
         }
         (_, Value::Group(_)) => item.get::<Rc<Element>>().map(|_| false),
-        (Value::Text(part), Value::Text(text)) => Ok(text.contains(&**part)),
+        (Value::Text(part), Value::Text(text)) => {
+            budget.spend(text.len()).map(|()| text.contains(&**part))
+        }
         (_, Value::List(items)) => Ok(item.position_in(items, budget)?.is_some()),
         _ => Err(error!(
             "`in` needs a list or a group on its right, but this is {}",
@@ -147,6 +149,9 @@ fn sum(operator: Operator, a: &Value, b: &Value, budget: &Budget) -> Result<Valu
             Value::check_text_size(a.len() + b.len(), budget)?;
             budget.allocate::<u8>(a.len() + b.len())?;
             return Ok([&**a, b].concat().into());
+        }
+        (Value::Permutation(cycle), _) if cycle.maneuver.is_none() => {
+            Some("a twist's sign goes inside its cycle: `(+urf rdf)`")
         }
         (Value::Permutation(_), Value::Permutation(_)) => {
             Some("maneuvers join by standing side by side: `a b`")

@@ -111,6 +111,7 @@ impl<'a> Factors<'a> {
 
     pub fn push(&mut self, link: Link<Term>, budget: &Budget) -> Result<()> {
         self.flush(budget)?;
+        budget.spend(link.operand.kind.effort())?;
         budget.push(&mut self.links, link)
     }
 
@@ -204,6 +205,9 @@ impl<'a> Resolver<'a, '_> {
                         .literal_cycle(arguments, might_be_call, beside_cycle)
                         .at(&link.operand.span)?;
                     after_cycle = literal.is_some() || (arguments.len() > 1 && !might_be_call);
+                    if let Some(previous) = previous.filter(|_| follows_cycle && after_cycle) {
+                        self.warn_if_parted(previous, link, next);
+                    }
                     match literal {
                         Some(literal) if is_free && link.suffixes.is_empty() => {
                             neighbour.inspect(|next| self.warn_if_respelt(&literal, link, next));
@@ -243,6 +247,7 @@ impl<'a> Resolver<'a, '_> {
     fn parens(&mut self, arguments: &'a [Argument<Expr>], joint: Joint) -> Result<TermKind> {
         let holds_chain =
             matches!(arguments, [only] if matches!(only.value.kind, ExprKind::Chain(_)));
+        self.warn_if_capital_places(arguments);
         let is_kept = holds_chain && !matches!(joint, Joint::Power { .. });
         let (arguments, context) = (self.arguments(arguments)?, self.scope.owner());
         Ok(TermKind::Parens(Box::new(Parens { arguments, context, is_kept })))

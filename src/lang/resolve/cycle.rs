@@ -4,12 +4,12 @@ use super::Resolver;
 use crate::base::wording::{did_you_mean, quoted};
 use crate::base::{At, Diagnostic, Result, Span, error};
 use crate::lang::term::TermKind;
-use crate::lang::value::{Value, cycle_of, spaced_moves_hint};
+use crate::lang::value::{Twist, Value, cycle_of, spaced_moves_hint};
 use crate::perm::{Permutation, Point};
 use crate::puzzle::{Element, Owner};
 use crate::syntax::characters::{normalised, prefix_length};
 use crate::syntax::tokens::run_words;
-use crate::syntax::tree::{Argument, Expr, ExprKind, Joint, Link, Sign};
+use crate::syntax::tree::{Argument, Expr, ExprKind, Joint, Link};
 
 pub struct Literal {
     pub owner: Owner,
@@ -50,10 +50,10 @@ impl Resolver<'_, '_> {
                 let Some(numbers) = numbers.filter(|n| !n.is_empty() && !might_be_call) else {
                     return Ok(None);
                 };
-                (numbers, 0)
+                (numbers, None)
             }
         };
-        if items.len() == 1 && twist == 0 && (might_be_call || !beside_cycle) {
+        if items.len() == 1 && twist.is_none() && (might_be_call || !beside_cycle) {
             return Ok(None);
         }
         let (owner, cycles) = cycle_of(&items, twist, &self.scope.owner())?;
@@ -64,34 +64,6 @@ impl Resolver<'_, '_> {
     pub(super) fn is_cycle_like(&self, link: &Link<Expr>) -> bool {
         matches!(&link.operand.kind, ExprKind::Parens(arguments)
             if arguments.len() > 1 || !matches!(self.literal_cycle(arguments, false, true), Ok(None)))
-    }
-
-    /// Warns of `(fr bl)(rf lb)`: people mean one exchange of two edges, but each cycle moves the
-    /// whole pieces, so the second undoes the first.
-    pub(super) fn warn_if_respelt(
-        &mut self,
-        literal: &Literal,
-        link: &Link<Expr>,
-        next: &Link<Expr>,
-    ) {
-        let ExprKind::Parens(arguments) = &next.operand.kind else { return };
-        if literal.cycles.len() < 2 || !next.suffixes.is_empty() {
-            return;
-        }
-        let Ok(Some(other)) = self.literal_cycle(arguments, false, true) else { return };
-        let starts_elsewhere =
-            other.cycles.first().is_some_and(|first| !literal.cycles[0].contains(&first[0]));
-        if starts_elsewhere
-            && Permutation::from_cycles(&literal.cycles) == Permutation::from_cycles(&other.cycles)
-        {
-            let first = quoted(link.span.text());
-            let warning =
-                Diagnostic::warning(format!("this is {first} again, spelt by other stickers"))
-                    .at(&next.span)
-                    .note("a cycle moves whole pieces, so the two together move them twice")
-                    .hint(format!("write {first} alone, or put `*` between the two to mean both"));
-            self.warnings.push(warning);
-        }
     }
 
     fn place(&self, word: &str) -> Option<Value> {
@@ -121,18 +93,25 @@ impl Resolver<'_, '_> {
     }
 
     /// The items and the twist of a chain that starts like a cycle with spaces.
-    fn spaced(&self, links: &[Link<Expr>]) -> Result<Option<(Vec<Value>, i64)>> {
-        if links.iter().any(|link| link.joint != Joint::Juxtaposed) {
+    fn spaced(&self, links: &[Link<Expr>]) -> Result<Option<(Vec<Value>, Option<Twist>)>> {
+        let is_item = |link: &Link<Expr>| {
+            link.joint == Joint::Juxtaposed
+                && matches!(
+                    link.operand.kind,
+                    ExprKind::Run | ExprKind::Word | ExprKind::Integer(_)
+                )
+        };
+        if !links.iter().all(is_item) {
             return Ok(None);
         }
         let mut items = links.iter().flat_map(|link| self.items(link)).peekable();
         let Some(mut first) = items.next() else { return Ok(None) };
-        let mut twist = links[0].sign.map_or(0, |sign| if sign == Sign::Plus { 1 } else { -1 });
-        if twist != 0 {
+        let mut twist = links[0].sign.map(|sign| Twist { sign, count: None });
+        if let Some(twist) = &mut twist {
             // The count on a sign: `(+2 ufrb)`, or `(+2ufrb)`.
             let text = first.0.text();
             let (count, rest) = text.split_at(prefix_length(text, |c| c.is_ascii_digit()));
-            let counted = count.parse::<i32>().ok().and_then(|count| match rest {
+            let counted = count.parse().ok().and_then(|count| match rest {
                 "" => Some((
                     count,
                     items.next_if(|(_, item)| matches!(item, Some(Value::Place(..))))?,
@@ -140,7 +119,7 @@ impl Resolver<'_, '_> {
                 _ => Some((count, (first.0.clone(), Some(self.place(rest)?)))),
             });
             if let Some((count, place)) = counted {
-                (twist, first) = (twist * i64::from(count), place);
+                (twist.count, first) = (Some(count), place);
             }
         }
         let (first_span, Some(first)) = first else { return Ok(None) };

@@ -2,6 +2,7 @@
 
 mod chain;
 mod cycle;
+mod doubts;
 mod unknown;
 mod word;
 
@@ -52,8 +53,9 @@ impl<'a, 'b> Resolver<'a, 'b> {
     }
 
     pub fn term(&mut self, expr: &'a Expr) -> Result<Term> {
-        self.budget.spend(100)?;
-        Ok(Term { span: expr.span.clone(), kind: deep(|| self.kind(expr))? })
+        let kind = deep(|| self.kind(expr))?;
+        self.budget.spend(kind.effort())?;
+        Ok(Term { span: expr.span.clone(), kind })
     }
 
     fn kind(&mut self, expr: &'a Expr) -> Result<TermKind> {

@@ -16,7 +16,8 @@ impl Resolver<'_, '_> {
     pub(super) fn unknown(&self, word: Word, gap: Range<usize>) -> Diagnostic {
         let mut names = self.scope.all_names();
         names.extend(self.locals.iter().map(|(name, _)| *name).chain(KEYWORDS).map(String::from));
-        let suggestion = did_you_mean(word.text, &names);
+        let suggestion = did_you_mean(word.text, &names)
+            .filter(|_| word.text.len() > 3 || !word.text.contains(['.', '_']));
         let (whole, missing) = (quoted(word.text), word.part(gap.clone()));
         let is_call = word.span().after().starts_with('(');
         let looks_like_a_name =
@@ -26,6 +27,14 @@ impl Resolver<'_, '_> {
             return error!("{whole} is a puzzle, not a value")
                 .at(&word.span())
                 .hint(format!("`use {}` switches to it", word.text));
+        }
+
+        if let Some(other) = self.scope.lookup(missing.text).and_then(|value| value.owner().0)
+            && self.scope.puzzle().is_some_and(|own| !own.is_same(&other))
+        {
+            let name = quoted(missing.text);
+            return error!("{name} belongs to {}, so it is no part of a word here", other.name)
+                .at(&missing.span());
         }
 
         let hint = match suggestion {

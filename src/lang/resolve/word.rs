@@ -147,7 +147,7 @@ impl<'a> Resolver<'a, '_> {
         Some(Part { name: 0..length, count: length..word.len() })
     }
 
-    /// Whether `word` has a meaning only by being split.
+    /// The moves that `word` means, if it has that meaning only by being split.
     pub fn splits(&self, word: &str) -> Result<Option<String>> {
         let is_part = |name: &str| self.is_part(name);
         let split = Split::new(word, self.scope.lengths(), &is_part, self.budget)?;
@@ -155,7 +155,7 @@ impl<'a> Resolver<'a, '_> {
         let is_move = |part: Part| {
             matches!(self.name(&word[part.name]), Some(TermKind::Constant(Value::Permutation(_))))
         };
-        Ok((splits && split.parts(false).all(is_move)).then(|| split.two_readings()[0].clone()))
+        Ok((splits && split.parts(false).all(is_move)).then(|| split.reading(false)))
     }
 
     /// Adds the `parts` of what follows the layer prefix of `whole`.
@@ -252,17 +252,19 @@ impl<'a> Resolver<'a, '_> {
     pub(super) fn exponent(&self, link: &'a Link<Expr>) -> Result<TermKind> {
         let word = Word::of(&link.operand.span);
         let whole = self.name(word.text);
-        let is_moves = whole.is_none()
-            && (self.single_part(word.text).is_some() || self.splits(word.text)?.is_some());
-        if is_moves || !link.suffixes.is_empty() {
-            return Err(error!("an exponent that is more than one name needs parentheses")
-                .at(&link.span)
-                .hint(format!(
-                    "write {}, or put the power in parentheses",
-                    quoted(&format!("^({})", link.span.text()))
-                )));
+        let is_part = |name: &str| self.is_part(name);
+        let split = Split::new(word.text, self.scope.lengths(), &is_part, self.budget)?;
+        let first = split.parts(false).next().map(|part| part.name.end).filter(|_| whole.is_none());
+        if first.is_none() && link.suffixes.is_empty() {
+            return whole.map_or_else(|| self.unsplit(word, 0..word.text.len()), Ok);
         }
-        whole.map_or_else(|| self.unsplit(word, 0..word.text.len()), Ok)
+        let written = link.span.text();
+        let (name, rest) = written.split_at(first.unwrap_or(word.text.len()));
+        let [inside, outside] =
+            [format!("a^({written})"), format!("(a^{name}){rest}")].map(|text| quoted(&text));
+        Err(error!("an exponent is one whole name, so this needs parentheses")
+            .at(&link.span)
+            .hint(format!("write {inside} or {outside}")))
     }
 
     /// The last chances of a word that is no name and does not split.

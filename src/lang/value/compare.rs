@@ -109,13 +109,14 @@ impl Value {
         }
     }
 
-    /// About how many nanoseconds a comparison with this value can take.
+    /// About how many nanoseconds it takes to copy this value, or to compare it.
+    #[inline]
     pub fn effort(&self) -> usize {
         match self {
             Self::Number(number) => number.bits() / 4,
             Self::Text(text) => 10 + text.len() / 8,
             Self::Permutation(element) => element.permutation.width(),
-            Self::List(items) => 10 + items.weight,
+            Self::List(items) => items.effort,
             _ => 10,
         }
     }

@@ -3,13 +3,12 @@
 use std::rc::Rc;
 
 use num_bigint::BigInt;
-use rustc_hash::FxHashSet;
 
 use super::{Function, List, Number, Value};
 use crate::base::wording::{quoted, shorten, with_commas};
 use crate::base::{Diagnostic, Result, bail, error, limits};
 use crate::perm::Point;
-use crate::puzzle::{Element, Metric, Owner, Puzzle, Subgroup};
+use crate::puzzle::{Element, Metric, Puzzle, Subgroup};
 
 pub trait FromValue: Sized {
     /// What is wanted, for the error message.
@@ -64,6 +63,9 @@ impl Value {
             Self::Permutation(_) if expected == "a group" => {
                 Some("the group that it generates is `<…>`".into())
             }
+            Self::Group(_) if expected == "a list" => {
+                Some("`generators(G)` lists a group's generators".into())
+            }
             Self::Text(_) if expected.contains("maneuver") => {
                 Some("`alg(\"…\")` reads a string as moves".into())
             }
@@ -83,7 +85,7 @@ impl Value {
                 let word = written.trim_end_matches(|c: char| !c.is_alphabetic());
                 error!("{} is a place, not a move", quoted(word))
                     .maybe_hint(spaced_moves_hint(puzzle, word))
-                    .hint("places make a cycle when they stand alone in parentheses")
+                    .hint("places make a cycle in parentheses, with commas if any is a variable: `(a, b)`")
             }
             Self::Function(function) => error!("{name} is a function, not a move")
                 .hint(format!("to call it, write `{}`", function.signature()))
@@ -91,6 +93,10 @@ impl Value {
                     "a cycle keeps its own parentheses there: `{}((1 2 3))`",
                     function.name()
                 )),
+            _ if crate::lang::builtins::names().any(|builtin| builtin == written) => {
+                error!("{name} is {}, not a move or a function", self.kind())
+                    .note(format!("your {name} hides the built-in of that name"))
+            }
             Self::Number(_) => error!("{name} is a number, not a move").hint(
                 "only permutations stand side by side: multiply with `*`, and repeat with `^`",
             ),
@@ -120,68 +126,4 @@ pub fn spaced_moves_hint(puzzle: &Puzzle, place: &str) -> Option<String> {
     let letters = Vec::from_iter(place.chars().map(String::from));
     let are_moves = letters.iter().all(|letter| puzzle.find_move(letter).is_some());
     are_moves.then(|| format!("for the moves, write `{}`", letters.join(" ")))
-}
-
-/// Some stickers of one puzzle, or some plain numbers.
-pub struct Places {
-    pub owner: Owner,
-    pub points: Vec<Point>,
-}
-
-impl Places {
-    /// Reads all places or all numbers. The numbers are points of `context`, if it has points.
-    pub fn of(items: &[Value], context: &Owner) -> Result<Self> {
-        if let Some(first @ Value::Place(..)) = items.first() {
-            let owner = first.owner();
-            let sticker = |item: &Value| match item {
-                Value::Place(_, sticker) => {
-                    owner.join(|| None, &item.owner(), || None).map(|_| *sticker)
-                }
-                _ => bail!("expected only places, but one item is {}", item.kind()),
-            };
-            let points = items.iter().map(sticker).collect::<Result<_>>()?;
-            return Ok(Self { owner, points });
-        }
-        let number = |item: &Value| match item {
-            Value::Number(_) => item.numbered_point(),
-            _ => {
-                bail!("expected all places or all numbered points, but one item is {}", item.kind())
-            }
-        };
-        let points: Vec<Point> = items.iter().map(number).collect::<Result<_>>()?;
-        let numbered = context.0.as_ref().filter(|puzzle| !puzzle.layout.is_named());
-        numbered.map_or(Ok(()), |puzzle| puzzle.admit(points.iter().copied()))?;
-        Ok(Self { owner: Owner(numbered.cloned()), points })
-    }
-
-    /// Reads a list of places, or a single one, that must be of the puzzle `owner`.
-    pub fn on(value: &Value, owner: &Owner) -> Result<Vec<Point>> {
-        let places = match value {
-            Value::List(items) => Self::of(items, owner)?,
-            Value::Place(..) | Value::Number(_) => Self::of(std::slice::from_ref(value), owner)?,
-            _ => return Err(value.mismatch("a place or a list of places")),
-        };
-        if owner.0.is_none() && places.owner.0.is_some() {
-            bail!("expected numbered points here, not the places of a puzzle");
-        }
-        places.owner.join(|| places.points.iter().copied(), owner, || None)?;
-        Ok(places.points)
-    }
-}
-
-/// The sticker cycles of the cycle through `items`, closing with `twist`, and their puzzle.
-pub fn cycle_of(items: &[Value], twist: i64, context: &Owner) -> Result<(Owner, Vec<Vec<Point>>)> {
-    let Places { owner, points } = Places::of(items, context)?;
-    if let Some(layout) = owner.layout().filter(|layout| layout.is_named()) {
-        let cycles = layout.twisted_cycle(&points, twist)?;
-        return Ok((owner, cycles));
-    }
-    if twist != 0 {
-        bail!("a cycle of numbered points takes no sign, and no point is negative");
-    }
-    let mut seen = FxHashSet::default();
-    if let Some(repeat) = points.iter().find(|&&point| !seen.insert(point)) {
-        bail!("the point {repeat} comes twice in this cycle");
-    }
-    Ok((owner, vec![points]))
 }

@@ -4,15 +4,17 @@ mod compare;
 mod convert;
 mod function;
 mod number;
+mod places;
 mod text;
 
 use std::rc::Rc;
 
 use num_bigint::{BigInt, BigUint};
 
-pub use convert::{FromValue, Places, cycle_of, spaced_moves_hint};
+pub use convert::{FromValue, spaced_moves_hint};
 pub use function::{Closure, Function};
 pub use number::Number;
+pub use places::{Places, Twist, cycle_of};
 
 use crate::base::wording::with_commas;
 use crate::base::{Result, bail, limits};
@@ -40,6 +42,8 @@ pub struct List {
     /// Its items, with those of the lists inside it. Sharing could make that exponential.
     weight: usize,
     depth: usize,
+    /// The sum of its items' [`Value::effort`].
+    effort: usize,
 }
 
 impl List {
@@ -62,8 +66,9 @@ impl std::ops::Deref for List {
 impl Value {
     pub fn list(items: impl IntoIterator<Item = impl Into<Self>>) -> Result<Self> {
         let items = Vec::from_iter(items.into_iter().map(Into::into));
-        let (mut weight, mut depth) = (items.len(), 1);
+        let (mut weight, mut depth, mut effort) = (items.len(), 1, 10usize);
         for item in &items {
+            effort = effort.saturating_add(item.effort());
             if let Self::List(inner) = item {
                 weight = weight.saturating_add(inner.weight);
                 depth = depth.max(inner.depth + 1);
@@ -73,7 +78,7 @@ impl Value {
         if depth > limits::NESTING {
             bail!("these lists are nested too deep: the limit is {}", with_commas(limits::NESTING));
         }
-        Ok(Self::List(Rc::new(List { items, weight, depth })))
+        Ok(Self::List(Rc::new(List { items, weight, depth, effort })))
     }
 
     /// A point as the user knows it: a place on a puzzle with named pieces, and else a number.

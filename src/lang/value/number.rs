@@ -9,7 +9,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
-use crate::base::numbers::{check_bits, gcd, product_of_range};
+use crate::base::numbers::{check_bits, factorial, gcd};
 use crate::base::{Budget, Result, bail, error};
 
 #[derive(Clone)]
@@ -136,6 +136,15 @@ impl Number {
         mantissa * (exponent as f64).exp2()
     }
 
+    /// The number as a decimal, which must not have become zero or infinity.
+    fn operand(&self) -> Result<f64> {
+        let decimal = self.approximately();
+        if !self.is_decimal() && self.small() != Some(0) && !decimal.is_normal() {
+            bail!("this exact number is too large or too small to be used with a decimal");
+        }
+        Ok(decimal)
+    }
+
     /// One operation, in the cheapest of three ways that fits its operands.
     fn combine(
         &self,
@@ -149,7 +158,7 @@ impl Number {
             return Ok(result.into());
         }
         if self.is_decimal() || other.is_decimal() {
-            return Self::decimal(decimal(self.approximately(), other.approximately()));
+            return Self::decimal(decimal(self.operand()?, other.operand()?));
         }
         budget.spend(self.bits() + other.bits())?;
         let (top, bottom) = exact(&self.ratio(), &other.ratio());
@@ -207,7 +216,10 @@ impl Number {
 
     pub fn pow(&self, exponent: &Self, budget: &Budget) -> Result<Self> {
         if self.is_decimal() || exponent.is_decimal() {
-            return Self::decimal(self.approximately().powf(exponent.approximately()));
+            // A large exponent loses its parity on the way to a decimal.
+            let is_odd = exponent.integer().is_some_and(|exponent| exponent.is_odd());
+            let power = self.operand()?.powf(exponent.operand()?);
+            return Self::decimal(if is_odd { power.copysign(self.operand()?) } else { power });
         }
         let Some(exponent) = exponent.integer() else {
             return Err(error!("a fraction as exponent has no exact result")
@@ -237,19 +249,24 @@ impl Number {
         let Some(n) = self.integer().filter(|n| !n.is_negative()) else {
             bail!("a factorial needs a whole number that is not negative");
         };
-        let n = n.to_u32().unwrap_or(u32::MAX);
-        // Stirling's lower bound refuses before any work is done.
-        check_bits((f64::from(n) * (f64::from(n) / std::f64::consts::E).log2()) as u64)?;
-        Ok(BigInt::from(product_of_range(2..u64::from(n) + 1, budget)?).into())
+        Ok(BigInt::from(factorial(n.to_u32().unwrap_or(u32::MAX), budget)?).into())
     }
 
-    pub fn floor(&self) -> Self {
-        let Ratio { top, bottom } = &*self.ratio();
-        top.div_floor(bottom).into()
+    pub fn floor(&self) -> Result<Self> {
+        let Ratio { top, bottom } = &*self.with_exact_units()?;
+        Ok(top.div_floor(bottom).into())
     }
 
-    pub fn rounded(&self) -> Self {
-        self.ratio().rounded().into()
+    pub fn rounded(&self) -> Result<Self> {
+        Ok(self.with_exact_units()?.rounded().into())
+    }
+
+    /// Refuses a decimal whose last whole digits are noise, which an integer would show as exact.
+    fn with_exact_units(&self) -> Result<Cow<'_, Ratio>> {
+        if matches!(self.0, Form::Decimal(decimal) if decimal.abs() >= 1e15) {
+            bail!("this decimal is too large for its whole part to be known exactly");
+        }
+        Ok(self.ratio())
     }
 
     /// The nearest decimal with `places` digits after the point.
@@ -283,13 +300,26 @@ impl Number {
         if !is_positive(self) {
             bail!("a logarithm needs a positive number");
         }
+        if self.small() == Some(1) && base.is_none() {
+            return Ok(0.into());
+        }
         let Some(base) = base else { return Self::decimal(self.ln()) };
         if !is_positive(base) || base.compare(&1.into()).is_eq() {
             bail!("the base of a logarithm must be positive, and not 1");
         }
         let estimate = self.ln() / base.ln();
         let whole = estimate.round();
-        if self.is_decimal() || base.is_decimal() || (estimate - whole).abs() > 1e-6 {
+        let is_out_of_reach = check_bits(
+            (whole.abs()
+                * base.ratio().top.bits().max(base.ratio().bottom.bits()).saturating_sub(1) as f64)
+                as u64,
+        )
+        .is_err();
+        if self.is_decimal()
+            || base.is_decimal()
+            || is_out_of_reach
+            || (estimate - whole).abs() > 1e-6
+        {
             return Self::decimal(estimate);
         }
         let side = self.compare(&base.pow(&(whole as i64).into(), budget)?);

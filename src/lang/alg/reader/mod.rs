@@ -35,6 +35,14 @@ pub fn read(
     let words =
         || lexed.tokens.iter().filter(|token| token.kind == Word).map(|token| &text[token.range()]);
 
+    if let Some(note) = lexed.odd_notes.first() {
+        let reading = format!(
+            "{} is read as a note of the length, and left out",
+            quoted(&text[note.clone()])
+        );
+        warnings.push(Diagnostic::warning(reading).hint("a repeat touches its bracket: `(R U)3`"));
+    }
+
     // Beginners' guides write `ri di r d` for plain face turns.
     let is_beginners = words().all(|word| !word.contains(char::is_uppercase))
         && words().any(|word| word.contains('i'));
@@ -282,6 +290,12 @@ impl<'a> Reader<'a> {
             Some(wide) => Moves { front: None, last: wide },
             None => self.vocabulary.read(&self.span(token), count_before, self.budget)?,
         };
+        let turns = text.strip_prefix('x').and_then(|count| count.parse::<u32>().ok());
+        if turns.is_some_and(|turns| turns > 2) && !self.is_linked {
+            let reading = format!("{} is read as a rotation, not as a repeat", quoted(text));
+            self.warnings
+                .push(Diagnostic::warning(reading).hint("a repeat follows a bracket: `(R U)3`"));
+        }
         if text.len() <= 8 {
             self.known.insert(text, moves.clone());
         }

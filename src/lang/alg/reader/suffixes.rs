@@ -26,6 +26,9 @@ impl Reader<'_> {
             return self.number(count).map(Some);
         }
         let exponent = match token.kind {
+            Word if token.touches && self.text(token) == "i" && self.vocabulary.has_invert() => {
+                (-1).into()
+            }
             Word if after_bracket => return self.times_x(token),
             Symbol('^') if token.touches => return self.exponent(token).map(Some),
             Symbol('-') if token.touches && self.is_hyphen_a_prime(token)? => (-1).into(),

@@ -1,0 +1,84 @@
+//! Warnings for cycles that have one meaning here, and another where people may have learnt them.
+
+use super::Resolver;
+use super::cycle::Literal;
+use crate::base::wording::quoted;
+use crate::base::{At, Diagnostic};
+use crate::perm::Permutation;
+use crate::syntax::tree::{Argument, Expr, ExprKind, Joint, Link};
+
+impl Resolver<'_, '_> {
+    /// `(fr bl)(rf lb)` is meant as one exchange of two edges, but the second cycle undoes the first.
+    pub(super) fn warn_if_respelt(
+        &mut self,
+        literal: &Literal,
+        link: &Link<Expr>,
+        next: &Link<Expr>,
+    ) {
+        let ExprKind::Parens(arguments) = &next.operand.kind else { return };
+        if literal.cycles.len() < 2 || literal.cycles[0].len() < 2 || !next.suffixes.is_empty() {
+            return;
+        }
+        let Ok(Some(other)) = self.literal_cycle(arguments, false, true) else { return };
+        let starts_elsewhere =
+            other.cycles.first().is_some_and(|first| !literal.cycles[0].contains(&first[0]));
+        if starts_elsewhere
+            && Permutation::from_cycles(&literal.cycles) == Permutation::from_cycles(&other.cycles)
+        {
+            let first = quoted(link.span.text());
+            let warning =
+                Diagnostic::warning(format!("this is {first} again, spelt by other stickers"))
+                    .note("a cycle moves whole pieces, so the two together move them twice")
+                    .hint(format!("write {first} alone, or put `*` between the two to mean both"));
+            self.warnings.push(warning.at(&next.span));
+        }
+    }
+
+    /// To GAP `(1,2)(3,4)` is one value, so a power of it or by it takes both cycles.
+    /// `previous` and `link` are cycles, and `next` follows them.
+    pub(super) fn warn_if_parted(
+        &mut self,
+        previous: &Link<Expr>,
+        link: &Link<Expr>,
+        next: Option<&Link<Expr>>,
+    ) {
+        let is_exponent = |link: &Link<Expr>| matches!(link.joint, Joint::Power { .. });
+        let touch =
+            previous.suffixes.is_empty() && previous.span.range().end == link.span.range().start;
+        let (message, span) = match touch {
+            true if is_exponent(previous) => {
+                ("only this cycle is the exponent, not those after it", &previous.span)
+            }
+            true if !link.suffixes.is_empty() || next.is_some_and(is_exponent) => {
+                ("the power takes only this cycle, not those before it", &link.span)
+            }
+            _ => return,
+        };
+        let hint = "put parentheses around all the cycles to take them together, or a space to keep them apart";
+        self.warnings.push(Diagnostic::warning(message).at(span).hint(hint));
+    }
+
+    /// Blindfold solvers write the cycle `(ufr ufl ldf)` in capitals, which here spell moves.
+    pub(super) fn warn_if_capital_places(&mut self, arguments: &[Argument<Expr>]) {
+        let ([Argument { value, .. }], Some(puzzle)) = (arguments, self.scope.puzzle()) else {
+            return;
+        };
+        let words = value.span.text().split_whitespace();
+        let is_place = |word: &str| {
+            let is_capitals =
+                (2..10).contains(&word.len()) && word.bytes().all(|b| b.is_ascii_uppercase());
+            is_capitals
+                && puzzle.layout.place(&word.to_lowercase()).is_some()
+                && self.name(word).is_none()
+        };
+        if matches!(value.kind, ExprKind::Chain(_))
+            && words.clone().all(is_place)
+            && words.count() > 1
+        {
+            let cycle = quoted(&format!("({})", value.span.text().to_lowercase()));
+            let warning = Diagnostic::warning("these words are read as moves, not as places")
+                .hint(format!("a cycle of pieces is written in lower case: {cycle}"));
+            self.warnings.push(warning.at(&value.span));
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Values as places: lists of them, and the cycles through them.
+
+use rustc_hash::FxHashSet;
+
+use super::Value;
+use crate::base::{Result, bail, error};
+use crate::perm::Point;
+use crate::puzzle::Owner;
+use crate::syntax::tree::Sign;
+
+/// Some stickers of one puzzle, or some plain numbers.
+pub struct Places {
+    pub owner: Owner,
+    pub points: Vec<Point>,
+}
+
+impl Places {
+    /// Reads all places or all numbers. The numbers are points of `context`, if it has points.
+    pub fn of(items: &[Value], context: &Owner) -> Result<Self> {
+        if let Some(first @ Value::Place(..)) = items.first() {
+            let owner = first.owner();
+            let sticker = |item: &Value| match item {
+                Value::Place(_, sticker) => {
+                    owner.join(|| None, &item.owner(), || None).map(|_| *sticker)
+                }
+                _ => bail!("expected only places, but one item is {}", item.kind()),
+            };
+            let points = items.iter().map(sticker).collect::<Result<_>>()?;
+            return Ok(Self { owner, points });
+        }
+        let number = |item: &Value| match item {
+            Value::Number(_) => item.numbered_point(),
+            _ => {
+                bail!("expected all places or all numbered points, but one item is {}", item.kind())
+            }
+        };
+        let points: Vec<Point> = items.iter().map(number).collect::<Result<_>>()?;
+        let numbered = context.0.as_ref().filter(|puzzle| !puzzle.layout.is_named());
+        numbered.map_or(Ok(()), |puzzle| puzzle.admit(points.iter().copied()))?;
+        Ok(Self { owner: Owner(numbered.cloned()), points })
+    }
+
+    /// Reads a list of places, or a single one, that must be of the puzzle `owner`.
+    pub fn on(value: &Value, owner: &Owner) -> Result<Vec<Point>> {
+        let places = match value {
+            Value::List(items) => Self::of(items, owner)?,
+            Value::Place(..) | Value::Number(_) => Self::of(std::slice::from_ref(value), owner)?,
+            _ => return Err(value.mismatch("a place or a list of places")),
+        };
+        if owner.0.is_none() && places.owner.0.is_some() {
+            bail!("expected numbered points here, not the places of a puzzle");
+        }
+        places.owner.join(|| places.points.iter().copied(), owner, || None)?;
+        Ok(places.points)
+    }
+}
+
+/// The sign that starts a twisted cycle, and the count on it.
+#[derive(Clone, Copy)]
+pub struct Twist {
+    pub sign: Sign,
+    pub count: Option<u32>,
+}
+
+/// The sticker cycles of the cycle through `items`, closing with `twist`, and their puzzle.
+pub fn cycle_of(
+    items: &[Value],
+    twist: Option<Twist>,
+    context: &Owner,
+) -> Result<(Owner, Vec<Vec<Point>>)> {
+    let Places { owner, points } = Places::of(items, context)?;
+    if let Some(layout) = owner.layout().filter(|layout| layout.is_named()) {
+        let ways = points.first().map_or(0, |&place| layout.whole_place(place).len());
+        let steps = match twist {
+            None => 0,
+            Some(Twist { count: None, .. }) if ways > 3 => {
+                return Err(error!("this piece can lie in {ways} ways, so its sign needs a count")
+                    .hint(
+                        "`(+1 a b)` is one step clockwise, and so is `cycle({a, b}, twist: 1)`",
+                    ));
+            }
+            Some(Twist { sign, count }) => {
+                i64::from(count.unwrap_or(1)) * if sign == Sign::Plus { 1 } else { -1 }
+            }
+        };
+        let cycles = layout.twisted_cycle(&points, steps)?;
+        return Ok((owner, cycles));
+    }
+    if twist.is_some_and(|twist| twist.count != Some(0)) {
+        bail!("a cycle of numbered points takes no sign, and no point is negative");
+    }
+    let mut seen = FxHashSet::default();
+    if let Some(repeat) = points.iter().find(|&&point| !seen.insert(point)) {
+        bail!("the point {repeat} comes twice in this cycle");
+    }
+    Ok((owner, vec![points]))
+}

@@ -1,0 +1,38 @@
+//! Points gathered into classes, by union-find.
+
+use super::Point;
+
+/// Each point links to a lesser one of its class, or to itself if it is the least.
+pub struct Classes(Vec<Point>);
+
+impl Classes {
+    /// The first `degree` points, each alone.
+    pub fn new(degree: usize) -> Self {
+        Self((0..degree as Point).collect())
+    }
+
+    /// The classes that [`Classes::into_least`] described.
+    pub fn from_least(least: Vec<Point>) -> Self {
+        Self(least)
+    }
+
+    fn least(&mut self, mut point: Point) -> Point {
+        while self.0[point as usize] != point {
+            // Halving the path keeps later walks short.
+            self.0[point as usize] = self.0[self.0[point as usize] as usize];
+            point = self.0[point as usize];
+        }
+        point
+    }
+
+    pub fn join(&mut self, a: Point, b: Point) {
+        let (a, b) = (self.least(a), self.least(b));
+        self.0[a.max(b) as usize] = a.min(b);
+    }
+
+    /// By point, the least point of its class.
+    pub fn into_least(mut self) -> Vec<Point> {
+        (0..self.0.len()).for_each(|point| self.0[point] = self.0[self.0[point] as usize]);
+        self.0
+    }
+}
