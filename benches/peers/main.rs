@@ -11,8 +11,12 @@ fn main() {
     // Any other argument picks the sections whose names hold it. Cargo itself passes `--bench`.
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let sections: [(&str, fn()); 3] =
-        [("startup", startup::run), ("maneuvers", maneuvers::run), ("groups", groups::run)];
+    let sections: [(&str, fn()); 4] = [
+        ("startup", startup::run),
+        ("maneuvers", maneuvers::run),
+        ("cube", groups::run),
+        ("larger", groups::run_larger),
+    ];
     println!("| Work | twyst | Peer | Ratio | Target |\n| --- | --- | --- | --- | --- |");
     for (name, run) in sections {
         if wanted.is_empty() || wanted.iter().any(|word| name.contains(word.as_str())) {

@@ -3,13 +3,27 @@
 use std::fmt;
 use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub struct Source {
     pub name: String,
     pub text: String,
     /// The file that the text came from; its imports are relative to this.
     pub path: Option<PathBuf>,
+    line_ends: OnceLock<Vec<u32>>,
+}
+
+impl Source {
+    /// Where each line's last byte is. Found once, since a long file may have many diagnostics.
+    fn line_ends(&self) -> &[u32] {
+        self.line_ends.get_or_init(|| {
+            let bytes = self.text.as_bytes();
+            let ends_line = |&at: &usize| {
+                bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'))
+            };
+            (0..bytes.len()).filter(ends_line).map(|at| at as u32).collect()
+        })
+    }
 }
 
 /// A stretch of a source text. It keeps that text alive.
@@ -24,7 +38,8 @@ impl Span {
     /// All of a new source text.
     pub(crate) fn whole(name: &str, text: String, path: Option<PathBuf>) -> Self {
         let end = text.len();
-        let source = Arc::new(Source { name: name.to_owned(), text, path });
+        let source =
+            Arc::new(Source { name: name.to_owned(), text, path, line_ends: OnceLock::new() });
         Self { source, start: 0, end: 0 }.with_range(0..end)
     }
 
@@ -95,8 +110,7 @@ impl Span {
 
     /// The line that the span starts on, counted from 1. LF, CRLF and CR each end a line.
     pub fn line(&self) -> usize {
-        let before = self.before();
-        1 + before.matches(['\n', '\r']).count() - before.matches("\r\n").count()
+        self.source.line_ends().partition_point(|&end| end < self.start) + 1
     }
 
     /// The character of that line that the span starts on, counted from 1.

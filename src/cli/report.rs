@@ -8,8 +8,6 @@ use crate::base::{Diagnostic, DiagnosticKind, Span};
 
 /// How many characters of a long line are shown before a span, of it, and after it.
 const WINDOW: [usize; 3] = [50, 80, 30];
-/// Drawing a line takes memory for every line above it.
-const LAST_LINE_DRAWN: usize = 1_000_000;
 
 /// The diagnostic in colour, without a final newline.
 pub fn render(diagnostic: &Diagnostic) -> String {
@@ -20,13 +18,9 @@ pub fn render(diagnostic: &Diagnostic) -> String {
         DiagnosticKind::Error | DiagnosticKind::OverBudget => ("error", Color::Red),
     };
     let message = harmless(diagnostic.message());
-    let plain = format!("{} {message}", painted(FAULT, &format!("{title}:")));
     let mut lines = vec![match diagnostic.span() {
-        Some(span) if span.line() > LAST_LINE_DRAWN => {
-            format!("{plain}\n  at {}", harmless(&span.to_string()))
-        }
         Some(span) => framed(ReportKind::Custom(title, colour), colour, &message, span),
-        None => plain,
+        None => format!("{} {message}", painted(FAULT, &format!("{title}:"))),
     }];
     let remark =
         |label: &str, text: &str| format!("  {} {}", painted(STRONG, label), harmless(text));
@@ -42,8 +36,6 @@ pub fn render(diagnostic: &Diagnostic) -> String {
 
 fn framed(kind: ReportKind, colour: Color, message: &str, span: &Span) -> String {
     let [before, marked, after] = window(span);
-    // ariadne numbers a line by counting those before it, so they are there, but empty.
-    let before = "\n".repeat(span.line() - 1) + &before;
     let name = harmless(span.source_name());
     let place = (name.as_str(), before.len()..before.len() + marked.len());
     let report = Report::build(kind, place.clone())
@@ -54,11 +46,24 @@ fn framed(kind: ReportKind, colour: Color, message: &str, span: &Span) -> String
     _ = report
         .finish()
         .write((name.as_str(), Source::from(format!("{before}{marked}{after}"))), &mut drawn);
-    // It saw only the window, so its column may be off.
-    let seen = before.trim_start_matches('\n').chars().count() + 1;
-    let [seen, real] =
-        [seen, span.column()].map(|column| format!("{name}:{}:{column} ", span.line()));
-    String::from_utf8_lossy(&drawn).replacen(&seen, &real, 1).trim_end().to_owned()
+    relocated(&String::from_utf8_lossy(&drawn), before.chars().count() + 1, span)
+}
+
+/// ariadne saw only the window, and took it for line 1. This puts in the true line and column.
+fn relocated(frame: &str, column_seen: usize, span: &Span) -> String {
+    let (line, column) = (span.line(), span.column());
+    let wider = line.ilog10() as usize;
+    let rows = frame.lines().enumerate().map(|(row, text)| match row {
+        0 => text.to_owned(),
+        1 => {
+            " ".repeat(wider)
+                + &text.replacen(&format!(":1:{column_seen} "), &format!(":{line}:{column} "), 1)
+        }
+        3 => text.replacen("1 │", &format!("{line} │"), 1),
+        _ if text.contains('╯') => text.replacen('─', &"─".repeat(wider + 1), 1),
+        _ => " ".repeat(wider) + text,
+    });
+    Vec::from_iter(rows).join("\n")
 }
 
 /// The span's line, in three parts of bounded length. ariadne would print a line of any length.

@@ -12,11 +12,10 @@ use super::transversal::Transversals;
 use crate::base::{Budget, Result, deep};
 use crate::perm::{Permutation, Point};
 
-/// So many generators are taken at once. Any more are taken one by one, since most of a long list
-/// add nothing.
-const FIRST_BATCH: usize = 8;
+/// More generators than this are first stood in for by random elements.
+const FEW_GENERATORS: usize = 8;
 /// How many random elements a level starts on.
-const SEEDS: usize = 2;
+const SEEDS: usize = 3;
 
 #[derive(Debug)]
 pub struct Chain {
@@ -49,13 +48,16 @@ impl Chain {
     ) -> Result<Self> {
         let mut chain = Self::trivial(generators.iter().map(Permutation::width).max().unwrap_or(0));
         first_points.iter().for_each(|&point| chain.add_level(point));
-        let mut moving = generators.iter().filter(|generator| !generator.is_identity());
-        let first =
-            Vec::from_iter(moving.by_ref().take(FIRST_BATCH).map(|g| g.with_width(chain.width)));
+        let mut first = match generators.len() {
+            ..=FEW_GENERATORS => generators.to_vec(),
+            _ => chain.random_elements(generators, true, budget)?,
+        };
+        first.retain(|generator| !generator.is_identity());
         if !first.is_empty() {
+            let first = first.iter().map(|generator| generator.with_width(chain.width)).collect();
             chain.add_generators(0, first, budget)?;
         }
-        for generator in moving {
+        for generator in generators {
             chain.extend(generator, budget)?;
         }
         Ok(chain)
@@ -115,18 +117,27 @@ impl Chain {
     /// Starts the next level on a few random elements. They nearly always generate all of it, where
     /// Schreier generators taken as they come would each add a little, and each need testing.
     fn seed_next_level(&mut self, depth: usize, budget: &Budget) -> Result<()> {
-        let generators = &self.levels[depth].generators;
-        let (mut mixer, steps) = (Mixer::new(generators, 2), 3 * generators.len());
         let mut seeds = Vec::new();
-        for _ in 0..SEEDS {
-            budget.spend(2 * steps * self.width)?;
-            seeds.extend(self.uncovered(depth, mixer.advance(steps).clone(), budget)?);
+        for element in self.random_elements(&self.levels[depth].generators, depth == 0, budget)? {
+            seeds.extend(self.uncovered(depth, element, budget)?);
         }
         if seeds.is_empty() {
             Ok(())
         } else {
             deep(|| self.add_generators(depth + 1, seeds, budget))
         }
+    }
+
+    /// A user's own generators may each disturb little, and take longer to mix than later ones.
+    fn random_elements(
+        &self,
+        generators: &[Permutation],
+        are_users: bool,
+        budget: &Budget,
+    ) -> Result<Vec<Permutation>> {
+        let mut mixer = Mixer::new(generators, SEEDS, budget)?;
+        let steps = generators.len() * if are_users { 3 * self.width.ilog2() as usize } else { 4 };
+        (0..SEEDS).map(|_| mixer.advance(steps, budget).cloned()).collect()
     }
 
     fn cover(&mut self, depth: usize, element: Permutation, budget: &Budget) -> Result<()> {

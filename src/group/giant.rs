@@ -41,11 +41,15 @@ impl Giant {
 
         // About one element of a giant in log2(n) is a witness.
         let pool = group.generators.len().max(8);
-        budget.allocate::<Point>(pool * group.width())?;
-        let mut mixer = Mixer::new(&group.generators, pool);
+        let mut mixer = Mixer::new(&group.generators, pool, budget)?;
         for _ in 0..(32 + 2 * pool) * n.ilog2() as usize {
             budget.spend(8 * group.width())?;
-            if mixer.advance(1).cycle_type().first().is_some_and(|&longest| is_witness(longest)) {
+            if mixer
+                .advance(1, budget)?
+                .cycle_type()
+                .first()
+                .is_some_and(|&longest| is_witness(longest))
+            {
                 let only_even = group.generators.iter().all(Permutation::is_even);
                 return Ok(Some(Self { points, only_even }));
             }

@@ -5,7 +5,8 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use crate::perm::Permutation;
+use crate::base::{Budget, Result};
+use crate::perm::{Permutation, Point};
 
 pub struct Mixer {
     pool: Vec<Permutation>,
@@ -15,20 +16,19 @@ pub struct Mixer {
 
 impl Mixer {
     /// There must be a generator. The same generators always give the same elements.
-    pub fn new(generators: &[Permutation], least_pool: usize) -> Self {
-        let pool = generators
-            .iter()
-            .cycle()
-            .take(generators.len().max(least_pool).max(2))
-            .cloned()
-            .collect();
-        Self { pool, element: generators[0].clone(), rng: Xoshiro256PlusPlus::seed_from_u64(0) }
+    pub fn new(generators: &[Permutation], least_pool: usize, budget: &Budget) -> Result<Self> {
+        let size = generators.len().max(least_pool).max(2);
+        let width = generators.iter().map(Permutation::width).max().unwrap_or(0);
+        budget.allocate::<Point>(size * width)?;
+        let pool = generators.iter().cycle().take(size).map(|g| g.with_width(width)).collect();
+        Ok(Self { pool, element: generators[0].clone(), rng: Xoshiro256PlusPlus::seed_from_u64(0) })
     }
 
     /// Takes `steps` steps, each of two products, and gives the element reached.
-    pub fn advance(&mut self, steps: usize) -> &Permutation {
+    pub fn advance(&mut self, steps: usize, budget: &Budget) -> Result<&Permutation> {
         let size = self.pool.len();
         for _ in 0..steps {
+            budget.spend(self.element.width())?;
             let replaced = self.rng.random_range(0..size);
             let factor = (replaced + self.rng.random_range(1..size)) % size;
             if let Ok([replaced, factor]) = self.pool.get_disjoint_mut([replaced, factor]) {
@@ -36,6 +36,6 @@ impl Mixer {
                 self.element.append(replaced);
             }
         }
-        &self.element
+        Ok(&self.element)
     }
 }

@@ -141,6 +141,13 @@ fn a_transitive_group_with_blocks_is_no_giant() -> Result<()> {
 }
 
 #[test]
+fn generators_that_random_elements_miss_are_still_taken() -> Result<()> {
+    let exchanges = Group::new((0..20).map(|k| cycle([2 * k, 2 * k + 1])).collect());
+    assert_eq!(exchanges.order(&Budget::default())?, (1u32 << 20).into());
+    Ok(())
+}
+
+#[test]
 fn random_elements_are_uniform() -> Result<()> {
     let mut rng = seeded(5);
     let group = Group::new(vec![cycle(0..4), cycle([0, 1])]);

@@ -183,7 +183,10 @@ impl Builder<'_> {
         let stands_alone = |link: &Link<Expr>| {
             link.sign.is_none()
                 && link.suffixes.is_empty()
-                && !matches!(link.operand.kind, ExprKind::Word | ExprKind::Parens(_))
+                && !matches!(
+                    link.operand.kind,
+                    ExprKind::Word | ExprKind::Run | ExprKind::Parens(_)
+                )
         };
         if matches!(&links[..], [only] if stands_alone(only)) {
             return Ok(links.swap_remove(0).operand);

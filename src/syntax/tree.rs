@@ -93,7 +93,7 @@ pub enum ExprKind {
     Text(String),
     /// A name, or names run together, perhaps behind a layer prefix.
     Word,
-    /// Words with at most a prime each; see [`super::tokens::run_words`]. Another word follows.
+    /// Words with at most a prime each; see [`super::tokens::run_words`].
     Run,
     Parens(Vec<Argument<Expr>>),
     Commutator(Box<[Expr; 2]>),

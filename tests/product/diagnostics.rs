@@ -23,6 +23,12 @@ fn a_long_line_is_shown_through_a_window() {
 }
 
 #[test]
+fn the_frame_fits_a_long_line_number() {
+    let said = piped(&[], format!("{}R Q", "\r\n".repeat(1233))).err;
+    insta::assert_snapshot!(said);
+}
+
+#[test]
 fn every_kind_of_nesting_has_its_limit() {
     let nested = |open: &str, inside: &str, close: &str, depth| {
         piped(&[], format!("{}{inside}{}", open.repeat(depth), close.repeat(depth)))
