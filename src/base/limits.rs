@@ -1,5 +1,8 @@
 //! The sizes past which twyst refuses. `docs/limits.md` states them for users.
 
+use super::wording::{byte_size, with_commas};
+use super::{Diagnostic, Result, bail, error};
+
 /// Brackets, operators and lists inside one another.
 pub const NESTING: usize = 1_000;
 /// Function calls under way at once.
@@ -20,3 +23,16 @@ pub const INTEGER_DIGITS: usize = 1_000_000;
 pub const MOVES: u64 = 50_000_000;
 /// Items in a list, counting those of the lists inside it.
 pub const LIST_ITEMS: usize = 50_000_000;
+
+/// Refuses a program or a string of `bytes` bytes if it is past the limit.
+pub fn check_text(bytes: usize) -> Result<()> {
+    if bytes > SOURCE_BYTES {
+        bail!("this text is too long: the limit is {}", byte_size(SOURCE_BYTES));
+    }
+    Ok(())
+}
+
+/// The error for passing [`NESTING`].
+pub fn too_deep() -> Diagnostic {
+    error!("this is nested too deep: the limit is {} levels", with_commas(NESTING))
+}

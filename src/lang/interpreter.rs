@@ -7,6 +7,7 @@ use rand::rngs::{ChaCha8Rng, SysRng};
 
 use super::advice::advise;
 use super::eval::Machine;
+use super::load::cannot_read;
 use super::scope::Scope;
 use super::statement::Mode;
 use super::value::Value as Stored;
@@ -80,8 +81,7 @@ impl Interpreter {
     /// Runs the program in a file that `host` reads.
     pub fn run_file(&mut self, path: &Path, host: &mut dyn Host, budget: &Budget) -> Result<Value> {
         let name = path.display().to_string();
-        let (path, bytes) =
-            host.read_file(path).map_err(|why| super::load::unreadable(&name, &why))?;
+        let (path, bytes) = host.read_file(path).map_err(|why| cannot_read(&name, &why))?;
         let text = syntax::decode(&bytes).map_err(|why| {
             error!("cannot read {name}: {}", why.message()).maybe_hint(why.hints().first())
         })?;

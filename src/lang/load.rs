@@ -14,7 +14,7 @@ use crate::base::{At, Diagnostic, Result, Span, bail, deep, error, limits};
 use crate::syntax::tree::{Argument, Expr, Name};
 use crate::syntax::{self, quote};
 
-pub fn unreadable(name: &str, why: &io::Error) -> Diagnostic {
+pub fn cannot_read(name: &str, why: &io::Error) -> Diagnostic {
     match why.kind() {
         io::ErrorKind::NotFound => error!("cannot read {name}: there is no such file"),
         io::ErrorKind::IsADirectory => error!("cannot read {name}: it is a folder"),
@@ -96,7 +96,7 @@ impl Machine<'_> {
                 let module = library::find(path.text.strip_suffix(".twy").unwrap_or(&path.text));
                 return match module.filter(|_| is_absent) {
                     Some(module) => Ok((self.run_module(module)?, None)),
-                    None => Err(unreadable(&name, &why).at(&path.span)),
+                    None => Err(cannot_read(&name, &why).at(&path.span)),
                 };
             }
         };

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::maneuver::Form;
 use super::{Maneuver, Move, Subgroup};
+use crate::base::numbers::check_bits;
 use crate::base::wording::quoted;
 use crate::base::{Budget, Result, bail, deep, error};
 use crate::perm::Permutation;
@@ -96,7 +97,7 @@ impl Maneuver {
                 }
             };
             budget.spend(30 + made.bits() as usize)?;
-            crate::base::numbers::check_bits(made.bits())?;
+            check_bits(made.bits())?;
             total.made += made;
             total.undone += undone;
         }

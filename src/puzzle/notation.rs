@@ -7,8 +7,8 @@ use num_traits::{One, Signed};
 
 use super::maneuver::Form;
 use super::{Element, Maneuver, Move, Puzzle};
-use crate::base::wording::{byte_size, with_commas};
-use crate::base::{Budget, Result, bail, deep, error, limits};
+use crate::base::wording::with_commas;
+use crate::base::{Budget, Result, deep, error, limits};
 
 impl Element {
     /// A maneuver's moves, or a bare permutation's cycles.
@@ -62,9 +62,7 @@ impl Writer<'_> {
     }
 
     fn form(&mut self, form: &Form) -> Result<()> {
-        if self.text.len() > limits::SOURCE_BYTES {
-            bail!("this text is too long: the limit is {}", byte_size(limits::SOURCE_BYTES));
-        }
+        limits::check_text(self.text.len())?;
         match form {
             Form::Turn(turn, count) => self.turn(turn, count),
             Form::Inline(inner) => deep(|| self.sequence(inner)),

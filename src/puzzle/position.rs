@@ -1,5 +1,6 @@
 //! Positions as people list them: what sits in each place, and facelet strings.
 
+use super::layout::Piece;
 use super::{Layout, Puzzle};
 use crate::base::wording::{counted, one_of, quoted};
 use crate::base::{Result, bail, error};
@@ -168,7 +169,7 @@ impl Puzzle {
         }
         let position = layout.arrangement(landings)?;
         // A mirror reflects every corner. Anything between is a misread sticker.
-        let is_reflected = |piece: &&super::layout::Piece| {
+        let is_reflected = |piece: &&Piece| {
             let first = piece.stickers[0];
             position.image(layout.turned(first, 1)) != layout.turned(position.image(first), 1)
         };

@@ -2,14 +2,11 @@
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use crate::base::wording::byte_size;
-use crate::base::{Result, bail, error, limits};
+use crate::base::{Result, error, limits};
 
 /// Reads UTF-8 and UTF-16, with or without a byte order mark, and otherwise Windows-1252.
 pub fn decode(bytes: &[u8]) -> Result<String> {
-    if bytes.len() > limits::SOURCE_BYTES {
-        bail!("this source is too large: the limit is {}", byte_size(limits::SOURCE_BYTES));
-    }
+    limits::check_text(bytes.len())?;
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or(match bytes {
         // A program starts with an ASCII character, whose other half in UTF-16 is zero.
         [1..=255, 0, ..] => (UTF_16LE, 0),

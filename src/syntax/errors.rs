@@ -5,17 +5,13 @@ use pest::error::{Error, ErrorVariant, InputLocation};
 use super::Rule;
 use super::characters::{DECLARATIONS, KEYWORDS};
 use super::tokens::{Imbalance, Kind, Token, closer, imbalance, tokens};
-use crate::base::wording::{did_you_mean, one_of, quoted, with_commas};
+use crate::base::wording::{did_you_mean, one_of, quoted};
 use crate::base::{At, Diagnostic, Span, error, limits};
-
-pub fn too_deep() -> Diagnostic {
-    error!("this is nested too deep: the limit is {} levels", with_commas(limits::NESTING))
-}
 
 pub fn explain(error: &Error<Rule>, source: &Span) -> Diagnostic {
     let (InputLocation::Pos(position) | InputLocation::Span((position, _))) = error.location;
     let ErrorVariant::ParsingError { positives: expected, .. } = &error.variant else {
-        return too_deep().at(&source.part(position..position + 1));
+        return limits::too_deep().at(&source.part(position..position + 1));
     };
     let text = source.text();
     let mut previous = None;

@@ -5,7 +5,6 @@ use pest::iterators::Pair;
 use super::Rule;
 use super::build::{Builder, Children};
 use super::characters::{is_word_char, normalised, prefix_length, superscript};
-use super::errors::too_deep;
 use super::tree::*;
 use crate::base::numbers::parse_integer;
 use crate::base::wording::quoted;
@@ -63,7 +62,7 @@ impl Builder<'_> {
 
     fn nested(&mut self, row: &mut Row, above: Precedence) -> Result<Expr> {
         if self.depth > limits::NESTING {
-            return Err(too_deep().at(&self.span(&row[0]).part(0..1)));
+            return Err(limits::too_deep().at(&self.span(&row[0]).part(0..1)));
         }
         self.depth += 1;
         let expression = deep(|| self.operation(row, above));
@@ -141,7 +140,7 @@ impl Builder<'_> {
                         links.last().is_some_and(|last| matches!(last.joint, Joint::Power { .. }));
                     tower = if is_exponent { tower + 1 } else { 1 };
                     if tower > limits::NESTING {
-                        return Err(too_deep().at(&part_span));
+                        return Err(limits::too_deep().at(&part_span));
                     }
                     joint = Joint::Power { after_space: !touches };
                     continue;
@@ -271,7 +270,7 @@ impl Builder<'_> {
         let mut clauses = Vec::new();
         for clause in parts {
             if clauses.len() >= limits::NESTING {
-                return Err(too_deep().at(&self.span(&clause)));
+                return Err(limits::too_deep().at(&self.span(&clause)));
             }
             let mut parts = Children::of(clause);
             clauses.push(match parts.optional(Rule::name) {

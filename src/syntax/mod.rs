@@ -15,8 +15,8 @@ use pest::Parser;
 pub use decode::decode;
 pub use strings::quote;
 
-use crate::base::wording::{byte_size, with_commas};
-use crate::base::{Budget, Result, Span, bail, limits};
+use crate::base::wording::with_commas;
+use crate::base::{At, Budget, Result, Span, bail, limits};
 use tree::Statement;
 
 #[derive(pest_derive::Parser)]
@@ -31,9 +31,7 @@ const BYTES_PER_TOKEN: usize = 600;
 /// Parses the whole of `source`.
 pub fn parse(source: &Span, budget: &Budget) -> Result<Vec<Statement>> {
     let (text, start) = (source.text(), source.part(0..0));
-    if text.len() > limits::SOURCE_BYTES {
-        bail!(&start => "this source is too large: the limit is {}", byte_size(limits::SOURCE_BYTES));
-    }
+    limits::check_text(text.len()).at(&start)?;
     // The parser cannot be stopped, so a large source is weighed first.
     if text.len() > 1 << 16 {
         let tokens = tokens::weigh(text);

@@ -22,7 +22,9 @@ struct Topic {
 const TOPICS: &[Topic] = &[
     Topic {
         names: &["notation", "maneuvers"],
-        summary: "Moves read from left to right, with or without spaces. A prime inverts and a count repeats. `[A, B]` is `A B A' B'` and `[A: B]` is `A B A'`. `alg(\"…\")` reads text pasted from elsewhere.",
+        summary: "Moves read from left to right, with or without spaces. A prime inverts and a \
+            count repeats. `[A, B]` is `A B A' B'` and `[A: B]` is `A B A'`. `alg(\"…\")` \
+            reads text pasted from elsewhere.",
         examples: &[
             ("RUR'U' == [R, U]", "true"),
             ("expand([F: (R U)2])", "F R U R U F'"),
@@ -32,7 +34,9 @@ const TOPICS: &[Topic] = &[
     },
     Topic {
         names: &["cycles"],
-        summary: "A cycle says where things go. With named pieces it moves whole pieces, and a name's first face picks the sticker. `+` means that the piece comes back to the start turned clockwise, and `-` anticlockwise.",
+        summary: "A cycle says where things go. With named pieces it moves whole pieces, and a \
+            name's first face picks the sticker. `+` means that the piece comes back to the \
+            start turned clockwise, and `-` anticlockwise.",
         examples: &[
             ("effect([R, U])", "(+urf rdf)(-ulb rub)(ur ub fr)"),
             ("(+urf)(-dlb) in group()", "true"),
@@ -41,7 +45,8 @@ const TOPICS: &[Topic] = &[
     },
     Topic {
         names: &["groups", "in"],
-        summary: "`<R, U>` is the group that those moves generate. `in` tests membership, of a list too, and `<=` tests for a subgroup. `G'` is the derived subgroup.",
+        summary: "`<R, U>` is the group that those moves generate. `in` tests membership, of a \
+            list too, and `<=` tests for a subgroup. `G'` is the derived subgroup.",
         examples: &[
             ("order(<R2, U2>)", "12"),
             ("U in <R, L, F, B, D>", "true"),
@@ -50,7 +55,8 @@ const TOPICS: &[Topic] = &[
     },
     Topic {
         names: &["lists", "for"],
-        summary: "Braces make lists, which count from 1. `a..b` is a list of integers, `+` joins two lists, and `x |> f` is `f(x)`.",
+        summary: "Braces make lists, which count from 1. `a..b` is a list of integers, `+` joins \
+            two lists, and `x |> f` is `f(x)`.",
         examples: &[
             ("{order(R^k U) for k in 1..3 if k != 2}", "{105, 63}"),
             ("corners[1]", "urf"),
@@ -59,7 +65,9 @@ const TOPICS: &[Topic] = &[
     },
     Topic {
         names: &["metrics", "htm", "qtm", "stm", "etm", "forward"],
-        summary: "Ways to count moves. In `htm` any turn of a face is 1 and a slice is 2. `qtm` counts quarter turns, and `forward` does so without inverses. In `stm` a slice is 1. `etm` counts every move, rotations too.",
+        summary: "Ways to count moves. In `htm` any turn of a face is 1 and a slice is 2. `qtm` \
+            counts quarter turns, and `forward` does so without inverses. In `stm` a slice \
+            is 1. `etm` counts every move, rotations too.",
         examples: &[(
             "{length(M2 U' x, metric: m) for m in {htm, qtm, forward, stm, etm}}",
             "{3, 5, 7, 2, 3}",
@@ -67,12 +75,14 @@ const TOPICS: &[Topic] = &[
     },
     Topic {
         names: &["let"],
-        summary: "`let name = value` gives a name, which then works like a move, even inside a word. `let name = value in …` gives one for just that expression.",
+        summary: "`let name = value` gives a name, which then works like a move, even inside a \
+            word. `let name = value in …` gives one for just that expression.",
         examples: &[("let sexy = [R, U]; Fsexy3F'", "F [R, U]3 F'"), ("let n = 3 in n * n", "9")],
     },
     Topic {
         names: &["fn"],
-        summary: "`fn name(a, b) = …` defines a function, and `fn(a) => …` is one without a name. It keeps the names and the puzzle in force where it is written.",
+        summary: "`fn name(a, b) = …` defines a function, and `fn(a) => …` is one without a name. \
+            It keeps the names and the puzzle in force where it is written.",
         examples: &[
             ("fn twice(m) = m m; twice(R U)", "R U R U"),
             ("map({R, U}, fn(m) => [F: m])", "{[F: R], [F: U]}"),
@@ -80,25 +90,30 @@ const TOPICS: &[Topic] = &[
     },
     Topic {
         names: &["if", "then", "else", "and", "or", "not", "true", "false"],
-        summary: "`if … then … else …` chooses a value. Conditions join with `and`, `or` and `not`.",
+        summary: "`if … then … else …` chooses a value. Conditions join with `and`, `or` and \
+            `not`.",
         examples: &[("if R == U or not solved(R4) then 1 else 2", "2")],
     },
     Topic {
         names: &["use", "import"],
-        summary: "`use` switches to a puzzle: one of `:puzzles`, or the last that a file defines, as in `use \"mine.twy\"`. `import \"algs.twy\"` takes in a file's names and puzzles.",
+        summary: "`use` switches to a puzzle: one of `:puzzles`, or the last that a file defines, \
+            as in `use \"mine.twy\"`. `import \"algs.twy\"` takes in a file's names and \
+            puzzles.",
         examples: &[("use m12; order(M2IM9)", "2")],
     },
     Topic {
         names: &["check", "refute"],
-        summary: "`check` claims that something is true, and `refute` that it is false. A label may come first. `twyst check FILE` counts the verdicts.",
+        summary: "`check` claims that something is true, and `refute` that it is false. A label \
+            may come first. `twyst check FILE` counts the verdicts.",
         examples: &[("check \"RU\": order(R U) == 105; refute R == U; true", "true")],
     },
     Topic {
         names: &["puzzle"],
-        summary: "Defines a puzzle from its numbered `points`, or its `faces` and `pieces`, and then its moves. `:help cube2` shows a whole definition.",
+        summary: "Defines a puzzle from its numbered `points`, or its `faces` and `pieces`, and \
+            then its moves. `:help cube2` shows a whole definition.",
         examples: &[(
-            "puzzle ring(n) { points 1..n; move T = cycle(1..n); move X = (1 2) }; use ring(5); order(group())",
-            "120",
+            "puzzle ring(n) { points 1..n; move T = cycle(1..n) }; use ring(5); order(T)",
+            "5",
         )],
     },
     Topic {
@@ -146,15 +161,10 @@ pub fn on(subject: &str, interpreter: &Interpreter) -> Result<Vec<String>> {
     }
     if let Some(value) = value {
         let text = match &value {
-            Value::Permutation(element) if element.maneuver.is_some() => {
-                format!("with the effect {}", element.effect_text())
-            }
-            _ => value.literal(&Budget::default())?,
+            Value::Permutation(element) => format!("with the effect {}", element.effect_text()),
+            _ => format!("written {}", value.literal(&Budget::default())?),
         };
-        return Ok(wrapped(
-            &format!("{subject} is {}: {}", value.kind(), shorten(&text, 600))
-                .replace(": with", " with"),
-        ));
+        return Ok(wrapped(&format!("{subject} is {} {}", value.kind(), shorten(&text, 600))));
     }
     match subject {
         "" => Ok(overview()),

@@ -52,7 +52,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "orbits",
         parameters: &[Required("G")],
-        summary: "The sets of stickers that the group moves among themselves, without those that it fixes.",
+        summary: "The sets of stickers that the group moves among themselves, without those that \
+            it fixes.",
         examples: &[
             ("orbits(<(1 2), (2 3), (5 6)>)", "{{1, 2, 3}, {5, 6}}"),
             ("map(orbits(<R, U>), size)", "{18, 7, 7}"),
@@ -85,7 +86,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "stabilizer",
         parameters: &[Required("G"), Required("places")],
-        summary: "The subgroup that leaves each of `places` as it is. They are a list, a family such as `corners`, or a single place; a named place stands for its whole piece.",
+        summary: "The subgroup that leaves each of `places` as it is. They are a list, a family \
+            such as `corners`, or a single place; a named place stands for its whole piece.",
         examples: &[
             ("order(stabilizer(group(), edges))", "44089920"),
             ("use m24; order(stabilizer(group(), 0..4))", "48"),
@@ -110,7 +112,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "random",
         parameters: &[Required("from")],
-        summary: "An element of a group or an item of a list, each being equally likely. `--seed` makes the choice repeatable.",
+        summary: "An element of a group or an item of a list, each being equally likely. `--seed` \
+            makes the choice repeatable.",
         examples: &[("random(<R, U>) in <R, U>", "true")],
         body: random,
     },

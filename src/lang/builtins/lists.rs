@@ -14,7 +14,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "size",
         parameters: &[Required("xs")],
-        summary: "The number of items in a list, of characters in a string, or of elements in a group.",
+        summary: "The number of items in a list, of characters in a string, or of elements in a \
+            group.",
         examples: &[("size(corners)", "8")],
         body: |call| match call.get("xs")? {
             Value::List(items) => Ok(items.len().into()),
@@ -29,7 +30,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "range",
         parameters: &[Required("a"), Required("b"), Named("step")],
-        summary: "The integers from `a` as far as `b`, in steps of 1 unless `step:` says otherwise.",
+        summary: "The integers from `a` as far as `b`, in steps of 1 unless `step:` says \
+            otherwise.",
         examples: &[("range(10, 1, step: -3)", "{10, 7, 4, 1}")],
         body: |call| match call.optional::<BigInt>("step")?.unwrap_or(1.into()) {
             step if step == BigInt::ZERO => {
@@ -54,7 +56,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "min",
         parameters: &[Rest("xs"), Named("by")],
-        summary: "The least of its arguments, or of one list. `by:` takes a function, and compares its results instead.",
+        summary: "The least of its arguments, or of one list. `by:` takes a function, and \
+            compares its results instead.",
         examples: &[("min(3, 1, 2)", "1"), ("min({R U, R2 U2}, by: order)", "R2 U2")],
         body: |call| extreme(call, Ordering::Less),
     },
@@ -68,7 +71,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "sort",
         parameters: &[Required("xs"), Named("by")],
-        summary: "A list in ascending order, with ties left as they were. Lists compare item by item, and places as declared. `by:` is as for `min`.",
+        summary: "A list in ascending order, with ties left as they were. Lists compare item by \
+            item, and places as declared. `by:` is as for `min`.",
         examples: &[
             ("sort({3, 1, 2})", "{1, 2, 3}"),
             ("sort({R U, R, R2}, by: order)", "{R2, R, R U}"),
@@ -188,7 +192,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "index_of",
         parameters: &[Required("xs"), Required("x")],
-        summary: "Where `x` first stands in a list, counted from 1. It must be there; `x in xs` tells.",
+        summary: "Where `x` first stands in a list, counted from 1. It must be there; `x in xs` \
+            tells.",
         examples: &[("index_of(edges, uf)", "2")],
         body: |call| match call
             .get::<Value>("x")?

@@ -28,7 +28,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "order",
         parameters: &[Required("x")],
-        summary: "How many repeats of a permutation bring every sticker home, or how many elements a group has.",
+        summary: "How many repeats of a permutation bring every sticker home, or how many \
+            elements a group has.",
         examples: &[("order(R U)", "105"), ("order(<R, U>)", "73483200")],
         body: |call| match call.get("x")? {
             Value::Permutation(element) => Ok(element.permutation.order().into()),
@@ -66,7 +67,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "cycle",
         parameters: &[Required("places"), Named("twist")],
-        summary: "The cycle through a list of points or places. `twist:` turns the piece that many steps clockwise on the closing step.",
+        summary: "The cycle through a list of points or places. `twist:` turns the piece that \
+            many steps clockwise on the closing step.",
         examples: &[("cycle(1..4)", "(1 2 3 4)"), ("cycle({urf, ufl}, twist: -1)", "(-urf ufl)")],
         body: |call| {
             let steps = call.optional::<BigInt>("twist")?.unwrap_or_default();
@@ -81,7 +83,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "stickers",
         parameters: &[Rest("cycles")],
-        summary: "The permutation with these cycles of single stickers. It spells what no twisted cycle can, a piece turned into its mirror image, and it must keep pieces whole.",
+        summary: "The permutation with these cycles of single stickers. It spells what no twisted \
+            cycle can, a piece turned into its mirror image, and it must keep pieces whole.",
         examples: &[
             ("stickers({ur, uf}, {ru, fu})", "(ur uf)"),
             ("stickers({rfu, fur})", "stickers({rfu, fur})"),
@@ -91,7 +94,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "product",
         parameters: &[Required("xs")],
-        summary: "A list of maneuvers one after another, or a list of numbers multiplied. For the empty list it is `()`.",
+        summary: "A list of maneuvers one after another, or a list of numbers multiplied. For the \
+            empty list it is `()`.",
         examples: &[("product({R^k U for k in 1..3})", "R U R2 U R3 U"), ("product(1..5)", "120")],
         body: |call| {
             if let Some(Value::Number(_)) = call.get::<Rc<List>>("xs")?.first() {
@@ -127,7 +131,9 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "simplify",
         parameters: &[Required("m"), Named("metric")],
-        summary: "Spells a maneuver out, then merges and cancels turns of the same move, also across moves that commute with it. With `metric: forward` the result has no inverses.",
+        summary: "Spells a maneuver out, then merges and cancels turns of the same move, also \
+            across moves that commute with it. With `metric: forward` the result has no \
+            inverses.",
         examples: &[
             ("simplify(F B' F2)", "F' B'"),
             ("use m12; simplify(M5 I I M5, metric: forward)", "M10"),
@@ -140,7 +146,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "mirror",
         parameters: &[Required("m"), Optional("mirror")],
-        summary: "A maneuver reflected move by move. The default is the puzzle's first mirror, which on a cube swaps left and right. Any other symmetry will do too.",
+        summary: "A maneuver reflected move by move. The default is the puzzle's first mirror, \
+            which on a cube swaps left and right. Any other symmetry will do too.",
         examples: &[
             ("mirror(R U R' U')", "L' U' L U"),
             ("mirror([F: [R, U]], mirror_fb)", "[B': [R', U']]"),
@@ -150,7 +157,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "length",
         parameters: &[Required("m"), Named("metric"), Named("using")],
-        summary: "The number of moves as written, in `htm` unless another metric is named. `using:` takes a group and counts in its generators instead.",
+        summary: "The number of moves as written, in `htm` unless another metric is named. \
+            `using:` takes a group and counts in its generators instead.",
         examples: &[
             ("{length(M2 U x, metric: m) for m in {htm, qtm, stm, etm}}", "{3, 5, 2, 3}"),
             ("length((R U)3 F', using: <R U, F>)", "2"),
@@ -168,7 +176,9 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "alg",
         parameters: &[Required("text"), Named("lower"), Named("niss"), Named("setup")],
-        summary: "Reads one maneuver as people paste it, or from a link. `lower:` says what `r` is: `\"wide\"`, `\"slice\"` or `\"face\"`. `niss: true` reads parentheses as moves on the inverse. `setup:` says whether a link's set-up comes first.",
+        summary: "Reads one maneuver as people paste it, or from a link. `lower:` says what `r` \
+            is: `\"wide\"`, `\"slice\"` or `\"face\"`. `niss: true` reads parentheses as \
+            moves on the inverse. `setup:` says whether a link's set-up comes first.",
         examples: &[
             ("alg(\"Ri Di R D // insert\")", "R' D' R D"),
             ("alg(\"U: R' D' R, U2\")", "[U: [R' D' R, U2]]"),
@@ -192,7 +202,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "move",
         parameters: &[Required("name")],
-        summary: "The puzzle's move of this name, for a name that cannot be typed or that one of yours hides.",
+        summary: "The puzzle's move of this name, for a name that cannot be typed or that one of \
+            yours hides.",
         examples: &[("move(\"x\")2", "x2")],
         body: |call| {
             let (puzzle, name) = (call.puzzle()?, call.get::<Rc<str>>("name")?);

@@ -50,7 +50,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "factor",
         parameters: &[Required("n")],
-        summary: "The prime factors of a positive integer, as `{prime, exponent}`, ascending. Every group order can be factored.",
+        summary: "The prime factors of a positive integer, as `{prime, exponent}`, ascending. \
+            Every group order can be factored.",
         examples: &[("factor(order(group()))", "{{2, 27}, {3, 14}, {5, 3}, {7, 2}, {11, 1}}")],
         body: |call| {
             let n: BigInt = call.get("n")?;
@@ -66,7 +67,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "log",
         parameters: &[Required("x"), Optional("base")],
-        summary: "The logarithm, natural unless a base is given. It is an integer where that is exact, and otherwise a decimal.",
+        summary: "The logarithm, natural unless a base is given. It is an integer where that is \
+            exact, and otherwise a decimal.",
         examples: &[("log(1024, 2)", "10"), ("round(log(order(group()), 10), 3)", "19.636")],
         body: |call| {
             Ok(number(call)?.log(call.optional::<Number>("base")?.as_ref(), call.budget)?.into())
@@ -89,7 +91,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "round",
         parameters: &[Required("x"), Optional("digits")],
-        summary: "The nearest integer, or the nearest decimal with that many digits after the point. A half goes away from zero.",
+        summary: "The nearest integer, or the nearest decimal with that many digits after the \
+            point. A half goes away from zero.",
         examples: &[("round(5/2)", "3"), ("round(2/3, 4)", "0.6667")],
         body: |call| match call.optional::<BigInt>("digits")?.map(u32::try_from) {
             None | Some(Ok(0)) => Ok(number(call)?.rounded()?.into()),
@@ -100,7 +103,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "text",
         parameters: &[Required("x")],
-        summary: "A value as one plain line. On the same puzzle it reads back as the same value, unless it is a string or a function.",
+        summary: "A value as one plain line. On the same puzzle it reads back as the same value, \
+            unless it is a string or a function.",
         examples: &[
             ("\"order \" + text(order(R))", "order 4"),
             ("let sexy = [R, U]; text(F sexy3 F')", "F [R, U]3 F'"),

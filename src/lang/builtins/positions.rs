@@ -23,7 +23,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "facelets",
         parameters: &[Required("p")],
-        summary: "The colours after `p`, each named by its home face. On a cube they run U R F D L B, row by row.",
+        summary: "The colours after `p`, each named by its home face. On a cube they run U R F D \
+            L B, row by row.",
         examples: &[("use cube2; facelets(R)", "UFUFRRRRFDFDDBDBLLLLUBUB")],
         body: |call| {
             let element: Rc<Element> = call.get("p")?;
@@ -33,7 +34,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "position",
         parameters: &[Required("shown")],
-        summary: "The permutation that shows a board or a facelet string. The moves need not be able to reach it.",
+        summary: "The permutation that shows a board or a facelet string. The moves need not be \
+            able to reach it.",
         examples: &[
             ("use cube2; position(\"UFUF RRRR FDFD DBDB LLLL UBUB\") == R", "true"),
             ("use m12; position(reverse(1..12)) == I", "true"),
@@ -43,7 +45,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "solved",
         parameters: &[Required("p"), Named("up_to")],
-        summary: "Whether the puzzle looks solved after `p`. `up_to:` takes a group, and allows any one of its elements to follow.",
+        summary: "Whether the puzzle looks solved after `p`. `up_to:` takes a group, and allows \
+            any one of its elements to follow.",
         examples: &[("solved((R U)105)", "true"), ("solved(x y, up_to: rotations())", "true")],
         body: |call| {
             let up_to = call.optional::<Rc<Subgroup>>("up_to")?;

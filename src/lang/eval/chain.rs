@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 
 use super::{Locals, Machine};
 use crate::base::wording::{counted, quoted, shorten};
-use crate::base::{At, Budget, Result, Span, bail, error};
+use crate::base::{At, Budget, Diagnostic, Result, Span, bail, error};
 use crate::lang::term::{Parens, Term, TermKind};
 use crate::lang::value::{Number, Places, Twist, Value, cycle_of};
 use crate::perm::Permutation;
@@ -27,7 +27,7 @@ fn span(links: Links) -> Span {
 }
 
 impl Factor<'_> {
-    fn not_a_permutation(&self) -> crate::base::Diagnostic {
+    fn not_a_permutation(&self) -> Diagnostic {
         let span = span(self.links);
         self.value.not_a_permutation(span.text()).at(&span)
     }

@@ -3,6 +3,7 @@
 mod chain;
 mod cycle;
 mod doubts;
+mod factors;
 mod unknown;
 mod word;
 

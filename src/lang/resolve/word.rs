@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::Resolver;
-use super::chain::Factors;
+use super::factors::Factors;
 use crate::base::numbers::parse_integer;
 use crate::base::wording::quoted;
 use crate::base::{At, Result, Span, bail, error, limits};

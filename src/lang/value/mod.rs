@@ -76,7 +76,7 @@ impl Value {
         }
         List::check_size(weight)?;
         if depth > limits::NESTING {
-            bail!("these lists are nested too deep: the limit is {}", with_commas(limits::NESTING));
+            return Err(limits::too_deep());
         }
         Ok(Self::List(Rc::new(List { items, weight, depth, effort })))
     }

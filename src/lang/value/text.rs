@@ -1,8 +1,7 @@
 //! A value's text: one plain line that reads back as the same value.
 
 use super::Value;
-use crate::base::wording::byte_size;
-use crate::base::{Budget, Result, bail, deep, limits};
+use crate::base::{Budget, Result, deep, limits};
 use crate::syntax::quote;
 
 impl Value {
@@ -41,9 +40,7 @@ impl Value {
 
     /// Refuses a string of `bytes` bytes if it is past the limit or the budget.
     pub fn check_text_size(bytes: usize, budget: &Budget) -> Result<()> {
-        if bytes > limits::SOURCE_BYTES {
-            bail!("this text is too long: the limit is {}", byte_size(limits::SOURCE_BYTES));
-        }
+        limits::check_text(bytes)?;
         if bytes > 1 << 20 { budget.reserve(2 * bytes) } else { Ok(()) }
     }
 }

@@ -13,7 +13,7 @@ use super::lexer::{Kind, Token, is_step_name, label_or_setup, lex};
 use super::vocabulary::{Moves, Vocabulary};
 use super::{Lower, Options};
 use crate::base::numbers::parse_integer;
-use crate::base::wording::{quoted, with_commas};
+use crate::base::wording::quoted;
 use crate::base::{At, Budget, Diagnostic, Result, Span, bail, deep, error, limits};
 use crate::puzzle::{Element, Owner, Product, Puzzle};
 use crate::syntax::characters::superscript;
@@ -170,7 +170,7 @@ impl<'a> Reader<'a> {
         inside: impl FnOnce(&mut Self) -> Result<Element>,
     ) -> Result<Element> {
         if self.depth >= limits::NESTING {
-            bail!(&self.span(opener) => "this is nested too deep: the limit is {} levels", with_commas(limits::NESTING));
+            return Err(limits::too_deep().at(&self.span(opener)));
         }
         self.depth += 1;
         let element = deep(|| inside(self));

@@ -1,0 +1,151 @@
+//! Gathering a chain's factors. Known ones that stand side by side are multiplied at once, so that
+//! a long maneuver leaves one constant and not a term for each move.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::cycle::Literal;
+use crate::base::{At, Budget, Result, Span};
+use crate::lang::term::{Term, TermKind};
+use crate::lang::value::Value;
+use crate::puzzle::{Element, Product};
+use crate::syntax::tree::{Joint, Link};
+
+/// The resolved links of a chain so far.
+pub struct Factors<'a> {
+    /// Any span of the chain's source.
+    source: &'a Span,
+    links: Vec<Link<Term>>,
+    /// The known factors since the last link, and the text that they cover.
+    folded: Option<(Folded, Range<usize>)>,
+    /// Cycles that follow those. A row of them is multiplied in one pass, whatever the degree.
+    cycles: Option<(Literal, Range<usize>)>,
+}
+
+enum Folded {
+    /// Shared, not copied.
+    One(Rc<Element>),
+    Several(Product),
+}
+
+impl Folded {
+    fn finish(self) -> Rc<Element> {
+        match self {
+            Self::One(element) => element,
+            Self::Several(product) => Rc::new(product.finish()),
+        }
+    }
+}
+
+impl<'a> Factors<'a> {
+    pub fn new(source: &'a Span) -> Self {
+        Self { source, links: Vec::new(), folded: None, cycles: None }
+    }
+
+    /// Takes a factor that is merely juxtaposed on both sides.
+    #[inline]
+    pub fn fold(
+        &mut self,
+        factor: &Rc<Element>,
+        range: Range<usize>,
+        budget: &Budget,
+    ) -> Result<()> {
+        if self.cycles.is_some() {
+            self.fold_cycles(budget)?;
+        }
+        let Some((folded, covered)) = &mut self.folded else {
+            self.folded = Some((Folded::One(factor.clone()), range));
+            return Ok(());
+        };
+        covered.end = range.end;
+        let pushed = match folded {
+            Folded::Several(product) => product.push(factor, budget),
+            Folded::One(first) => {
+                let mut product = Product::default();
+                let pushed =
+                    product.push(first, budget).and_then(|()| product.push(factor, budget));
+                *folded = Folded::Several(product);
+                pushed
+            }
+        };
+        pushed.map_err(|error| error.at(&self.source.with_range(range)))
+    }
+
+    pub fn add_cycles(
+        &mut self,
+        next: Literal,
+        range: Range<usize>,
+        budget: &Budget,
+    ) -> Result<()> {
+        match &mut self.cycles {
+            Some((row, covered)) if row.owner.0.is_some() == next.owner.0.is_some() => {
+                row.cycles.extend(next.cycles);
+                covered.end = range.end;
+            }
+            _ => {
+                self.fold_cycles(budget)?;
+                self.cycles = Some((next, range));
+            }
+        }
+        Ok(())
+    }
+
+    fn fold_cycles(&mut self, budget: &Budget) -> Result<()> {
+        let Some((row, range)) = self.cycles.take() else { return Ok(()) };
+        self.fold(&Rc::new(row.element()), range, budget)
+    }
+
+    /// Turns what has been folded into a link.
+    fn flush(&mut self, budget: &Budget) -> Result<()> {
+        self.fold_cycles(budget)?;
+        let Some((folded, range)) = self.folded.take() else { return Ok(()) };
+        let span = self.source.with_range(range);
+        let operand = Term {
+            span: span.clone(),
+            kind: TermKind::Constant(Value::Permutation(folded.finish())),
+        };
+        budget.push(
+            &mut self.links,
+            Link { joint: Joint::Juxtaposed, sign: None, operand, suffixes: Vec::new(), span },
+        )
+    }
+
+    pub fn push(&mut self, link: Link<Term>, budget: &Budget) -> Result<()> {
+        self.flush(budget)?;
+        budget.spend(link.operand.kind.effort())?;
+        budget.push(&mut self.links, link)
+    }
+
+    /// The product, if every factor was folded.
+    pub fn take_constant(&mut self) -> Option<Rc<Element>> {
+        self.folded
+            .take_if(|_| self.links.is_empty() && self.cycles.is_none())
+            .map(|(folded, _)| folded.finish())
+    }
+
+    pub fn finish(mut self, budget: &Budget) -> Result<TermKind> {
+        if let Some(constant) = self.take_constant() {
+            return Ok(TermKind::Constant(Value::Permutation(constant)));
+        }
+        self.flush(budget)?;
+        Ok(match &self.links[..] {
+            [only] if only.sign.is_none() && only.suffixes.is_empty() => {
+                self.links.swap_remove(0).operand.kind
+            }
+            _ => TermKind::Chain(self.links),
+        })
+    }
+
+    /// Whether the last factor might be a function, so that parentheses after it might be a call.
+    pub fn might_be_called(&self) -> bool {
+        let is_no_function = |link: &Link<Term>| {
+            matches!(
+                link.operand.kind,
+                TermKind::Constant(Value::Permutation(_) | Value::Number(_))
+            )
+        };
+        self.folded.is_none()
+            && self.cycles.is_none()
+            && !self.links.last().is_none_or(is_no_function)
+    }
+}
