@@ -58,8 +58,12 @@ pub struct Row<'a> {
 }
 
 impl Row<'_> {
+    pub fn ratio(&self) -> Option<f64> {
+        self.peer_seconds.map(|peer| peer / self.seconds)
+    }
+
     pub fn print(&self) {
-        let ratio = self.peer_seconds.map(|peer| peer / self.seconds);
+        let ratio = self.ratio();
         let peer = match self.peer_seconds {
             _ if self.peer.is_empty() => String::new(),
             Some(seconds) => format!("{} {}", self.peer, duration(seconds)),

@@ -75,7 +75,12 @@ pub fn printed(line: &str) -> Json {
 }
 
 fn location(span: &Span) -> Json {
-    json!({ "source": span.source_name(), "line": span.line(), "column": span.column(), "length": span.text().chars().count() })
+    json!({
+        "source": span.source_name(),
+        "line": span.line(),
+        "column": span.column(),
+        "length": span.text().chars().count(),
+    })
 }
 
 pub fn diagnostic(diagnostic: &Diagnostic) -> Json {

@@ -59,16 +59,18 @@ macro_rules! kernel {
 
         $(#[target_feature(enable = $features)])?
         fn sift_at<const W: usize>(images: &[u8], base: &[u8], tables: &[u8]) -> bool {
+            use $crate::perm::kernel::tables::{LOOK_AHEAD, rows_per_table};
             let mut residue: [u8; W] = images.as_chunks().0[0];
             let rows = tables.as_chunks::<W>().0;
-            let tables = rows.chunks_exact($crate::perm::kernel::tables::rows_per_table(W));
-            // Reading a byte back from a shuffle is slow. So the images of the next two base
+            let tables = rows.chunks_exact(rows_per_table(W));
+            // Reading a byte back from a shuffle is slow. So the images of the next few base
             // points are followed as plain numbers, and finding a row never waits for that.
-            let [first, second, later @ ..] = base else { return false };
-            let mut images = [first, second].map(|&point| residue[point as usize % W] as usize);
+            let Some((first, later)) = base.split_first_chunk::<LOOK_AHEAD>() else { return false };
+            let mut images = first.map(|point| residue[point as usize % W] as usize);
             for (rows, &point) in tables.zip(later) {
                 let row = &rows[images[0] % W];
-                images = [images[1], residue[point as usize % W] as usize].map(|at| row[at % W] as usize);
+                let newest = residue[point as usize % W] as usize;
+                images = std::array::from_fn(|k| row[images.get(k + 1).unwrap_or(&newest) % W] as usize);
                 shuffle(&mut residue, row);
             }
             residue[..] == $crate::perm::kernel::IDENTITY[..W]

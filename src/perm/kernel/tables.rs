@@ -2,6 +2,9 @@
 
 use super::{IDENTITY, Kernel};
 
+/// How many base points a sift follows ahead of its shuffles.
+pub(super) const LOOK_AHEAD: usize = 4;
+
 /// One cache line, so that loading a row of 64 points never touches two.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(64))]
@@ -12,7 +15,7 @@ struct Line([u8; 64]);
 pub struct Tables {
     /// One of [`super::WIDTHS`].
     width: usize,
-    /// Followed by two spare entries, since the kernels look that far ahead.
+    /// Followed by [`LOOK_AHEAD`] spare entries.
     base: Vec<u8>,
     lines: Vec<Line>,
 }
@@ -24,7 +27,7 @@ pub(super) const fn rows_per_table(width: usize) -> usize {
 
 impl Tables {
     pub fn new(width: usize) -> Self {
-        Self { width, base: vec![0; 2], lines: Vec::new() }
+        Self { width, base: vec![0; LOOK_AHEAD], lines: Vec::new() }
     }
 
     /// The bytes that a sift multiplies by.
@@ -37,7 +40,7 @@ impl Tables {
     }
 
     pub fn push(&mut self, base_point: u8) {
-        self.base.insert(self.base.len() - 2, base_point);
+        self.base.insert(self.base.len() - LOOK_AHEAD, base_point);
         let identity = IDENTITY[..self.width].as_chunks().0.iter().copied().map(Line);
         (0..rows_per_table(self.width)).for_each(|_| self.lines.extend(identity.clone()));
     }
