@@ -10,6 +10,9 @@ use crate::base::{Budget, Diagnostic, Result, error, limits};
 use crate::check::{Tally, Verdict};
 use crate::lang::{Claim, Host, Value};
 
+/// What diagnostics call an entry at the prompt.
+pub const TYPED: &str = "<input>";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Setting {
     Prompt,
@@ -127,7 +130,7 @@ impl Host for Console {
                 return Err(error.clone());
             }
             Some(fault) => self.report(fault),
-            None if self.setting == Setting::Prompt && !self.json => self.line("  passed")?,
+            None if claim.span.source_name() == TYPED && !self.json => self.line("  passed")?,
             None => {}
         }
         Ok(())

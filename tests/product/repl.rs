@@ -137,10 +137,10 @@ fn commands_describe_the_language_and_the_puzzle() {
 #[test]
 fn what_is_saved_loads_again() {
     let (mut terminal, folder) = plain();
-    std::fs::write(folder.path().join("algs.twy"), "let sexy = [R, U]").unwrap();
+    std::fs::write(folder.path().join("algs.twy"), "let sexy = [R, U]; check true").unwrap();
+    assert_eq!(terminal.enter("import \"algs.twy\""), "", "only a typed claim says that it passed");
     std::fs::create_dir(folder.path().join("out")).unwrap();
     let entries = [
-        "import \"algs.twy\"",
         "F",
         "F2",
         "let kept = ans sexy",

@@ -14,7 +14,7 @@ use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{Behavior, ColorMode, CompletionType, Config, Editor};
 
-use super::console::Console;
+use super::console::{Console, TYPED};
 use super::resources::Resources;
 use super::style::{FAINT, harmless, painted, wants_colour};
 use crate::base::{Diagnostic, DiagnosticKind, Result, error};
@@ -53,8 +53,11 @@ pub fn run(interpreter: Interpreter, resources: &Resources, console: &mut Consol
     loop {
         let puzzle =
             interpreter.borrow().puzzle().map(|puzzle| harmless(&puzzle.name)).unwrap_or_default();
+        // A Ctrl-C that is already past must stop neither the preview nor the next entry.
         resources.forget_interrupt();
-        let entry = match editor.readline(&format!("{puzzle}> ")) {
+        let typed = editor.readline(&format!("{puzzle}> "));
+        resources.forget_interrupt();
+        let entry = match typed {
             Ok(entry) => entry,
             Err(ReadlineError::Interrupted) => continue,
             Err(ReadlineError::Eof) => return Ok(()),
@@ -156,7 +159,7 @@ impl Repl<'_> {
     fn evaluate(&mut self, source: &str) -> Result<()> {
         self.interpreter
             .borrow_mut()
-            .run("<input>", source, self.console, &self.resources.budget())
+            .run(TYPED, source, self.console, &self.resources.budget())
             .map(drop)
     }
 }
