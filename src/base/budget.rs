@@ -1,7 +1,7 @@
 //! The one budget that everything long-running polls.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::wording::byte_size;
@@ -17,6 +17,35 @@ pub struct Budget {
     timeout: Option<(Instant, Duration)>,
     memory: Option<Memory>,
     work: AtomicUsize,
+    watcher: Option<fn(Option<Progress>)>,
+    progress: Mutex<Option<Progress>>,
+}
+
+/// What a long computation is doing.
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
+    pub activity: &'static str,
+    /// How many things it has found, if it counts any.
+    pub found: Option<usize>,
+}
+
+/// Names the work under way until it is dropped. Within another task, it has no effect.
+pub struct Task<'a>(Option<&'a Budget>);
+
+impl Task<'_> {
+    pub fn report(&self, found: usize) {
+        if let Some(Ok(mut progress)) = self.0.map(|budget| budget.progress.lock()) {
+            *progress = progress.map(|progress| Progress { found: Some(found), ..progress });
+        }
+    }
+}
+
+impl Drop for Task<'_> {
+    fn drop(&mut self) {
+        if let Some(Ok(mut progress)) = self.0.map(|budget| budget.progress.lock()) {
+            *progress = None;
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -39,6 +68,21 @@ impl Budget {
     /// Gives up when `in_use`, which reports the program's heap in bytes, would pass `limit`.
     pub fn with_memory(self, limit: usize, in_use: fn() -> usize) -> Self {
         Self { memory: Some(Memory { limit, in_use }), ..self }
+    }
+
+    /// Calls `watcher` every so often, with the task under way if there is one.
+    pub(crate) fn with_watcher(self, watcher: fn(Option<Progress>)) -> Self {
+        Self { watcher: Some(watcher), ..self }
+    }
+
+    pub(crate) fn task(&self, activity: &'static str) -> Task<'_> {
+        match self.progress.lock().as_deref_mut() {
+            Ok(idle @ None) => {
+                *idle = Some(Progress { activity, found: None });
+                Task(Some(self))
+            }
+            _ => Task(None),
+        }
     }
 
     /// Accounts for about `nanoseconds` of work. Cheap enough for an inner loop.
@@ -70,6 +114,9 @@ impl Budget {
         {
             let message = format!("this needs more than the memory limit of {}", byte_size(limit));
             return Err(Diagnostic::new(DiagnosticKind::OverBudget, message));
+        }
+        if let Some(watcher) = self.watcher {
+            watcher(self.progress.lock().ok().and_then(|progress| *progress));
         }
         Ok(())
     }

@@ -24,6 +24,19 @@ pub const MOVES: u64 = 50_000_000;
 /// Items in a list, counting those of the lists inside it.
 pub const LIST_ITEMS: usize = 50_000_000;
 
+/// Elements of a group that a `for` may run through.
+pub const LOOP_ELEMENTS: u64 = 10_000_000_000;
+/// Conjugacy classes of a group.
+pub const CLASSES: usize = 1_000_000;
+/// Elements in an abelian layer of a group whose classes are wanted.
+pub const LAYER_ELEMENTS: usize = 1 << 20;
+/// Normal subgroups of a group.
+pub const NORMAL_SUBGROUPS: usize = 20_000;
+/// Pieces in an orbit, when the orders of a group's elements are counted from its laws.
+pub const COUNTED_PIECES: usize = 100;
+/// Positions that are listed in order to be counted, where no formula applies.
+pub const LISTED_POSITIONS: usize = 5_000_000;
+
 /// Refuses a program or a string of `bytes` bytes if it is past the limit.
 pub fn check_text(bytes: usize) -> Result<()> {
     if bytes > SOURCE_BYTES {

@@ -9,7 +9,7 @@ mod source;
 mod stack;
 pub mod wording;
 
-pub use budget::Budget;
+pub use budget::{Budget, Progress};
 pub use diagnostic::{At, Diagnostic, DiagnosticKind, Result};
 pub(crate) use diagnostic::{bail, error};
 pub use source::Span;

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use super::{display, json, report};
+use super::{display, json, progress, report};
 use crate::base::{Budget, Diagnostic, Result, error, limits};
 use crate::check::{Tally, Verdict};
 use crate::lang::{Claim, Host, Value};
@@ -46,10 +46,12 @@ impl Console {
 
     /// Writes a line that may hold colours.
     pub fn styled_line(&mut self, line: &str) -> Result<()> {
+        progress::clear();
         self.written(writeln!(anstream::stdout(), "{line}"))
     }
 
     fn line(&mut self, line: &str) -> Result<()> {
+        progress::clear();
         self.written(writeln!(io::stdout(), "{line}"))
     }
 
@@ -70,6 +72,7 @@ impl Console {
         } else {
             report::render(diagnostic)
         };
+        progress::clear();
         // There is nowhere left to report a failure to report.
         _ = writeln!(anstream::stderr(), "{text}");
     }

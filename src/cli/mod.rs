@@ -4,6 +4,7 @@ mod arguments;
 mod console;
 mod display;
 mod json;
+mod progress;
 mod repl;
 mod report;
 mod resources;
@@ -37,6 +38,7 @@ pub fn main(heap_in_use: fn() -> usize) -> ExitCode {
     };
     let mut console = Console::new(setting, arguments.json);
     let stop = dispatch(&arguments, &Resources::new(&arguments, heap_in_use), &mut console).err();
+    progress::clear();
     if let Some(stop) = stop.as_ref().filter(|_| !console.is_closed()) {
         console.report(stop);
         return if stop.kind() == DiagnosticKind::Interrupted { INTERRUPTED } else { ERROR }.into();

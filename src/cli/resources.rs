@@ -1,5 +1,6 @@
 //! Making budgets from the flags, the machine's memory and Ctrl-C.
 
+use std::io::{self, IsTerminal};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -8,7 +9,7 @@ use signal_hook::consts::SIGINT;
 use signal_hook::flag;
 use sysinfo::{MemoryRefreshKind, System};
 
-use super::Arguments;
+use super::{Arguments, progress};
 use crate::base::Budget;
 
 pub struct Resources {
@@ -16,6 +17,7 @@ pub struct Resources {
     timeout: Option<Duration>,
     memory: usize,
     heap_in_use: fn() -> usize,
+    shows_progress: bool,
 }
 
 impl Resources {
@@ -23,7 +25,14 @@ impl Resources {
         let memory = arguments
             .memory
             .unwrap_or_else(|| usize::try_from(allowed_memory() / 2).unwrap_or(usize::MAX));
-        Self { interrupted: Arc::default(), timeout: arguments.timeout, memory, heap_in_use }
+        let shows_progress = io::stderr().is_terminal() && !arguments.json;
+        Self {
+            interrupted: Arc::default(),
+            timeout: arguments.timeout,
+            memory,
+            heap_in_use,
+            shows_progress,
+        }
     }
 
     /// Makes Ctrl-C stop the work under way. With `second_exits`, pressing it again ends the
@@ -45,7 +54,11 @@ impl Resources {
 
     /// A budget whose time starts now.
     pub fn budget(&self) -> Budget {
-        let budget = Budget::default().with_cancel_flag(self.interrupted.clone());
+        let mut budget = Budget::default().with_cancel_flag(self.interrupted.clone());
+        if self.shows_progress {
+            progress::clear();
+            budget = budget.with_watcher(progress::show);
+        }
         self.timeout
             .into_iter()
             .fold(budget.with_memory(self.memory, self.heap_in_use), Budget::with_timeout)

@@ -8,6 +8,19 @@ use rand::{RngExt, SeedableRng};
 use crate::base::{Budget, Result};
 use crate::perm::{Permutation, Point};
 
+/// Always the same numbers, so that a question gets the same generators and witnesses each time.
+pub fn chance() -> Xoshiro256PlusPlus {
+    Xoshiro256PlusPlus::seed_from_u64(0)
+}
+
+/// Folds `value` into the hash `state`. Where hashes are compared, a collision only costs time.
+#[inline]
+pub fn blend(state: u64, value: u64) -> u64 {
+    let product = u128::from(state.rotate_left(23) ^ value ^ 0x243f_6a88_85a3_08d3);
+    let product = product * 0x9e37_79b9_7f4a_7c15;
+    (product >> 64) as u64 ^ product as u64
+}
+
 pub struct Mixer {
     pool: Vec<Permutation>,
     element: Permutation,
@@ -15,13 +28,30 @@ pub struct Mixer {
 }
 
 impl Mixer {
-    /// There must be a generator. The same generators always give the same elements.
     pub fn new(generators: &[Permutation], least_pool: usize, budget: &Budget) -> Result<Self> {
         let size = generators.len().max(least_pool).max(2);
         let width = generators.iter().map(Permutation::width).max().unwrap_or(0);
         budget.allocate::<Point>(size * width)?;
-        let pool = generators.iter().cycle().take(size).map(|g| g.with_width(width)).collect();
-        Ok(Self { pool, element: generators[0].clone(), rng: Xoshiro256PlusPlus::seed_from_u64(0) })
+        let element = generators.first().cloned().unwrap_or_default().with_width(width);
+        let mut pool =
+            Vec::from_iter(generators.iter().cycle().take(size).map(|g| g.with_width(width)));
+        pool.resize(size, element.clone());
+        Ok(Self { pool, element, rng: chance() })
+    }
+
+    /// Mixed for long enough that even generators that each disturb little have spread.
+    pub fn warmed(generators: &[Permutation], budget: &Budget) -> Result<Self> {
+        let mut mixer = Self::new(generators, generators.len().min(8) + 3, budget)?;
+        mixer.advance(2 * mixer.pool.len() * mixer.width().ilog2() as usize, budget)?;
+        Ok(mixer)
+    }
+
+    pub fn width(&self) -> usize {
+        self.element.width()
+    }
+
+    pub fn next(&mut self, budget: &Budget) -> Result<Permutation> {
+        self.advance(3, budget).cloned()
     }
 
     /// Takes `steps` steps, each of two products, and gives the element reached.

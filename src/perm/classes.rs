@@ -1,6 +1,6 @@
 //! Points gathered into classes, by union-find.
 
-use super::Point;
+use super::{Permutation, Point};
 
 /// Each point links to a lesser one of its class, or to itself if it is the least.
 pub struct Classes(Vec<Point>);
@@ -16,7 +16,7 @@ impl Classes {
         Self(least)
     }
 
-    fn least(&mut self, mut point: Point) -> Point {
+    pub fn least(&mut self, mut point: Point) -> Point {
         while self.0[point as usize] != point {
             // Halving the path keeps later walks short.
             self.0[point as usize] = self.0[self.0[point as usize] as usize];
@@ -25,9 +25,24 @@ impl Classes {
         point
     }
 
-    pub fn join(&mut self, a: Point, b: Point) {
+    /// Merges two classes, and says whether they were apart.
+    pub fn join(&mut self, a: Point, b: Point) -> bool {
         let (a, b) = (self.least(a), self.least(b));
         self.0[a.max(b) as usize] = a.min(b);
+        a != b
+    }
+
+    /// Merges each point's class with that of its image.
+    pub fn follow(&mut self, permutation: &Permutation) {
+        permutation.moved().for_each(|point| _ = self.join(point, permutation.image(point)));
+    }
+
+    /// `points`, which are ascending, gathered by class in the order of the classes' least points.
+    pub fn gather(self, mut points: Vec<Point>) -> Vec<Vec<Point>> {
+        let least = self.into_least();
+        points.sort_by_key(|&point| least[point as usize]);
+        let classes = points.chunk_by(|&a, &b| least[a as usize] == least[b as usize]);
+        classes.map(<[_]>::to_vec).collect()
     }
 
     /// By point, the least point of its class.

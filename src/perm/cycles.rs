@@ -93,6 +93,10 @@ impl Permutation {
         }
     }
 
+    pub(crate) fn repeated(&self, times: impl Into<BigInt>) -> Self {
+        self.pow(&times.into())
+    }
+
     /// The least exponent, from 0, that takes this permutation to `power`.
     pub(crate) fn logarithm(&self, power: &Self) -> Option<BigInt> {
         // Each cycle fixes the exponent modulo its length. `step` keeps the earlier cycles right.

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 
 use super::kernel::{self, Kernel};
 
@@ -68,13 +68,48 @@ impl Permutation {
 
     pub(crate) fn from_valid_images(images: Vec<Point>) -> Self {
         match kernel::width_for(images.len()) {
-            Some(width) => {
-                let mut bytes = kernel::IDENTITY;
-                bytes.iter_mut().zip(images).for_each(|(byte, image)| *byte = image as u8);
-                Self::from_bytes(&bytes[..width])
-            }
+            Some(_) => Self::from_fn(images.len(), |point| images[point as usize]),
             None => Self(Images::Words(images)),
         }
+    }
+
+    /// `image` must permute the first `degree` points.
+    pub(crate) fn from_fn(degree: usize, mut image: impl FnMut(Point) -> Point) -> Self {
+        let Some(width) = kernel::width_for(degree) else {
+            return Self(Images::Words((0..degree as Point).map(image).collect()));
+        };
+        let mut bytes = kernel::IDENTITY;
+        bytes[..degree].iter_mut().zip(0..).for_each(|(byte, point)| *byte = image(point) as u8);
+        Self::from_bytes(&bytes[..width])
+    }
+
+    /// The exchange of 0 and 1 where `is_odd`, and else the identity.
+    pub(crate) fn exchange_if(is_odd: bool) -> Self {
+        Self::from_fn(2, |point| point ^ Point::from(is_odd))
+    }
+
+    /// This permutation on the points below `offset`, and `other` on those from there on.
+    pub(crate) fn beside(&self, offset: usize, other: &Self) -> Self {
+        let shift = offset as Point;
+        Self::from_fn(offset + other.degree(), |point| match point.checked_sub(shift) {
+            Some(point) => other.image(point) + shift,
+            None => self.image(point),
+        })
+    }
+
+    /// What this does to `points`, which it must keep together, renumbered from 0.
+    pub(crate) fn part(&self, points: Range<usize>) -> Self {
+        let start = points.start as Point;
+        Self::from_fn(points.len(), |point| self.image(start + point) - start)
+    }
+
+    /// What this does to `points`, which it must keep together, with all others left alone.
+    pub(crate) fn restricted(&self, points: &[Point]) -> Self {
+        let mut images = Vec::from_iter(0..self.width() as Point);
+        for &point in points.iter().filter(|&&point| (point as usize) < self.width()) {
+            images[point as usize] = self.image(point);
+        }
+        Self::from_valid_images(images)
     }
 
     #[inline]
@@ -107,7 +142,7 @@ impl Permutation {
         if width == self.width() {
             return self.clone();
         }
-        Self::from_valid_images((0..width as Point).map(|point| self.image(point)).collect())
+        Self::from_fn(width, |point| self.image(point))
     }
 
     /// One more than the largest point moved; 0 for the identity.
@@ -153,6 +188,15 @@ impl Permutation {
                 Kernel::best().multiply(own, next);
             }
             _ => self.append_pointwise(next),
+        }
+    }
+
+    /// Like `append`, for a row of a kernel's table.
+    #[inline]
+    pub(crate) fn append_bytes(&mut self, next: &[u8]) {
+        match &mut self.0 {
+            Images::Bytes(own) if own.len() == next.len() => Kernel::best().multiply(own, next),
+            _ => self.append_pointwise(&Self::from_bytes(next)),
         }
     }
 
@@ -239,7 +283,12 @@ impl Hash for Permutation {
     fn hash<H: Hasher>(&self, state: &mut H) {
         // Not the stored images: equal permutations may be stored at different widths.
         let degree = self.degree();
-        state.write_usize(degree);
-        (0..degree as Point).for_each(|point| state.write_u32(self.image(point)));
+        match &self.0 {
+            Images::Bytes(bytes) => bytes[..degree].hash(state),
+            Images::Words(_) if kernel::width_for(degree).is_some() => {
+                self.with_width(degree).hash(state)
+            }
+            Images::Words(words) => words[..degree].hash(state),
+        }
     }
 }

@@ -198,6 +198,11 @@ impl Layout {
         self.families.get_index(piece.family).map_or("", |(name, _)| name)
     }
 
+    /// How many pieces the family of `piece` has.
+    pub fn family_size(&self, piece: &Piece) -> usize {
+        self.families[piece.family].len()
+    }
+
     pub fn has_name(&self, name: &str) -> bool {
         self.families.contains_key(name) || self.place(name).is_some()
     }

@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Element, Owner, Puzzle, Subgroup};
 use crate::base::{Budget, Result, bail};
+use crate::group::{Group, Mark};
 use crate::perm::{Classes, Permutation, Point, product_of_prime_powers};
 
 impl Puzzle {
@@ -37,55 +38,68 @@ impl Puzzle {
             none if none.is_empty() => Classes::new(self.layout.degree()),
             known => Classes::from_least(known),
         };
-        classes.for_each(|class| class.windows(2).for_each(|pair| merged.join(pair[0], pair[1])));
+        classes
+            .for_each(|class| class.windows(2).for_each(|pair| _ = merged.join(pair[0], pair[1])));
         *looks = merged.into_least();
+    }
+}
+
+impl Owner {
+    /// The solved puzzle as a colouring, unless all its stickers look different.
+    pub(super) fn looks(&self) -> Option<Mark> {
+        let looks = self.0.as_ref()?.declared().looks.clone();
+        (!looks.is_empty()).then_some(Mark::Colours(looks))
+    }
+}
+
+impl Subgroup {
+    /// How many of the group's positions look different, once an element of `up_to` may follow.
+    pub fn positions(&self, up_to: Option<&Self>, budget: &Budget) -> Result<BigUint> {
+        let _task = budget.task("counting positions");
+        let owner = up_to.map_or(Ok(&self.owner), |up_to| self.join(up_to))?;
+        let up_to = up_to.map_or_else(Group::trivial, |up_to| up_to.group.clone());
+        match owner.looks() {
+            Some(looks) => self.group.count_colourings(&looks, &up_to, budget),
+            None => self.group.index(&self.group.intersection(&up_to, budget)?, budget),
+        }
     }
 }
 
 /// Decides whether positions look solved, once some element of `up_to` is allowed to follow.
 struct Judge<'a> {
-    /// Empty when all stickers look different.
-    looks: Vec<Point>,
+    looks: Option<Mark>,
     up_to: Option<&'a Subgroup>,
     budget: &'a Budget,
 }
 
 impl<'a> Judge<'a> {
     fn new(element: &Element, up_to: Option<&'a Subgroup>, budget: &'a Budget) -> Result<Self> {
-        let Owner(puzzle) = up_to.map_or(Ok(&element.owner), |g| g.join_element(element))?;
-        let looks =
-            puzzle.as_ref().map(|puzzle| puzzle.declared().looks.clone()).unwrap_or_default();
-        Ok(Self { looks, up_to, budget })
-    }
-
-    fn look(&self, sticker: Point) -> Point {
-        self.looks.get(sticker as usize).copied().unwrap_or(sticker)
+        let owner = up_to.map_or(Ok(&element.owner), |g| g.join_element(element))?;
+        Ok(Self { looks: owner.looks(), up_to, budget })
     }
 
     fn is_solved(&self, position: &Permutation) -> Result<bool> {
         self.budget.spend(8 * position.width())?;
-        let Some(Subgroup { group, .. }) = self.up_to else {
-            return Ok(position.moved().all(|s| self.look(s) == self.look(position.image(s))));
-        };
-        if self.looks.is_empty() {
-            return group.contains(position, self.budget);
+        match (&self.looks, self.up_to) {
+            (None, None) => Ok(position.is_identity()),
+            (None, Some(up_to)) => up_to.group.contains(position, self.budget),
+            (Some(solved), None) => Ok(solved.is_carried(position, solved)),
+            (Some(solved), Some(up_to)) => Ok(up_to
+                .group
+                .carrying(&solved.carried_by(position), solved, self.budget)?
+                .is_some()),
         }
-        let home = position.inverse();
-        let allows = |place, image| self.look(home.image(place)) == self.look(image);
-        let movable = FxHashSet::from_iter(group.moved());
-        Ok(position.moved().all(|place| movable.contains(&place) || allows(place, place))
-            && group.has_element(&allows, self.budget)?)
     }
 
     /// Whether the positions that look solved form a group, as they do when `up_to` carries
     /// stickers that look alike to stickers that look alike.
     fn solved_is_a_group(&self) -> bool {
-        let generators = self.up_to.map_or(&[][..], |up_to| up_to.group.generators());
-        generators.iter().all(|generator| {
+        let (Some(looks), Some(up_to)) = (&self.looks, self.up_to) else { return true };
+        up_to.group.generators().iter().all(|generator| {
             let mut becomes = FxHashMap::default();
-            (0..self.looks.len() as Point).all(|sticker| {
-                let image = self.look(generator.image(sticker));
-                *becomes.entry(self.look(sticker)).or_insert(image) == image
+            (0..looks.degree() as Point).all(|sticker| {
+                let image = looks.colour(generator.image(sticker));
+                *becomes.entry(looks.colour(sticker)).or_insert(image) == image
             })
         })
     }
@@ -110,7 +124,7 @@ impl Element {
         // The period divides the order, so take out every prime that can go.
         let factors = self.permutation.order_factors();
         let mut period = product_of_prime_powers(&factors);
-        let could_be_sooner = up_to.is_some() || !judge.looks.is_empty();
+        let could_be_sooner = up_to.is_some() || judge.looks.is_some();
         for (prime, exponent) in factors.into_iter().filter(|_| could_be_sooner) {
             for _ in 0..exponent {
                 let sooner = &period / prime;

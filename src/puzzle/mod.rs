@@ -1,6 +1,7 @@
 //! Puzzles: a permutation group on stickers, seen as pieces, moves and maneuvers.
 
 mod element;
+mod laws;
 mod layers;
 mod layout;
 mod looks;
@@ -10,9 +11,12 @@ mod mirror;
 mod moves;
 mod notation;
 mod position;
+mod setup;
 mod simplify;
 mod subgroup;
 mod twisted;
+mod views;
+mod why;
 
 use std::cell::{Cell, Ref, RefCell};
 use std::hash::Hash;
@@ -29,6 +33,7 @@ pub use maneuver::Maneuver;
 pub use metric::Metric;
 pub use moves::{Cost, Move, Role};
 pub use subgroup::Subgroup;
+pub use views::Blocks;
 
 use crate::base::wording::quoted;
 use crate::base::{Result, bail};
@@ -42,7 +47,7 @@ pub struct Puzzle {
     pub layout: Layout,
     declared: RefCell<Declared>,
     /// The groups asked for so far, kept for their stabiliser chains.
-    groups: RefCell<Vec<(&'static [Role], Rc<Group>)>>,
+    groups: RefCell<Vec<(&'static [Role], Group)>>,
     /// Set once the definition is complete.
     fingerprint: Cell<Option<u128>>,
 }
@@ -137,7 +142,7 @@ impl Puzzle {
         let mut groups = self.groups.borrow_mut();
         let index = groups.iter().position(|(known, _)| *known == roles).unwrap_or_else(|| {
             let permutations = generators.iter().map(|g| g.permutation.clone()).collect();
-            groups.push((roles, Rc::new(Group::new(permutations))));
+            groups.push((roles, Group::new(permutations)));
             groups.len() - 1
         });
         Subgroup { owner: Owner::of(self), generators, group: groups[index].1.clone() }

@@ -3,14 +3,16 @@
 use std::rc::Rc;
 
 use super::{Element, Owner};
-use crate::base::{Budget, Result};
+use crate::base::wording::{quoted, with_commas};
+use crate::base::{Budget, Result, error, limits};
 use crate::group::Group;
+use crate::perm::Permutation;
 
 #[derive(Clone)]
 pub struct Subgroup {
     pub owner: Owner,
     pub generators: Vec<Rc<Element>>,
-    pub group: Rc<Group>,
+    pub group: Group,
 }
 
 impl Subgroup {
@@ -19,13 +21,31 @@ impl Subgroup {
         let copy =
             |g: &Rc<Element>| budget.spend(g.permutation.width()).map(|()| g.permutation.clone());
         let group = Group::new(generators.iter().map(copy).collect::<Result<_>>()?);
-        Ok(Self { owner, generators, group: Rc::new(group) })
+        Ok(Self { owner, generators, group })
     }
 
     /// A group that was computed, and so has bare permutations for generators.
-    pub fn computed(owner: Owner, group: Group) -> Self {
+    fn computed(owner: Owner, group: Group) -> Self {
         let bare = group.generators().iter().map(|g| Element::bare(owner.clone(), g.clone()));
-        Self { generators: bare.map(Rc::new).collect(), owner, group: Rc::new(group) }
+        Self { generators: bare.map(Rc::new).collect(), owner, group }
+    }
+
+    /// The result of an action, on plain points that count from 1.
+    pub fn numbered(images: &Group, budget: &Budget) -> Result<Self> {
+        let shifted = images.copied(|image| Permutation::identity().beside(1, image), budget)?;
+        Ok(Self::computed(Owner::default(), shifted))
+    }
+
+    /// A subgroup that was computed. If it is the whole group, it keeps the generators as written.
+    pub fn part(&self, part: &Group, budget: &Budget) -> Result<Self> {
+        if part.order(budget)? == self.group.order(budget)? {
+            return Ok(self.clone());
+        }
+        Ok(Self::computed(self.owner.clone(), part.tidied(budget)?))
+    }
+
+    pub fn parts(&self, parts: &[Group], budget: &Budget) -> Result<Vec<Self>> {
+        parts.iter().map(|part| self.part(part, budget)).collect()
     }
 
     /// The owner of what this group and `other` make together.
@@ -54,7 +74,58 @@ impl Subgroup {
     }
 
     pub fn commutator(&self, other: &Self, budget: &Budget) -> Result<Self> {
-        Ok(Self::computed(self.join(other)?.clone(), self.group.commutator(&other.group, budget)?))
+        let owner = self.join(other)?.clone();
+        Ok(Self::computed(owner, self.group.commutator(&other.group, budget)?.tidied(budget)?))
+    }
+
+    /// Visits the elements one by one, and keeps none.
+    pub fn for_each_element(
+        &self,
+        mut visit: impl FnMut(Element) -> Result<()>,
+        budget: &Budget,
+    ) -> Result<()> {
+        if self.group.order(budget)? > limits::LOOP_ELEMENTS.into() {
+            let limit = with_commas(limits::LOOP_ELEMENTS);
+            return Err(error!("this group has too many elements to run through: the limit is {limit}")
+                .hint("`conjugacy_classes` and `element_orders` need no list, and `random` takes a sample"));
+        }
+        self.group.for_each_element(
+            &mut |element| visit(Element::bare(self.owner.clone(), element)),
+            budget,
+        )
+    }
+
+    pub fn derived(&self, budget: &Budget) -> Result<Self> {
+        self.part(&self.group.derived(budget)?, budget)
+    }
+
+    pub fn check_subgroup(&self, part: &Self, budget: &Budget) -> Result<()> {
+        for generator in &part.generators {
+            if !self.contains(generator, budget)? {
+                let swapped =
+                    self.is_subgroup_of(part, budget)?.then_some("the larger group comes first");
+                return Err(error!("this is not a subgroup of the first group")
+                    .note(format!("{} is not in the first group", quoted(&generator.text(budget)?)))
+                    .maybe_hint(swapped));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn check_normal(&self, part: &Self, budget: &Budget) -> Result<()> {
+        let Some((by, generator)) = self.group.escape_from(&part.group, budget)? else {
+            return Ok(());
+        };
+        let [by, generator] =
+            [self.generators[by].text(budget)?, part.generators[generator].text(budget)?];
+        Err(error!("this subgroup is not normal in the first group")
+            .note(format!("{} conjugated by {} is not in it", quoted(&generator), quoted(&by)))
+            .hint("`normal_closure(G, H)` is the least normal subgroup that holds it"))
+    }
+
+    /// `normal` must be a normal subgroup.
+    pub fn quotient(&self, normal: &Self, budget: &Budget) -> Result<Self> {
+        Self::numbered(&self.group.quotient(&normal.group, budget)?, budget)
     }
 
     /// `[setup: self]`: the group of `setup g setup'` for each element `g`.

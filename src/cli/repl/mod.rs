@@ -84,7 +84,9 @@ pub fn run(interpreter: Interpreter, resources: &Resources, console: &mut Consol
                 history = None;
             }
         }
-        match repl.enter(&entry) {
+        let flow = repl.enter(&entry);
+        super::progress::clear();
+        match flow {
             Ok(Flow::Continue) => {}
             Ok(Flow::Quit) => return Ok(()),
             Err(error) if repl.console.is_closed() => return Err(error),

@@ -1,15 +1,16 @@
-//! Functions of groups.
+//! The puzzle's groups, and the elements of any group.
 
-use std::rc::Rc;
+use num_traits::ToPrimitive;
 
 use rand::seq::IndexedRandom;
 
 use super::{Builtin, Call};
-use crate::base::wording::shorten;
+
 use crate::base::{Result, bail, error};
 use crate::lang::eval::Parameter::*;
-use crate::lang::value::Value;
-use crate::puzzle::{Element, Role, Subgroup};
+use crate::lang::value::{List, Value};
+use crate::perm::Point;
+use crate::puzzle::{Element, Role};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin {
@@ -39,7 +40,7 @@ pub const BUILTINS: &[Builtin] = &[
         summary: "The generators that a group was written with.",
         examples: &[("generators(<R, U2>)", "{R, U2}")],
         body: |call| {
-            Value::list(group(call, "G")?.generators.iter().cloned().map(Value::Permutation))
+            Value::list(call.group("G")?.generators.iter().cloned().map(Value::Permutation))
         },
     },
     Builtin {
@@ -47,67 +48,21 @@ pub const BUILTINS: &[Builtin] = &[
         parameters: &[Required("G"), Required("H")],
         summary: "How many times larger `G` is than its subgroup `H`.",
         examples: &[("index(group(), <U, D, R2, L2, F2, B2>)", "2217093120")],
-        body: index,
+        body: |call| {
+            let (whole, part) = call.group_and_subgroup("G", "H")?;
+            Ok(whole.group.index(&part.group, call.budget)?.into())
+        },
     },
     Builtin {
-        name: "orbits",
+        name: "elements",
         parameters: &[Required("G")],
-        summary: "The sets of stickers that the group moves among themselves, without those that \
-            it fixes.",
+        summary: "All the elements, the identity first. `for p in G` runs through them without \
+            keeping a list.",
         examples: &[
-            ("orbits(<(1 2), (2 3), (5 6)>)", "{{1, 2, 3}, {5, 6}}"),
-            ("map(orbits(<R, U>), size)", "{18, 7, 7}"),
+            ("elements(<(1 2 3)>)[1]", "()"),
+            ("size({p for p in <R2, U2> if order(p) == 2})", "7"),
         ],
-        body: |call| {
-            let subgroup = group(call, "G")?;
-            let orbits = subgroup
-                .group
-                .orbits()
-                .into_iter()
-                .map(|orbit| Value::points(&subgroup.owner, orbit));
-            Value::list(orbits.collect::<Result<Vec<_>>>()?)
-        },
-    },
-    Builtin {
-        name: "orbit",
-        parameters: &[Required("G"), Required("place")],
-        summary: "The places that the group can take one sticker to.",
-        examples: &[("orbit(<R2, U2>, ur)", "{ur, ul, dr}")],
-        body: |call| {
-            let subgroup = group(call, "G")?;
-            if matches!(call.get("place")?, Value::List(_)) {
-                return Err(call.mismatch("place", "a single place"));
-            }
-            let start = call.places("place", &subgroup.owner)?;
-            let orbit = subgroup.group.orbits().into_iter().find(|orbit| orbit.contains(&start[0]));
-            Value::points(&subgroup.owner, orbit.unwrap_or(start))
-        },
-    },
-    Builtin {
-        name: "stabilizer",
-        parameters: &[Required("G"), Required("places")],
-        summary: "The subgroup that leaves each of `places` as it is. They are a list, a family \
-            such as `corners`, or a single place; a named place stands for its whole piece.",
-        examples: &[
-            ("order(stabilizer(group(), edges))", "44089920"),
-            ("use m24; order(stabilizer(group(), 0..4))", "48"),
-        ],
-        body: |call| {
-            let Subgroup { owner, group, .. } = &*group(call, "G")?;
-            let mut stickers = call.places("places", owner)?;
-            if let Some(layout) = owner.layout().filter(|layout| layout.is_named()) {
-                stickers =
-                    layout.pieces_at(&stickers).flat_map(|piece| piece.stickers.clone()).collect();
-            }
-            Ok(Subgroup::computed(owner.clone(), group.stabilizer(&stickers, call.budget)?).into())
-        },
-    },
-    Builtin {
-        name: "derived",
-        parameters: &[Required("G")],
-        summary: "The subgroup that the commutators generate, also written `G'`.",
-        examples: &[("index(group(), derived(group()))", "2")],
-        body: |call| group(call, "G").and_then(|g| Ok(g.commutator(&g, call.budget)?.into())),
+        body: elements,
     },
     Builtin {
         name: "random",
@@ -119,29 +74,17 @@ pub const BUILTINS: &[Builtin] = &[
     },
 ];
 
-fn group(call: &Call, name: &str) -> Result<Rc<Subgroup>> {
-    call.get(name)
-}
-
-fn index(call: &mut Call) -> Result<Value> {
-    let (whole, part, budget) = (group(call, "G")?, group(call, "H")?, call.budget);
-    for generator in &part.generators {
-        if !whole.contains(generator, budget)? {
-            let outsider = format!(
-                "its generator {} is not in the first group",
-                shorten(&generator.text(budget)?, 100)
-            );
-            let swapped =
-                whole.is_subgroup_of(&part, budget)?.then_some("the larger group comes first");
-            return Err(call.blame(
-                "H",
-                error!("this is not a subgroup of the first group")
-                    .note(outsider)
-                    .maybe_hint(swapped),
-            ));
-        }
-    }
-    Ok((whole.group.order(budget)? / part.group.order(budget)?).into())
+fn elements(call: &mut Call) -> Result<Value> {
+    let (whole, budget) = (call.group("G")?, call.budget);
+    let count = whole.group.order(budget)?.to_usize().unwrap_or(usize::MAX);
+    let each = size_of::<(Value, Element, [usize; 2])>()
+        + size_of::<Point>() * whole.group.degree().saturating_sub(64);
+    List::check_size(count).and_then(|()| budget.reserve(count * each)).map_err(|error| {
+        error.hint("`order`, `element_orders` and `conjugacy_classes` need no list of the elements")
+    })?;
+    let mut items = Vec::with_capacity(count);
+    whole.for_each_element(|element| budget.push(&mut items, Value::from(element)), budget)?;
+    Value::list(items)
 }
 
 fn random(call: &mut Call) -> Result<Value> {

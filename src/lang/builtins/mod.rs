@@ -7,9 +7,13 @@ mod groups;
 mod lists;
 mod maneuvers;
 mod numbers;
+mod orbits;
 mod positions;
 #[cfg(test)]
 mod reference;
+mod structure;
+mod subgroups;
+mod views;
 
 use std::rc::Rc;
 
@@ -17,7 +21,7 @@ use super::eval::{Given, Machine, Parameter};
 use super::value::{FromValue, Function, List, Places, Value};
 use crate::base::{Budget, Diagnostic, Result, error};
 use crate::perm::Point;
-use crate::puzzle::{Metric, Owner, Puzzle};
+use crate::puzzle::{Metric, Owner, Puzzle, Subgroup};
 
 pub struct Builtin {
     pub name: &'static str,
@@ -28,10 +32,14 @@ pub struct Builtin {
     body: fn(&mut Call) -> Result<Value>,
 }
 
-pub static AREAS: [(&str, &[Builtin]); 5] = [
+pub static AREAS: [(&str, &[Builtin]); 9] = [
     ("Maneuvers", maneuvers::BUILTINS),
     ("Positions", positions::BUILTINS),
     ("Groups", groups::BUILTINS),
+    ("Orbits and stabilisers", orbits::BUILTINS),
+    ("Views of a group", views::BUILTINS),
+    ("Subgroups", subgroups::BUILTINS),
+    ("Structure", structure::BUILTINS),
     ("Lists", lists::BUILTINS),
     ("Numbers and text", numbers::BUILTINS),
 ];
@@ -41,15 +49,27 @@ pub static AREAS: [(&str, &[Builtin]); 5] = [
 const FIRST_RELEASE: &[&str] = &[
     "Comm",
     "abs",
+    "action",
     "alg",
     "all",
     "any",
+    "blocks",
     "board",
     "ceil",
+    "center",
+    "centralizer",
+    "composition_factors",
+    "conjugacy_classes",
+    "conjugator",
+    "cosets",
     "cycle",
     "cycle_type",
     "derived",
+    "derived_series",
+    "describe",
     "effect",
+    "element_orders",
+    "elements",
     "etm",
     "expand",
     "facelets",
@@ -63,8 +83,17 @@ const FIRST_RELEASE: &[&str] = &[
     "generators",
     "group",
     "htm",
+    "image",
+    "inclusions",
     "index",
     "index_of",
+    "intersection",
+    "is_abelian",
+    "is_conjugate",
+    "is_normal",
+    "is_primitive",
+    "is_simple",
+    "is_solvable",
     "lcm",
     "length",
     "link",
@@ -72,22 +101,35 @@ const FIRST_RELEASE: &[&str] = &[
     "map",
     "max",
     "min",
+    "minimal_degree",
     "mirror",
     "move",
     "moved",
+    "normal_closure",
+    "normal_subgroups",
+    "normalizer",
+    "on_blocks",
+    "on_cosets",
+    "on_pieces",
     "orbit",
     "orbits",
     "order",
     "period",
     "position",
+    "positions",
     "print",
     "product",
     "qtm",
+    "quotient",
     "random",
     "range",
+    "restrict",
     "reverse",
     "rotations",
     "round",
+    "set_image",
+    "set_orbit",
+    "set_stabilizer",
     "sign",
     "simplify",
     "size",
@@ -100,7 +142,9 @@ const FIRST_RELEASE: &[&str] = &[
     "symmetries",
     "tally",
     "text",
+    "transitivity",
     "unique",
+    "why",
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Builtin> + Clone {
@@ -241,6 +285,32 @@ impl<'a, 'm> Call<'a, 'm> {
     /// The argument `name` as places of the puzzle `owner`.
     fn places(&self, name: &str, owner: &Owner) -> Result<Vec<Point>> {
         Places::on(&self.get(name)?, owner).map_err(|error| self.blame(name, error))
+    }
+
+    /// The stickers that the places `name` stand for.
+    fn stickers(&self, name: &str, owner: &Owner) -> Result<Vec<Point>> {
+        self.places(name, owner).map(|places| owner.stickers_at(places))
+    }
+
+    fn group(&self, name: &str) -> Result<Rc<Subgroup>> {
+        self.get(name)
+    }
+
+    /// The group `name`, or the group that it generates if it is a permutation.
+    fn generated(&self, name: &str) -> Result<Rc<Subgroup>> {
+        match self.get(name)? {
+            Value::Group(group) => Ok(group),
+            Value::Permutation(element) => {
+                Subgroup::new(element.owner.clone(), vec![element], self.budget).map(Rc::new)
+            }
+            _ => Err(self.mismatch(name, "a group or a permutation")),
+        }
+    }
+
+    fn group_and_subgroup(&self, whole: &str, part: &str) -> Result<(Rc<Subgroup>, Rc<Subgroup>)> {
+        let groups = (self.group(whole)?, self.generated(part)?);
+        groups.0.check_subgroup(&groups.1, self.budget).map_err(|error| self.blame(part, error))?;
+        Ok(groups)
     }
 
     /// The puzzle `owner`, or else the one in force.

@@ -7,7 +7,7 @@ use crate::base::{Result, error};
 use crate::lang::eval::Parameter::*;
 use crate::lang::value::{Places, Value};
 use crate::perm::{Permutation, Point};
-use crate::puzzle::{Element, Layout, Owner, Puzzle, Subgroup};
+use crate::puzzle::{Element, Layout, Owner, Puzzle, Role, Subgroup};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin {
@@ -61,6 +61,39 @@ pub const BUILTINS: &[Builtin] = &[
         body: |call| {
             let up_to = call.optional::<Rc<Subgroup>>("up_to")?;
             Ok(call.get::<Rc<Element>>("p")?.period(up_to.as_deref(), call.budget)?.into())
+        },
+    },
+    Builtin {
+        name: "positions",
+        parameters: &[Required("G"), Named("up_to")],
+        summary: "How many of a group's positions look different. With `up_to:`, those that differ \
+            by an element of that group count once.",
+        examples: &[("use cube2; positions(group(), up_to: rotations())", "3674160")],
+        body: |call| {
+            let up_to = call.optional::<Rc<Subgroup>>("up_to")?;
+            Ok(call.group("G")?.positions(up_to.as_deref(), call.budget)?.into())
+        },
+    },
+    Builtin {
+        name: "why",
+        parameters: &[Required("p"), Named("using")],
+        summary: "Why the puzzle's moves, or those of the group `using:`, cannot reach `p`. The \
+            wording is for people, and may change; `p in G` is the test for a program.",
+        examples: &[
+            (
+                "why((+urf))",
+                "the twists of the corners sum to 1 mod 3, but the moves keep that at 0",
+            ),
+            ("why(R U)", "it can be reached"),
+        ],
+        body: |call| {
+            let element: Rc<Element> = call.get("p")?;
+            let whole = match call.optional::<Rc<Subgroup>>("using")? {
+                Some(whole) => whole,
+                None => Rc::new(call.puzzle_of(&element.owner)?.group(&[Role::Generator])),
+            };
+            whole.join_element(&element).map_err(|error| call.blame("p", error))?;
+            Ok(whole.why(&element, call.budget)?.into())
         },
     },
 ];

@@ -139,7 +139,7 @@ impl Machine<'_> {
         match (suffix, value) {
             (Suffix::Prime, Value::Permutation(element)) => Ok(element.inverse().into()),
             (Suffix::Count(count), Value::Permutation(element)) => Ok(element.pow(count).into()),
-            (Suffix::Prime, Value::Group(group)) => Ok(group.commutator(group, budget)?.into()),
+            (Suffix::Prime, Value::Group(group)) => Ok(group.derived(budget)?.into()),
             // `R^2'` is `R2'`.
             (Suffix::Prime, Value::Number(n)) if repeats => Ok(n.negated().into()),
             (Suffix::Count(count), Value::Number(n)) if repeats => {
@@ -272,8 +272,10 @@ fn scale(joint: Joint, a: &Value, b: &Value, budget: &Budget) -> Result<Value> {
         (Joint::Divide, Value::Permutation(_), Value::Permutation(_)) => {
             ('/', Some("to undo `b` after `a`, write `a b'`"))
         }
-        (Joint::Divide, Value::Group(_), Value::Group(_)) => {
-            ('/', Some("`index(G, H)` counts the cosets"))
+        (Joint::Divide, Value::Group(whole), Value::Group(normal)) => {
+            whole.check_subgroup(normal, budget)?;
+            whole.check_normal(normal, budget)?;
+            return Ok(whole.quotient(normal, budget)?.into());
         }
         (Joint::Divide, ..) => ('/', None),
         _ => ('%', None),

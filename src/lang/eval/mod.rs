@@ -188,14 +188,21 @@ impl<'a> Machine<'a> {
                 false => Ok(()),
             },
             [Clause::For(_, source), rest @ ..] => {
-                let source = self.eval_as::<Rc<List>>(source, locals)?;
+                let (values, budget) = (self.eval(source, locals)?, self.budget);
                 let mut inner = locals.with(Value::Nothing);
                 self.nested(|machine| {
-                    source.iter().try_for_each(|value| {
-                        machine.budget.spend(20)?;
-                        inner.rebind(value.clone());
+                    let mut take = |value: Value| {
+                        budget.spend(20)?;
+                        inner.rebind(value);
                         machine.comprehend(item, rest, &inner, items)
-                    })
+                    };
+                    match &values {
+                        Value::List(values) => values.iter().cloned().try_for_each(take),
+                        Value::Group(group) => group
+                            .for_each_element(|element| take(element.into()), budget)
+                            .at(&source.span),
+                        other => Err(other.mismatch("a list or a group").at(&source.span)),
+                    }
                 })
             }
         }

@@ -64,7 +64,7 @@ impl Value {
                 Some("the group that it generates is `<…>`".into())
             }
             Self::Group(_) if expected == "a list" => {
-                Some("`generators(G)` lists a group's generators".into())
+                Some("`elements(G)` lists its elements, and `generators(G)` its generators".into())
             }
             Self::Text(_) if expected.contains("maneuver") => {
                 Some("`alg(\"…\")` reads a string as moves".into())

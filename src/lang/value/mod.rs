@@ -1,5 +1,6 @@
 //! The values that programs compute with.
 
+mod action;
 mod compare;
 mod convert;
 mod function;
@@ -11,6 +12,7 @@ use std::rc::Rc;
 
 use num_bigint::{BigInt, BigUint};
 
+pub use action::Object;
 pub use convert::{FromValue, spaced_moves_hint};
 pub use function::{Closure, Function};
 pub use number::Number;
@@ -91,6 +93,12 @@ impl Value {
 
     pub fn points(owner: &Owner, points: impl IntoIterator<Item = Point>) -> Result<Self> {
         Self::list(points.into_iter().map(|point| Self::point(owner, point)))
+    }
+
+    pub fn point_lists(owner: &Owner, lists: Vec<Vec<Point>>) -> Result<Self> {
+        Self::list(
+            lists.into_iter().map(|list| Self::points(owner, list)).collect::<Result<Vec<_>>>()?,
+        )
     }
 
     /// The puzzle that the value belongs to. A list goes by its first item.

@@ -167,7 +167,7 @@ mod tests {
             let mut residue = member.clone();
             for level in 0..3 {
                 let point = rng.random_range(0..width);
-                tables.push(point as u8);
+                tables.insert(level, point as u8);
                 (0..width)
                     .for_each(|row| tables.set_row(level, row, &random_bytes(width, &mut rng)));
                 let image = residue[point] as usize;

@@ -11,7 +11,7 @@ pub(super) const LOOK_AHEAD: usize = 4;
 struct Line([u8; 64]);
 
 /// For each base point, a table with a permutation for every point. A new row is the identity.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Tables {
     /// One of [`super::WIDTHS`].
     width: usize,
@@ -39,15 +39,18 @@ impl Tables {
         self.base[table]
     }
 
-    pub fn push(&mut self, base_point: u8) {
-        self.base.insert(self.base.len() - LOOK_AHEAD, base_point);
+    pub fn insert(&mut self, table: usize, base_point: u8) {
+        self.base.insert(table, base_point);
+        let (start, end) = (self.offset(table, 0) / size_of::<Line>(), self.lines.len());
         let identity = IDENTITY[..self.width].as_chunks().0.iter().copied().map(Line);
         (0..rows_per_table(self.width)).for_each(|_| self.lines.extend(identity.clone()));
+        let added = self.lines.len() - end;
+        self.lines[start..].rotate_right(added);
     }
 
-    pub fn remove_first(&mut self, count: usize) {
-        self.base.drain(..count);
-        self.lines.drain(..self.offset(count, 0) / size_of::<Line>());
+    pub fn without_first(&self, count: usize) -> Self {
+        let lines = self.lines[self.offset(count, 0) / size_of::<Line>()..].to_vec();
+        Self { width: self.width, base: self.base[count..].to_vec(), lines }
     }
 
     fn offset(&self, table: usize, point: usize) -> usize {

@@ -1,53 +1,23 @@
-//! The stabiliser chain, built by the deterministic Schreier-Sims method.
+//! Building a chain by the deterministic Schreier-Sims method.
 //!
 //! This is the incremental form in Knuth's "Efficient representation of perm groups" (1991): a
 //! level takes a generator only when it is not yet a member there, so each level keeps few. Every
 //! Schreier generator is tested, which by Schreier's lemma proves the chain complete.
 
-use num_bigint::BigUint;
-use rand::{Rng, RngExt};
-
-use super::mixer::Mixer;
-use super::transversal::Transversals;
+use super::Chain;
+use super::Level;
 use crate::base::{Budget, Result, deep};
-use crate::perm::{Permutation, Point};
+use crate::group::mixer::Mixer;
+use crate::perm::Permutation;
 
 /// More generators than this are first stood in for by random elements.
 const FEW_GENERATORS: usize = 8;
 /// How many random elements a level starts on.
 const SEEDS: usize = 3;
 
-#[derive(Debug)]
-pub struct Chain {
-    /// Every permutation in the chain is stored at this width.
-    width: usize,
-    levels: Vec<Level>,
-    transversals: Transversals,
-}
-
-/// The subgroup that fixes the base points of all earlier levels.
-#[derive(Debug)]
-struct Level {
-    generators: Vec<Permutation>,
-    /// The level's base point, then the rest of its orbit.
-    orbit: Vec<Point>,
-}
-
 impl Chain {
-    /// The chain of the trivial group, ready for permutations of up to `width` points.
-    pub fn trivial(width: usize) -> Self {
-        let width = crate::perm::kernel::width_for(width).unwrap_or(width);
-        Self { width, levels: Vec::new(), transversals: Transversals::new(width) }
-    }
-
-    /// The chain whose base starts with `first_points`, which the generators' widths must cover.
-    pub fn new(
-        generators: &[Permutation],
-        first_points: &[Point],
-        budget: &Budget,
-    ) -> Result<Self> {
+    pub fn new(generators: &[Permutation], budget: &Budget) -> Result<Self> {
         let mut chain = Self::trivial(generators.iter().map(Permutation::width).max().unwrap_or(0));
-        first_points.iter().for_each(|&point| chain.add_level(point));
         let mut first = match generators.len() {
             ..=FEW_GENERATORS => generators.to_vec(),
             _ => chain.random_elements(generators, true, budget)?,
@@ -72,11 +42,6 @@ impl Chain {
         Ok(is_new)
     }
 
-    fn add_level(&mut self, base_point: Point) {
-        self.levels.push(Level { generators: Vec::new(), orbit: vec![base_point] });
-        self.transversals.add_level(base_point);
-    }
-
     /// Completes the levels from `depth` on, given more generators, none of them the identity.
     fn add_generators(
         &mut self,
@@ -85,7 +50,7 @@ impl Chain {
         budget: &Budget,
     ) -> Result<()> {
         if depth == self.levels.len() {
-            self.add_level(new[0].moved().next().expect("it is not the identity"));
+            self.insert_level(depth, new[0].moved().next().expect("it is not the identity"));
         }
         let Level { generators, orbit } = &mut self.levels[depth];
         let (known_points, known_generators) = (orbit.len(), generators.len());
@@ -155,74 +120,9 @@ impl Chain {
         mut element: Permutation,
         budget: &Budget,
     ) -> Result<Option<Permutation>> {
-        self.transversals.bring_home(depth, &mut element, budget)?;
+        self.bring_home(depth, &mut element, budget)?;
         let is_covered =
             element.is_identity() || self.transversals.sifts(depth + 1, &element, budget)?;
         Ok((!is_covered).then_some(element))
-    }
-
-    /// The chain of the stabiliser of the first `count` base points.
-    pub fn without_first(mut self, count: usize) -> Self {
-        self.levels.drain(..count);
-        self.transversals.remove_first(count);
-        self
-    }
-
-    pub fn generators(&self) -> &[Permutation] {
-        self.levels.first().map_or(&[], |level| &level.generators)
-    }
-
-    pub fn order(&self) -> BigUint {
-        self.levels.iter().map(|level| BigUint::from(level.orbit.len())).product()
-    }
-
-    #[inline]
-    pub fn contains(&self, permutation: &Permutation, budget: &Budget) -> Result<bool> {
-        if permutation.width() == self.width {
-            return self.transversals.sifts(0, permutation, budget);
-        }
-        Ok(permutation.degree() <= self.width
-            && self.transversals.sifts(0, &permutation.with_width(self.width), budget)?)
-    }
-
-    /// Uniform, because every element is exactly one product of a way home from each level.
-    pub fn random(&self, rng: &mut impl Rng, budget: &Budget) -> Result<Permutation> {
-        let mut element = Permutation::identity();
-        for (depth, Level { orbit, .. }) in self.levels.iter().enumerate() {
-            budget.spend(self.width)?;
-            let point = orbit[rng.random_range(0..orbit.len())];
-            element.append(&self.transversals.way_home(depth, point));
-        }
-        Ok(element)
-    }
-
-    /// Whether some element sends every point to an image that `allows(point, image)`.
-    pub fn has_element(
-        &self,
-        allows: &dyn Fn(Point, Point) -> bool,
-        budget: &Budget,
-    ) -> Result<bool> {
-        self.search(0, &Permutation::identity(), allows, budget)
-    }
-
-    /// Searches the elements that agree with `chosen` on the first `depth` base points.
-    fn search(
-        &self,
-        depth: usize,
-        chosen: &Permutation,
-        allows: &dyn Fn(Point, Point) -> bool,
-        budget: &Budget,
-    ) -> Result<bool> {
-        budget.spend(4 * self.width)?;
-        let Some(Level { orbit, .. }) = self.levels.get(depth) else {
-            return Ok((0..self.width as Point).all(|point| allows(point, chosen.image(point))));
-        };
-        for &point in orbit.iter().filter(|&&point| allows(orbit[0], chosen.image(point))) {
-            let next = self.transversals.way_home(depth, point).inverse().then(chosen);
-            if deep(|| self.search(depth + 1, &next, allows, budget))? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
     }
 }

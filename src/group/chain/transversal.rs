@@ -3,6 +3,8 @@
 //!
 //! A point keeps its way home once it has one; the proof of the chain relies on that.
 
+use std::sync::Arc;
+
 use crate::base::{Budget, Result};
 use crate::perm::kernel::{self, Kernel, Tables};
 use crate::perm::{Permutation, Point};
@@ -10,14 +12,18 @@ use crate::perm::{Permutation, Point};
 /// Up to this many bytes a chain stores every way home whole, which makes sifting quickest.
 const WHOLE_WAYS_BYTES: usize = if cfg!(test) { 16 << 10 } else { 256 << 20 };
 
-#[derive(Debug)]
+/// A longer orbit has more ways home than are ever used.
+const LONGEST_WHOLE_ORBIT: usize = 1 << 10;
+
+#[derive(Clone, Debug)]
 pub enum Transversals {
     /// For the kernels. The rows of points outside an orbit hold the identity, so sifting needs
     /// no branch: whatever it multiplies by is in the group.
     Tables(Tables),
     Trees {
         width: usize,
-        trees: Vec<Tree>,
+        /// Shared with the chains of stabilisers.
+        trees: Vec<Arc<Tree>>,
         spare_bytes: usize,
     },
 }
@@ -31,19 +37,34 @@ impl Transversals {
         }
     }
 
-    pub fn add_level(&mut self, base_point: Point) {
+    pub fn insert_level(&mut self, depth: usize, base_point: Point) {
         match self {
-            Self::Tables(tables) => tables.push(base_point as u8),
+            Self::Tables(tables) => tables.insert(depth, base_point as u8),
             Self::Trees { trees, .. } => {
-                trees.push(Tree { root: base_point, steps: Vec::new(), step_at: Vec::new() });
+                let tree = Tree { root: base_point, steps: Vec::new(), step_at: Vec::new() };
+                trees.insert(depth, Arc::new(tree));
             }
         }
     }
 
-    pub fn remove_first(&mut self, count: usize) {
+    pub fn without_first(&self, count: usize) -> Self {
+        match *self {
+            Self::Tables(ref tables) => Self::Tables(tables.without_first(count)),
+            Self::Trees { width, ref trees, spare_bytes } => {
+                Self::Trees { width, trees: trees[count..].to_vec(), spare_bytes }
+            }
+        }
+    }
+
+    /// Whether `point` is in the orbit of the level `depth`.
+    pub fn reaches(&self, depth: usize, point: Point) -> bool {
         match self {
-            Self::Tables(tables) => tables.remove_first(count),
-            Self::Trees { trees, .. } => drop(trees.drain(..count)),
+            Self::Tables(tables) => {
+                let point = point as usize;
+                point < tables.row(depth, 0).len()
+                    && tables.row(depth, point)[point] == tables.base_point(depth)
+            }
+            Self::Trees { trees, .. } => trees[depth].reaches(point),
         }
     }
 
@@ -58,7 +79,7 @@ impl Transversals {
         match self {
             Self::Tables(tables) => extend_table(tables, depth, orbit, generators),
             Self::Trees { trees, spare_bytes, .. } => {
-                trees[depth].extend(orbit, generators, spare_bytes, budget)?
+                Arc::make_mut(&mut trees[depth]).extend(orbit, generators, spare_bytes, budget)?
             }
         }
         Ok(())
@@ -71,21 +92,21 @@ impl Transversals {
         }
     }
 
-    /// Follows `element`, which is of this level, by the way home of its base point's image.
+    /// Follows `element` by the way home of `point`, which is in the orbit.
     #[inline]
-    pub fn bring_home(
+    pub fn follow(
         &self,
         depth: usize,
+        point: Point,
         element: &mut Permutation,
         budget: &Budget,
     ) -> Result<()> {
         match self {
             Self::Tables(tables) => {
-                let image = element.image(tables.base_point(depth).into());
-                element.append(&Permutation::from_bytes(tables.row(depth, image as usize)));
+                element.append_bytes(tables.row(depth, point as usize));
                 budget.spend(element.width() / 4)
             }
-            Self::Trees { trees, .. } => trees[depth].bring_home(element, budget),
+            Self::Trees { trees, .. } => trees[depth].follow(point, element, budget),
         }
     }
 
@@ -118,7 +139,8 @@ fn extend_table(
             let has_way_home = Point::from(tables.row(depth, image)[image]) == orbit[0];
             if !has_way_home {
                 let back = inverse.get_or_insert_with(|| generator.inverse());
-                let way = back.then(&Permutation::from_bytes(tables.row(depth, point as usize)));
+                let mut way = back.clone();
+                way.append_bytes(tables.row(depth, point as usize));
                 tables.set_row(depth, image, way.as_bytes().unwrap_or_default());
                 orbit.push(image as Point);
             }
@@ -127,20 +149,20 @@ fn extend_table(
     }
 }
 
-fn sift_through_trees(trees: &[Tree], element: &Permutation, budget: &Budget) -> Result<bool> {
+fn sift_through_trees(trees: &[Arc<Tree>], element: &Permutation, budget: &Budget) -> Result<bool> {
     let mut residue = element.clone();
     budget.spend(element.width())?;
     for tree in trees {
         if !tree.reaches(residue.image(tree.root)) {
             return Ok(false);
         }
-        tree.bring_home(&mut residue, budget)?;
+        tree.follow(residue.image(tree.root), &mut residue, budget)?;
     }
     Ok(residue.is_identity())
 }
 
 /// A Schreier tree: each point names one step that brings it nearer to the root.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Tree {
     root: Point,
     steps: Vec<Permutation>,
@@ -164,8 +186,8 @@ impl Tree {
         })
     }
 
-    fn bring_home(&self, element: &mut Permutation, budget: &Budget) -> Result<()> {
-        self.path(element.image(self.root)).try_for_each(|step| {
+    fn follow(&self, point: Point, element: &mut Permutation, budget: &Budget) -> Result<()> {
+        self.path(point).try_for_each(|step| {
             element.append(step);
             budget.spend(step.width())
         })
@@ -200,7 +222,9 @@ impl Tree {
         self.spread(orbit, &edges, first_step, budget)?;
 
         let whole_bytes = (orbit.len() - known) * width * size_of::<Point>();
-        if let Some(left) = spare_bytes.checked_sub(whole_bytes) {
+        if let Some(left) = spare_bytes.checked_sub(whole_bytes)
+            && orbit.len() <= LONGEST_WHOLE_ORBIT
+        {
             *spare_bytes = left;
             // Parents come before their children, so each way is one product.
             for &point in &orbit[known..] {

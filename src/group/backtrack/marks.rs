@@ -1,0 +1,128 @@
+//! The test of carrying one colouring to another, or some permutations to others by conjugation.
+
+use super::search::{Choice, Colour, Side, Test};
+use crate::base::{Budget, Result};
+use crate::group::mixer::blend;
+use crate::perm::{Permutation, Point};
+
+/// Something on the points, which an element carries along with them.
+pub enum Mark {
+    /// By point. Later points have the colour 0.
+    Colours(Vec<u32>),
+    Permutations(Vec<Permutation>),
+}
+
+impl Mark {
+    /// One colour for all of `points`.
+    pub fn set(points: &[Point]) -> Self {
+        Self::coloured(points, std::iter::repeat(1))
+    }
+
+    /// A colour for each of `points`.
+    pub fn each(points: &[Point]) -> Self {
+        Self::coloured(points, 1..)
+    }
+
+    fn coloured(points: &[Point], palette: impl Iterator<Item = u32>) -> Self {
+        let mut colours = vec![0; points.iter().max().map_or(0, |&last| last as usize + 1)];
+        points.iter().zip(palette).for_each(|(&point, colour)| colours[point as usize] = colour);
+        Self::Colours(colours)
+    }
+
+    pub fn colour(&self, point: Point) -> u32 {
+        match self {
+            Self::Colours(colours) => colours.get(point as usize).copied().unwrap_or(0),
+            Self::Permutations(_) => 0,
+        }
+    }
+
+    fn permutations(&self) -> &[Permutation] {
+        if let Self::Permutations(list) = self { list } else { &[] }
+    }
+
+    pub fn degree(&self) -> usize {
+        match self {
+            Self::Colours(colours) => colours.len(),
+            Self::Permutations(list) => list.iter().map(Permutation::degree).max().unwrap_or(0),
+        }
+    }
+
+    pub fn carried_by(&self, element: &Permutation) -> Self {
+        match self {
+            Self::Colours(colours) => {
+                let (back, degree) = (element.inverse(), colours.len().max(element.degree()));
+                Self::Colours((0..degree as Point).map(|p| self.colour(back.image(p))).collect())
+            }
+            Self::Permutations(list) => {
+                Self::Permutations(list.iter().map(|p| p.conjugated(element)).collect())
+            }
+        }
+    }
+
+    /// Whether `element` carries this mark to `to`.
+    pub fn is_carried(&self, element: &Permutation, to: &Self) -> bool {
+        match self {
+            Self::Colours(_) => (0..self.degree().max(to.degree()).max(element.width()) as Point)
+                .all(|point| self.colour(point) == to.colour(element.image(point))),
+            Self::Permutations(list) => {
+                list.iter().zip(to.permutations()).all(|(a, b)| a.then(element) == element.then(b))
+            }
+        }
+    }
+}
+
+pub struct Carries<'a>(pub [&'a Mark; 2]);
+
+impl Test for Carries<'_> {
+    fn degree(&self) -> usize {
+        self.0[0].degree().max(self.0[1].degree())
+    }
+
+    fn paint(&self, side: Side, colours: &mut [Colour]) {
+        let mark = self.0[side];
+        colours
+            .iter_mut()
+            .zip(0..)
+            .for_each(|(own, at)| *own = blend(*own, mark.colour(at).into()));
+        for (permutation, number) in mark.permutations().iter().zip(0..) {
+            permutation.for_each_cycle(|cycle| {
+                let sum =
+                    cycle.iter().fold(0, |sum: Colour, &at| sum.wrapping_add(colours[at as usize]));
+                let kind = blend(blend(sum, number), cycle.len() as u64);
+                cycle
+                    .iter()
+                    .for_each(|&at| colours[at as usize] = blend(colours[at as usize], kind));
+            });
+        }
+    }
+
+    /// The choice settles every point that the permutations lead to from there.
+    fn choose(&mut self, choice: Choice, colours: &mut [Colour], budget: &Budget) -> Result<bool> {
+        let permutations = self.0[choice.side].permutations();
+        if permutations.iter().all(|p| p.image(choice.point) == choice.point) {
+            return Ok(true);
+        }
+        let mut numbers = vec![0; colours.len()];
+        numbers[choice.point as usize] = 1;
+        let (mut reached, mut next) = (vec![choice.point], 0);
+        while let Some(&point) = reached.get(next) {
+            budget.spend(4 * permutations.len())?;
+            next += 1;
+            let mut colour =
+                blend(colours[point as usize], blend(choice.depth as u64, next as u64));
+            for image in permutations.iter().map(|p| p.image(point)) {
+                if numbers[image as usize] == 0 {
+                    reached.push(image);
+                    numbers[image as usize] = reached.len() as u32;
+                }
+                colour = blend(colour, numbers[image as usize].into());
+            }
+            colours[point as usize] = colour;
+        }
+        Ok(true)
+    }
+
+    fn accepts(&self, element: &Permutation, _: &Budget) -> Result<bool> {
+        Ok(self.0[0].is_carried(element, self.0[1]))
+    }
+}

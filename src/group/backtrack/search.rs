@@ -1,0 +1,286 @@
+//! Backtrack over the images of some points, pruned by colourings.
+//!
+//! Points are coloured on two sides: where a solution takes them from, and where it takes them to.
+//! Every colour is a hash of something that solutions keep, so a point can only go to one of its
+//! colour, and a branch ends as soon as the two sides have different colours. Each solution is
+//! tested exactly at the end, so a collision of hashes only costs time.
+
+use num_bigint::BigUint;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::within::Within;
+use crate::base::{Budget, Result, deep};
+use crate::group::Group;
+use crate::group::mixer::blend;
+use crate::group::orbit::classes;
+use crate::perm::{Classes, Permutation, Point};
+
+pub type Colour = u64;
+
+/// Indexes a pair of things, one for each side.
+pub type Side = usize;
+const FROM: Side = 0;
+const TO: Side = 1;
+
+/// After this many nodes in vain below a branching, it pays to find which branches are alike.
+const NODES_BEFORE_SYMMETRY: usize = 64;
+
+/// The choice that the point `from` goes to `point`. On the side it comes from, they are the same.
+#[derive(Clone, Copy)]
+pub struct Choice {
+    pub side: Side,
+    /// How many choices came before. Any made since then are withdrawn.
+    pub depth: usize,
+    pub from: Point,
+    pub point: Point,
+}
+
+/// What a search looks for. The solutions must be a coset of a subgroup, or none.
+pub trait Test {
+    /// No later point matters to the test.
+    fn degree(&self) -> usize;
+
+    /// Colours the points before any choice.
+    fn paint(&self, side: Side, colours: &mut [Colour]);
+
+    /// Learns the order in which points will be taken, and gives those that it needs choices for.
+    fn prepare(&mut self, _order: &[Point], _budget: &Budget) -> Result<Vec<Point>> {
+        Ok(Vec::new())
+    }
+
+    /// Colours what follows from a choice, or says that no solution makes it.
+    fn choose(&mut self, choice: Choice, colours: &mut [Colour], budget: &Budget) -> Result<bool>;
+
+    /// Lets each point's colour depend on those of others, and says whether doing so again may help.
+    fn spread(&self, _side: Side, _colours: &mut [Colour], _budget: &Budget) -> Result<bool> {
+        Ok(false)
+    }
+
+    fn accepts(&self, element: &Permutation, budget: &Budget) -> Result<bool>;
+}
+
+/// The colours on the side that solutions come from, and how often they had to be spread.
+struct Stage {
+    colours: Vec<Colour>,
+    rounds: usize,
+    signature: Colour,
+}
+
+pub struct Search<'a> {
+    within: Within,
+    test: &'a mut dyn Test,
+    /// The points whose images are chosen.
+    points: Vec<Point>,
+    /// Before each choice, and after the last.
+    stages: Vec<Stage>,
+    /// The images chosen so far.
+    images: Vec<Point>,
+    /// A group that carries solutions to solutions, once one is known.
+    symmetries: Option<Group>,
+    nodes: usize,
+    degree: usize,
+    budget: &'a Budget,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(group: &Group, test: &'a mut dyn Test, budget: &'a Budget) -> Result<Self> {
+        let degree = group.degree().max(test.degree());
+        let mut search = Self {
+            within: Within::new(group),
+            test,
+            points: Vec::new(),
+            stages: Vec::new(),
+            images: Vec::new(),
+            symmetries: None,
+            nodes: 0,
+            degree,
+            budget,
+        };
+        let order = search.plan(group)?;
+        let base = search.within.prepare(&order, budget)?;
+        let wanted =
+            FxHashSet::from_iter([search.test.prepare(&order, budget)?, base.clone()].concat());
+        // After the group's last base point the element is known.
+        let end =
+            order.iter().position(|point| Some(point) == base.last()).map_or(0, |last| last + 1);
+        search.points =
+            order[..end].iter().copied().filter(|point| wanted.contains(point)).collect();
+
+        let mut stage = search.settled(search.painted(FROM))?;
+        for (depth, point) in search.points.clone().into_iter().enumerate() {
+            let next = search.after_own_choice(depth, point, &stage.colours)?;
+            search.stages.push(std::mem::replace(&mut stage, next));
+        }
+        search.stages.push(stage);
+        Ok(search)
+    }
+
+    /// The points in a good order to choose images for: those with the fewest to choose from first.
+    fn plan(&mut self, group: &Group) -> Result<Vec<Point>> {
+        let (mut order, mut rest) = (Vec::new(), Vec::from_iter(0..self.degree as Point));
+        let mut colours = self.settled(self.painted(FROM))?.colours;
+        let mut sizes = FxHashMap::<Colour, usize>::default();
+        // Each choice in the group at least halves it.
+        for depth in 0..group.order(self.budget)?.bits() as usize {
+            self.budget.spend(20 * rest.len())?;
+            sizes.clear();
+            rest.iter().for_each(|&point| *sizes.entry(colours[point as usize]).or_default() += 1);
+            let size = |point: Point| sizes[&colours[point as usize]];
+            order.extend(rest.extract_if(.., |point| size(*point) == 1));
+            let Some(next) = (0..rest.len()).min_by_key(|&at| size(rest[at])) else { break };
+            let point = rest.remove(next);
+            order.push(point);
+            colours = self.after_own_choice(depth, point, &colours)?.colours;
+        }
+        Ok([order, rest].concat())
+    }
+
+    fn painted(&self, side: Side) -> Vec<Colour> {
+        let mut colours = vec![0; self.degree];
+        self.within.paint(side, &mut colours);
+        self.test.paint(side, &mut colours);
+        colours
+    }
+
+    /// Spreads the colours until no more points are told apart.
+    fn settled(&self, mut colours: Vec<Colour>) -> Result<Stage> {
+        let (mut rounds, mut known) = (0, 0);
+        while self.test.spread(FROM, &mut colours, self.budget)? {
+            rounds += 1;
+            let count = FxHashSet::from_iter(&colours).len();
+            if count == self.degree || std::mem::replace(&mut known, count) >= count {
+                break;
+            }
+        }
+        Ok(Stage { signature: signature(&colours), colours, rounds })
+    }
+
+    fn after(&mut self, choice: Choice, colours: &[Colour]) -> Result<Option<Vec<Colour>>> {
+        self.budget.allocate::<Colour>(20 + colours.len())?;
+        let mut colours = colours.to_vec();
+        colours[choice.point as usize] = blend(colours[choice.point as usize], u64::MAX);
+        let is_open = self.within.choose(choice, &mut colours, self.budget)?
+            && self.test.choose(choice, &mut colours, self.budget)?;
+        Ok(is_open.then_some(colours))
+    }
+
+    fn after_own_choice(
+        &mut self,
+        depth: usize,
+        point: Point,
+        colours: &[Colour],
+    ) -> Result<Stage> {
+        let after = self.after(Choice { side: FROM, depth, from: point, point }, colours)?;
+        self.settled(after.expect("the identity carries a side to itself"))
+    }
+
+    /// All the solutions, when both sides are the same, so that they form a group.
+    ///
+    /// From the last point up, it finds one solution for each image that those known do not reach.
+    pub fn subgroup(mut self) -> Result<Group> {
+        let (mut generators, mut order) = (Vec::new(), BigUint::from(1u32));
+        let mut orbits = Classes::new(self.degree);
+        self.symmetries = Some(Group::trivial());
+        for (depth, point) in self.points.clone().into_iter().enumerate().rev() {
+            let colours = self.stages[depth].colours.clone();
+            let candidates = self.candidates(depth, &colours);
+            let (below, mut settled) = (order.clone(), vec![point]);
+            for &image in &candidates {
+                self.budget.spend(4 * settled.len())?;
+                if settled.iter().any(|&known| orbits.least(known) == orbits.least(image)) {
+                    continue;
+                }
+                self.images = self.points[..depth].to_vec();
+                let Some(solution) =
+                    self.branch(depth, image, &colours, &|| Ok(Group::trivial()))?
+                else {
+                    settled.push(image);
+                    continue;
+                };
+                orbits.follow(&solution);
+                generators.push(solution);
+                let reached =
+                    candidates.iter().filter(|&&other| orbits.least(other) == orbits.least(point));
+                order = &below * reached.count();
+                self.budget.allocate::<Point>(generators.len() * self.degree)?;
+                self.symmetries = Some(Group::with_order(generators.clone(), order.clone()));
+            }
+        }
+        Group::with_order(generators, order).with_few_generators(self.budget)
+    }
+
+    /// Any one solution. `symmetries` gives the solutions from the second side to itself.
+    pub fn element(
+        mut self,
+        symmetries: &dyn Fn() -> Result<Group>,
+    ) -> Result<Option<Permutation>> {
+        self.descend(0, self.painted(TO), symmetries)
+    }
+
+    /// The points that the one at `depth` may go to. Itself comes first, for a tidy solution.
+    fn candidates(&self, depth: usize, colours: &[Colour]) -> Vec<Point> {
+        let point = self.points[depth];
+        let colour = self.stages[depth].colours[point as usize];
+        let all = (point..self.degree as Point).chain(0..point);
+        all.filter(|&other| colours[other as usize] == colour).collect()
+    }
+
+    fn branch(
+        &mut self,
+        depth: usize,
+        image: Point,
+        colours: &[Colour],
+        symmetries: &dyn Fn() -> Result<Group>,
+    ) -> Result<Option<Permutation>> {
+        self.nodes += 1;
+        self.images.truncate(depth);
+        self.images.push(image);
+        let choice = Choice { side: TO, depth, from: self.points[depth], point: image };
+        let Some(colours) = self.after(choice, colours)? else { return Ok(None) };
+        deep(|| self.descend(depth + 1, colours, symmetries))
+    }
+
+    /// A solution that makes the first `depth` choices, which gave `colours`.
+    fn descend(
+        &mut self,
+        depth: usize,
+        mut colours: Vec<Colour>,
+        symmetries: &dyn Fn() -> Result<Group>,
+    ) -> Result<Option<Permutation>> {
+        for _ in 0..self.stages[depth].rounds {
+            self.test.spread(TO, &mut colours, self.budget)?;
+        }
+        if signature(&colours) != self.stages[depth].signature {
+            return Ok(None);
+        }
+        if depth == self.points.len() {
+            let element = self.within.element();
+            return Ok(self.test.accepts(&element, self.budget)?.then_some(element));
+        }
+        let (start, mut failed, mut orbits) = (self.nodes, Vec::new(), None);
+        for image in self.candidates(depth, &colours) {
+            if orbits.is_none() && self.nodes > start + NODES_BEFORE_SYMMETRY {
+                let all = self.symmetries.take().map_or_else(symmetries, Ok)?;
+                let fixing = all.stabilizer(&self.images[..depth], self.budget)?;
+                orbits = Some(classes(fixing.generators(), self.degree).into_least());
+                self.symmetries = Some(all);
+            }
+            self.budget.spend(failed.len())?;
+            let is_like = |&other: &Point| {
+                orbits.as_ref().is_some_and(|least| least[other as usize] == least[image as usize])
+            };
+            if !failed.iter().any(is_like) {
+                match self.branch(depth, image, &colours, symmetries)? {
+                    None => failed.push(image),
+                    solution => return Ok(solution),
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// The same for any two colourings that have the same colours, each as often.
+fn signature(colours: &[Colour]) -> Colour {
+    colours.iter().fold(0, |sum, &colour| sum.wrapping_add(blend(colour, 0)))
+}

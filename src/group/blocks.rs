@@ -1,0 +1,112 @@
+//! Blocks: sets of points that every element moves as wholes.
+
+use super::orbit::classes;
+use super::{Chain, Group};
+use crate::base::primes::is_prime;
+use crate::base::{Budget, Result};
+use crate::perm::{Classes, Permutation, Point};
+
+impl Group {
+    /// The finest blocks in which all of `together` share one, by Atkinson's method.
+    fn block_classes(&self, together: &[Point], budget: &Budget) -> Result<Classes> {
+        let degree =
+            together.iter().map(|&point| point as usize + 1).fold(self.width(), usize::max);
+        budget.allocate::<Point>(degree)?;
+        let mut classes = Classes::new(degree);
+        let mut pending = Vec::from_iter(together.windows(2).map(|pair| (pair[0], pair[1])));
+        while let Some((a, b)) = pending.pop() {
+            if classes.join(a, b) {
+                budget.spend(8 * self.generators().len())?;
+                pending.extend(self.generators().iter().map(|g| (g.image(a), g.image(b))));
+            }
+        }
+        Ok(classes)
+    }
+
+    /// The blocks of two points or more, when all of `together` must share one.
+    pub(crate) fn blocks_joining(
+        &self,
+        together: &[Point],
+        budget: &Budget,
+    ) -> Result<Vec<Vec<Point>>> {
+        let mut points = [&self.moved(), together].concat();
+        points.sort_unstable();
+        points.dedup();
+        let mut blocks = self.block_classes(together, budget)?.gather(points);
+        blocks.retain(|block| block.len() > 1);
+        Ok(blocks)
+    }
+
+    /// Splits an orbit into blocks that hold no smaller ones but single points. There is just one
+    /// if the group is primitive there.
+    pub(crate) fn smallest_blocks(
+        &self,
+        orbit: &[Point],
+        budget: &Budget,
+    ) -> Result<Vec<Vec<Point>>> {
+        let mut blocks = vec![Vec::from_iter(0..orbit.len() as Point)];
+        if !is_prime(orbit.len() as u64) {
+            let group = self.on_points(orbit, budget)?;
+            // Points that the stabiliser of 0 can exchange give blocks of one size.
+            let fixing = Chain::some_fixing(0, group.generators(), budget)?;
+            let least = classes(&fixing, group.width()).into_least();
+            for partner in (1..orbit.len() as Point).filter(|&point| least[point as usize] == point)
+            {
+                if blocks[0].binary_search(&partner).is_ok() && !is_prime(blocks[0].len() as u64) {
+                    blocks = group.blocks_joining(&[0, partner], budget)?;
+                }
+            }
+        }
+        blocks.iter_mut().flatten().for_each(|point| *point = orbit[*point as usize]);
+        Ok(blocks)
+    }
+
+    /// Splits an orbit into blocks that the group permutes primitively.
+    pub(super) fn largest_blocks(
+        &self,
+        orbit: &[Point],
+        budget: &Budget,
+    ) -> Result<Vec<Vec<Point>>> {
+        let mut blocks = Vec::from_iter(orbit.iter().map(|&point| vec![point]));
+        loop {
+            let numbers = Vec::from_iter(0..blocks.len() as Point);
+            let gathered = self.on_blocks(&blocks, budget)?.smallest_blocks(&numbers, budget)?;
+            if gathered.len() == 1 {
+                return Ok(blocks);
+            }
+            let union = |numbers: &Vec<Point>| {
+                numbers.iter().flat_map(|&number| &blocks[number as usize]).copied().collect()
+            };
+            blocks = gathered.iter().map(union).collect();
+        }
+    }
+
+    pub(super) fn largest_block(&self, orbit: &[Point], budget: &Budget) -> Result<Vec<Point>> {
+        Ok(self.largest_blocks(orbit, budget)?.swap_remove(0))
+    }
+
+    /// The nearest thing to a piece in an orbit: a smallest block, or else a single point.
+    pub(crate) fn natural_piece(&self, orbit: &[Point], budget: &Budget) -> Result<Vec<Point>> {
+        let mut blocks = self.smallest_blocks(orbit, budget)?;
+        Ok(if blocks.len() == 1 { vec![orbit[0]] } else { blocks.swap_remove(0) })
+    }
+
+    /// What the group does to `blocks`, which it must permute, numbering them from 0.
+    pub(crate) fn on_blocks<B: AsRef<[Point]>>(
+        &self,
+        blocks: &[B],
+        budget: &Budget,
+    ) -> Result<Self> {
+        let numbered = || blocks.iter().zip(0..).map(|(block, number)| (block.as_ref(), number));
+        let last = numbered().flat_map(|(block, _)| block).max();
+        let mut number_at = vec![0; last.map_or(0, |&last| last as usize + 1)];
+        for (block, number) in numbered() {
+            block.iter().for_each(|&point| number_at[point as usize] = number);
+        }
+        let on_blocks = |g: &Permutation| {
+            let first = |number: Point| blocks[number as usize].as_ref()[0];
+            Permutation::from_fn(blocks.len(), |number| number_at[g.image(first(number)) as usize])
+        };
+        self.mapped(on_blocks, budget)
+    }
+}

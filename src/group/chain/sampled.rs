@@ -1,0 +1,154 @@
+//! Building a chain from random elements, with no Schreier generator tested.
+//!
+//! The products of a way home from each level are different elements of the group. So the chain's
+//! order is a lower bound, and once it meets an upper bound the chain is proved complete.
+
+use num_bigint::BigUint;
+use rand::{Rng, RngExt};
+
+use super::Chain;
+use crate::base::{Budget, Result};
+use crate::group::mixer::{Mixer, chance};
+use crate::perm::{Permutation, Point};
+
+/// Gives random elements of a group. They need not be uniform, but must come to generate it.
+pub type Sampler<'a> = dyn FnMut() -> Result<Permutation> + 'a;
+
+/// How many elements the first pass takes down the chain.
+const FIRST_POOL: usize = 4;
+
+impl Chain {
+    /// The chain of a group of at most `order` elements, if it has that many. Its base starts
+    /// with as many of `first` as are needed to fix them all, in their order.
+    pub fn of_order(
+        order: &BigUint,
+        width: usize,
+        first: &[Point],
+        sample: &mut Sampler,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let (mut chain, mut rng) = (Self::trivial(width), chance());
+        while chain.order() < *order {
+            chain.absorb(first, sample, &mut rng, budget)?;
+        }
+        Ok(chain)
+    }
+
+    /// A chain that has stopped growing, and so is probably complete.
+    pub fn probable(width: usize, sample: &mut Sampler, budget: &Budget) -> Result<Self> {
+        let mut chain = Self::trivial(width);
+        chain.grow(None, sample, budget).map(|()| chain)
+    }
+
+    /// Adds `generator` unless the chain shows it to be a member already, and says whether it did.
+    /// The chain then grows by random elements, up to `order` at most, so it may stay incomplete.
+    pub fn grow_towards(
+        &mut self,
+        order: &BigUint,
+        generator: &Permutation,
+        budget: &Budget,
+    ) -> Result<bool> {
+        if self.contains(generator, budget)? {
+            return Ok(false);
+        }
+        let generators = [self.generators_at(0), std::slice::from_ref(generator)].concat();
+        let mut mixer = Mixer::warmed(&generators, budget)?;
+        self.grow(Some(order), &mut || mixer.next(budget), budget)?;
+        Ok(true)
+    }
+
+    /// Takes in random elements until many in a row are members, or the chain has `order`.
+    fn grow(
+        &mut self,
+        order: Option<&BigUint>,
+        sample: &mut Sampler,
+        budget: &Budget,
+    ) -> Result<()> {
+        let (mut members, mut rng) = (0, chance());
+        while members < 12 {
+            members += 1;
+            if !self.contains(&sample()?, budget)? {
+                self.absorb(&[], sample, &mut rng, budget)?;
+                members =
+                    if order.is_some_and(|order| self.order() == *order) { usize::MAX } else { 0 };
+            }
+        }
+        Ok(())
+    }
+
+    /// Some elements that fix `point`, found without the later levels.
+    pub fn some_fixing(
+        point: Point,
+        generators: &[Permutation],
+        budget: &Budget,
+    ) -> Result<Vec<Permutation>> {
+        let mut mixer = Mixer::warmed(generators, budget)?;
+        let mut chain = Self::trivial(mixer.width());
+        chain.insert_level(0, point);
+        let generators = Vec::from_iter(generators.iter().map(|g| g.with_width(chain.width)));
+        chain.transversals.extend_orbit(0, &mut chain.levels[0].orbit, &generators, budget)?;
+        let fixing = |_| {
+            let mut element = mixer.next(budget)?;
+            chain.bring_home(0, &mut element, budget).map(|()| element)
+        };
+        (0..FIRST_POOL).map(fixing).collect()
+    }
+
+    /// Takes a pool of new elements down the chain, adding what is left of them to each level.
+    fn absorb(
+        &mut self,
+        first: &[Point],
+        sample: &mut Sampler,
+        rng: &mut impl Rng,
+        budget: &Budget,
+    ) -> Result<()> {
+        // Pools grow, so that a group that needs many generators takes few passes.
+        let size = match self.generators_at(0).len() {
+            0 => FIRST_POOL,
+            known => (known / 2).max(2),
+        };
+        let mut pool = Vec::new();
+        for _ in 0..size {
+            pool.push(sample()?.with_width(self.width));
+        }
+        let mut first = first.iter().copied();
+        for depth in 0.. {
+            pool.retain(|element| !element.is_identity());
+            let Some(moved) = pool.first().and_then(|element| element.moved().next()) else {
+                break;
+            };
+            let base_point = self.base().nth(depth);
+            let is_needed = |&point: &Point| {
+                Some(point) == base_point || pool.iter().any(|g| g.image(point) != point)
+            };
+            let point = first.find(is_needed).or(base_point).unwrap_or(moved);
+            if Some(point) != base_point {
+                self.insert_level(depth, point);
+            }
+            budget.allocate::<Point>(pool.len() * self.width)?;
+            let level = &mut self.levels[depth];
+            let known_points = level.orbit.len();
+            level.generators.extend_from_slice(&pool);
+            self.transversals.extend_orbit(depth, &mut level.orbit, &level.generators, budget)?;
+            if level.orbit.len() > known_points {
+                // As they stand, the ways home that were just made from them would undo them.
+                stir(&mut pool, 2 + level.orbit.len().ilog2(), rng, budget)?;
+            }
+            pool.iter_mut().try_for_each(|element| self.bring_home(depth, element, budget))?;
+        }
+        Ok(())
+    }
+}
+
+/// Makes each element a long word in them all. They still generate the same group.
+fn stir(pool: &mut [Permutation], rounds: u32, rng: &mut impl Rng, budget: &Budget) -> Result<()> {
+    let size = pool.len();
+    for own in (0..rounds).flat_map(|_| 0..size).filter(|_| size > 1) {
+        let other = (own + rng.random_range(1..size)) % size;
+        if let Ok([own, other]) = pool.get_disjoint_mut([own, other]) {
+            budget.spend(own.width())?;
+            own.append(other);
+        }
+    }
+    Ok(())
+}

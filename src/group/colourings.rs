@@ -1,0 +1,118 @@
+//! Counting what a group makes of a colouring, up to a second group.
+
+use num_bigint::BigUint;
+use num_traits::One;
+use rustc_hash::FxHashMap;
+
+use super::{Group, Mark, Orbit, cached};
+use crate::base::wording::with_commas;
+use crate::base::{Budget, Result, error, limits};
+use crate::perm::{Permutation, Point};
+
+impl Group {
+    /// How many colourings the group carries `colours` to, where any two count as one if an
+    /// element of `up_to` carries one to the other.
+    pub(crate) fn count_colourings(
+        &self,
+        colours: &Mark,
+        up_to: &Self,
+        budget: &Budget,
+    ) -> Result<BigUint> {
+        let up_to = self.linking_part(up_to, colours, budget)?;
+        if !up_to.normalises(self, budget)? {
+            return self.list_colourings(colours, &up_to, budget);
+        }
+        // Each orbit of `up_to` on the colourings of the joint group meets those of this group.
+        let is_inside = up_to.is_subgroup_of(self, budget)?;
+        let whole = if is_inside { self.clone() } else { self.joined(up_to.generators(), budget)? };
+        let unseen = whole.keeping(colours, budget)?;
+        let mut fixed = whole.index(&unseen, budget)?;
+        if !unseen.is_trivial() && !up_to.is_trivial() {
+            fixed += whole.count_kept(&unseen, &up_to, budget)?;
+        }
+        // That is Burnside's lemma.
+        Ok(fixed / up_to.order(budget)?)
+    }
+
+    /// The elements of `up_to` that agree with one of this group on the orbits where no colour
+    /// repeats. No other can carry one of the colourings to another.
+    fn linking_part(&self, up_to: &Self, colours: &Mark, budget: &Budget) -> Result<Self> {
+        if up_to.is_trivial() {
+            return Ok(up_to.clone());
+        }
+        let orbits = Self::new([self.generators(), up_to.generators()].concat()).orbits();
+        let (marked, others): (Vec<_>, Vec<_>) = orbits.into_iter().partition(|orbit| {
+            let mut seen = FxHashMap::default();
+            orbit.iter().all(|&point| seen.insert(colours.colour(point), ()).is_none())
+        });
+        let [marked, others] = [marked, others].map(|orbits| orbits.concat());
+        let own = self.mapped(|g| g.restricted(&marked), budget)?;
+        let free = up_to.mapped(|g| g.restricted(&others), budget)?;
+        up_to.intersection(&own.joined(free.generators(), budget)?, budget)
+    }
+
+    /// Over the elements of `up_to` but the identity, the sum of the colourings that each keeps.
+    /// An element keeps one for each way that it is conjugate into `unseen`.
+    fn count_kept(&self, unseen: &Self, up_to: &Self, budget: &Budget) -> Result<BigUint> {
+        let (orbits, hidden, classes) = (self.orbits(), unseen.moved(), std::sync::OnceLock::new());
+        let is_hidden = |point: &&Point| hidden.binary_search(point).is_ok();
+        let mut sum = BigUint::ZERO;
+        for class in up_to.conjugacy_classes(budget)?.iter().skip(1) {
+            let element = &class.representative;
+            let is_moved = |point: &&Point| element.image(**point) != **point;
+            let fits = |orbit: &Vec<Point>| {
+                orbit.iter().filter(is_moved).count() <= orbit.iter().filter(is_hidden).count()
+            };
+            if !orbits.iter().all(fits) {
+                continue;
+            }
+            let (cycle_type, mut conjugates) = (element.cycle_type(), BigUint::ZERO);
+            for other in cached(&classes, || unseen.conjugacy_classes(budget))? {
+                budget.spend(8 * self.width())?;
+                if other.representative.cycle_type() == cycle_type
+                    && self.conjugator(element, &other.representative, budget)?.is_some()
+                {
+                    conjugates += &other.size;
+                }
+            }
+            let centralizer = self.centralizer(std::slice::from_ref(element), budget)?;
+            sum += &class.size * centralizer.order(budget)? * conjugates / unseen.order(budget)?;
+        }
+        Ok(sum)
+    }
+
+    fn list_colourings(&self, colours: &Mark, up_to: &Self, budget: &Budget) -> Result<BigUint> {
+        let degree = self.degree().max(up_to.degree());
+        let orbit = |group: &Self, start: Vec<u32>| {
+            let inverses = Vec::from_iter(group.generators().iter().map(Permutation::inverse));
+            let act = |colours: &Vec<u32>, generator: usize, count: usize| {
+                budget.allocate::<u32>(degree)?;
+                let from = (0..degree as Point).map(|point| inverses[generator].image(point));
+                check_listed(count.into())
+                    .map(|()| from.map(|point| colours[point as usize]).collect())
+            };
+            Orbit::new(start, inverses.len(), act, budget).map(|orbit| orbit.objects)
+        };
+        check_listed(self.index(&self.keeping(colours, budget)?, budget)?)?;
+        let mut left =
+            orbit(self, (0..degree as Point).map(|point| colours.colour(point)).collect())?;
+        let mut count = BigUint::ZERO;
+        while let Some(start) = left.pop() {
+            orbit(up_to, start)?.iter().for_each(|same| _ = left.swap_remove(same));
+            count += BigUint::one();
+        }
+        Ok(count)
+    }
+}
+
+fn check_listed(count: BigUint) -> Result<()> {
+    if count > limits::LISTED_POSITIONS.into() {
+        let limit = with_commas(limits::LISTED_POSITIONS);
+        return Err(error!(
+            "these positions can only be counted by listing them: the limit is {limit}"
+        )
+        .note("some pieces look alike, and `up_to:` does not carry the group to itself")
+        .hint("`normalizer(up_to, G)` is the part of it that does"));
+    }
+    Ok(())
+}

@@ -1,0 +1,129 @@
+//! The action on the cosets of a subgroup, and quotients built from such actions.
+
+use num_bigint::BigUint;
+
+use super::homomorphism::Homomorphism;
+use super::orbit::classes;
+use super::{Group, Orbit};
+use crate::base::wording::{shorten, with_commas};
+use crate::base::{Budget, Result, error, limits};
+use crate::perm::{Permutation, Point};
+
+/// An action on more cosets than this is worth some search for a smaller one.
+const FEW_COSETS: u32 = 8;
+
+impl Group {
+    /// The right cosets of `part`, a subgroup, each as one of its elements.
+    pub(crate) fn cosets(&self, part: &Self, budget: &Budget) -> Result<Orbit<Permutation>> {
+        let index = self.index(part, budget)?;
+        if index > limits::POINTS.into() {
+            let limit = with_commas(limits::POINTS);
+            return Err(error!("there are too many cosets: the limit is {limit}")
+                .note(format!("the index is {}", shorten(&with_commas(index), 60))));
+        }
+        let _task = budget.task("listing cosets");
+        let (chain, generators) = (part.chain(budget)?, self.generators());
+        let start = chain.least_in_coset(0, Permutation::identity(), budget)?;
+        let act = |coset: &Permutation, generator: usize, _| {
+            chain.least_in_coset(0, coset.then(&generators[generator]), budget)
+        };
+        Orbit::new(start, generators.len(), act, budget)
+    }
+
+    /// What each generator does to the cosets of `part`, numbered from 0.
+    pub(crate) fn on_cosets(&self, part: &Self, budget: &Budget) -> Result<Self> {
+        let images = self.cosets(part, budget)?.permutations();
+        self.image_as(&Self::new(images.expect("an element permutes the cosets")), budget)
+    }
+
+    /// The quotient by `normal` as a permutation group, with a generator for each of this group's.
+    pub(crate) fn quotient(&self, normal: &Self, budget: &Budget) -> Result<Self> {
+        let _task = budget.task("finding a quotient");
+        if let Some(giants) = self.giants(budget)?
+            && let Some(below) = giants.below(normal, budget)?
+        {
+            return giants.quotient().quotient(&below, budget);
+        }
+        let mut images = self.on_orbits_of(normal, budget)?;
+        loop {
+            let map = Homomorphism::new(self, &images, budget)?;
+            let kernel = map.kernel(budget)?;
+            let Some(lost) = normal.first_outside(kernel.generators(), budget)? else {
+                return map.range(budget);
+            };
+            let (more, offset) = (self.action_showing(lost, normal, budget)?, images.degree());
+            let both = images.generators().iter().zip(more.generators());
+            images = Self::new(both.map(|(image, more)| image.beside(offset, more)).collect());
+        }
+    }
+
+    pub(super) fn on_orbits_of(&self, normal: &Self, budget: &Budget) -> Result<Self> {
+        let orbits = classes(normal.generators(), self.width()).gather(self.moved());
+        let images = self.on_blocks(&orbits, budget)?;
+        images.on_points(&images.moved(), budget)
+    }
+
+    /// An action on few points in which `normal` does nothing, and `element`, from outside it, does
+    /// something.
+    pub(super) fn action_showing(
+        &self,
+        element: &Permutation,
+        normal: &Self,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let mut best = (self.index(normal, budget)?, normal.clone());
+        for orbit in self.orbits() {
+            if best.0 <= FEW_COSETS.into() {
+                break;
+            }
+            if orbit.iter().any(|&point| element.image(point) != point) {
+                let part = self.large_subgroup_without(element, normal, &orbit, budget)?;
+                let index = self.index(&part, budget)?;
+                if index < best.0 {
+                    best = (index, part);
+                }
+            }
+        }
+        let images = self.cosets(&best.1, budget)?.permutations();
+        Ok(Self::new(images.expect("an element permutes the cosets")))
+    }
+
+    /// Joins `normal` to the first stabiliser along `orbit` that leaves `element` out, and then
+    /// to whatever random elements of the stabilisers before it do too.
+    fn large_subgroup_without(
+        &self,
+        element: &Permutation,
+        normal: &Self,
+        orbit: &[Point],
+        budget: &Budget,
+    ) -> Result<Self> {
+        let chain = self.chain_from(orbit, budget)?;
+        let (mut inside, mut outside, mut part) = (0, chain.levels().len(), normal.clone());
+        while inside + 1 < outside {
+            let middle = inside.midpoint(outside);
+            let larger = part.joined(chain.generators_at(middle), budget)?;
+            match larger.contains(element, budget)? {
+                true => inside = middle,
+                false => (outside, part) = (middle, larger),
+            }
+        }
+        for depth in (0..outside).rev() {
+            let above = Self::new(chain.generators_at(depth).to_vec());
+            let (mut sample, mut failures) = (above.sampler(budget)?, 0);
+            while failures < 8 && self.index(&part, budget)? > BigUint::from(FEW_COSETS) {
+                failures += 1;
+                let random = sample()?;
+                let powers = random.order_factors().into_keys().map(|prime| random.repeated(prime));
+                for candidate in std::iter::once(random.clone()).chain(powers) {
+                    if !part.contains(&candidate, budget)? {
+                        let larger = part.joined(&[candidate], budget)?;
+                        if !larger.contains(element, budget)? {
+                            (part, failures) = (larger, 0);
+                        }
+                    }
+                }
+            }
+        }
+        Ok(part)
+    }
+}

@@ -1,0 +1,184 @@
+//! Groups that act on some orbits as the symmetric or alternating group: the giants.
+//!
+//! Such a group holds the even permutations of each giant, with all else left alone. What remains
+//! to know is the quotient by them, which acts on the other points and on the giants' signs. So a
+//! cube of any size needs only the chain of a 3x3x3 with some parities beside it.
+
+mod marks;
+mod recognise;
+
+use num_bigint::BigUint;
+use rand::Rng;
+use rand::seq::SliceRandom;
+
+use super::Group;
+use crate::base::numbers::{check_bits, factorial};
+use crate::base::{Budget, Result};
+use crate::perm::{Permutation, Point};
+
+#[derive(Debug)]
+pub struct Giants {
+    giants: Vec<Copies>,
+    /// The other points that the group moves.
+    rest: Copies,
+    /// By point, its position in its row, if the group moves it.
+    positions: Vec<Option<Point>>,
+    /// On the positions of the rest, and then two points for each giant, which an odd element swaps.
+    quotient: Group,
+}
+
+/// Rows of points that every element permutes alike.
+#[derive(Debug)]
+struct Copies(Vec<Vec<Point>>);
+
+impl Copies {
+    fn len(&self) -> usize {
+        self.0[0].len()
+    }
+
+    /// What `element` does to the positions, if it treats all the rows alike.
+    fn local(&self, element: &Permutation, positions: &[Option<Point>]) -> Option<Permutation> {
+        let position = |&point: &Point| *positions.get(element.image(point) as usize)?;
+        let images: Vec<Point> = self.0[0].iter().map(position).collect::<Option<_>>()?;
+        let follows = |row: &Vec<Point>| {
+            let mut moves = row.iter().zip(&images);
+            moves.all(|(&point, &to)| row.get(to as usize) == Some(&element.image(point)))
+        };
+        self.0.iter().all(follows).then(|| Permutation::from_valid_images(images))
+    }
+
+    fn write(&self, local: &Permutation, images: &mut [Point]) {
+        for row in &self.0 {
+            local.moved().take_while(|&from| (from as usize) < row.len()).for_each(|from| {
+                images[row[from as usize] as usize] = row[local.image(from) as usize]
+            });
+        }
+    }
+}
+
+impl Giants {
+    pub fn quotient(&self) -> &Group {
+        &self.quotient
+    }
+
+    /// How many points each giant permutes.
+    pub fn sizes(&self) -> impl Iterator<Item = usize> {
+        self.giants.iter().map(Copies::len)
+    }
+
+    /// The giants' points, but for the first `count` of each row.
+    pub fn points_after(&self, count: usize) -> Vec<Point> {
+        let rows = self.giants.iter().flat_map(|giant| &giant.0);
+        rows.flat_map(|row| row.iter().skip(count)).copied().collect()
+    }
+
+    pub fn fewest_in_three_cycle(&self) -> usize {
+        self.giants.iter().map(|giant| 3 * giant.0.len()).fold(usize::MAX, usize::min)
+    }
+
+    pub fn order(&self, budget: &Budget) -> Result<BigUint> {
+        self.order_above(&self.quotient, |_| true, budget)
+    }
+
+    fn order_above(
+        &self,
+        part: &Group,
+        takes: impl Fn(usize) -> bool,
+        budget: &Budget,
+    ) -> Result<BigUint> {
+        let mut order = part.order(budget)?;
+        for (_, size) in self.sizes().enumerate().filter(|&(giant, _)| takes(giant)) {
+            order *= factorial(size as u32, budget)? / 2u32;
+            check_bits(order.bits())?;
+        }
+        Ok(order)
+    }
+
+    pub fn contains(&self, permutation: &Permutation, budget: &Budget) -> Result<bool> {
+        budget.spend(8 * self.positions.len())?;
+        self.project(permutation).map_or(Ok(false), |image| self.quotient.contains(&image, budget))
+    }
+
+    pub fn random(&self, rng: &mut impl Rng, budget: &Budget) -> Result<Permutation> {
+        budget.spend(20 * self.positions.len())?;
+        let image = self.quotient.random(rng, budget)?;
+        Ok(self.lift(&image, |giant, is_odd| {
+            let mut images = Vec::from_iter(0..self.giants[giant].len() as Point);
+            images.shuffle(rng);
+            let local = Permutation::from_valid_images(images);
+            local.then(&Permutation::exchange_if(local.is_even() == is_odd))
+        }))
+    }
+
+    fn sign_point(&self, giant: usize) -> Point {
+        (self.rest.len() + 2 * giant) as Point
+    }
+
+    /// Whether an element of the quotient is odd on a giant.
+    pub fn is_odd(&self, image: &Permutation, giant: usize) -> bool {
+        image.image(self.sign_point(giant)) != self.sign_point(giant)
+    }
+
+    /// The image in the quotient, of any permutation that respects the rows.
+    fn project(&self, element: &Permutation) -> Option<Permutation> {
+        element.moved().try_for_each(|point| self.positions.get(point as usize)?.map(drop))?;
+        let mut signs = Vec::new();
+        for (giant, first) in self.giants.iter().zip((0..).step_by(2)) {
+            let is_even = giant.local(element, &self.positions)?.is_even();
+            signs.extend(if is_even { [first, first + 1] } else { [first + 1, first] });
+        }
+        let rest = self.rest.local(element, &self.positions)?;
+        Some(rest.beside(self.rest.len(), &Permutation::from_valid_images(signs)))
+    }
+
+    /// The element with this image that does `local(giant, is_odd)` to each giant.
+    fn lift(
+        &self,
+        image: &Permutation,
+        mut local: impl FnMut(usize, bool) -> Permutation,
+    ) -> Permutation {
+        let mut images = Vec::from_iter(0..self.positions.len() as Point);
+        self.rest.write(image, &mut images);
+        for (number, giant) in self.giants.iter().enumerate() {
+            giant.write(&local(number, self.is_odd(image, number)), &mut images);
+        }
+        Permutation::from_valid_images(images)
+    }
+
+    /// The element that does `local`, which is even, to one giant.
+    fn alone(&self, giant: usize, local: &Permutation, budget: &Budget) -> Result<Permutation> {
+        budget.allocate::<Point>(self.positions.len())?;
+        let mut images = Vec::from_iter(0..self.positions.len() as Point);
+        self.giants[giant].write(local, &mut images);
+        Ok(Permutation::from_valid_images(images))
+    }
+
+    /// The elements whose images are in `part`, and that move only the giants that it `takes`.
+    /// Those must include all on which `part` has an odd element.
+    pub fn above(
+        &self,
+        part: &Group,
+        takes: impl Fn(usize) -> bool,
+        budget: &Budget,
+    ) -> Result<Group> {
+        let lift =
+            |image: &Permutation| self.lift(image, |_, is_odd| Permutation::exchange_if(is_odd));
+        let mut generators = Vec::from_iter(part.generators().iter().map(lift));
+        for (giant, size) in self.sizes().enumerate().filter(|&(giant, _)| takes(giant)) {
+            // A cycle is even when its length is odd.
+            for cycle in [0..3, Point::from(size % 2 == 0)..size as Point] {
+                let cycle = Permutation::from_cycles(&[Vec::from_iter(cycle)]);
+                generators.push(self.alone(giant, &cycle, budget)?);
+            }
+        }
+        Ok(Group::with_order(generators, self.order_above(part, takes, budget)?))
+    }
+
+    /// The image in the quotient of a normal subgroup, if it moves every giant.
+    pub fn below(&self, normal: &Group, budget: &Budget) -> Result<Option<Group>> {
+        let moved = normal.moved();
+        let moves_all = self.giants.iter().all(|giant| moved.binary_search(&giant.0[0][0]).is_ok());
+        let project = |element: &Permutation| self.project(element).unwrap_or_default();
+        moves_all.then(|| normal.mapped(project, budget)).transpose()
+    }
+}

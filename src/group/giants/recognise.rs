@@ -1,0 +1,146 @@
+//! Proving which orbits are giants, from the cycles of random elements.
+//!
+//! 1. An orbit of n points is a giant if an element has a cycle of prime length p there, where
+//!    n/2 < p < n - 2. That is Jordan's theorem.
+//! 2. Two giants are copies if a matching of their points commutes with the generators. They are
+//!    free of each other if an element has different cycle types on them.
+//! 3. A giant is free of any other orbit that is smaller, or on which some element has an order
+//!    that is no multiple of its order on the giant.
+//!
+//! Free means that some element moves the giant and not the other. Those elements give the whole
+//! alternating group, which is its own derived subgroup. So commutators give it too with every
+//! other orbit left alone at once. An orbit with a witness missing just stays with the rest.
+
+use std::collections::BTreeMap;
+
+use super::{Copies, Giants};
+use crate::base::primes::is_prime;
+use crate::base::{Budget, Result};
+use crate::group::Group;
+use crate::group::mixer::{Mixer, blend};
+use crate::perm::{Permutation, Point};
+
+/// The fewest points that have a prime for Jordan's theorem.
+const LEAST_GIANT: usize = 8;
+
+struct Witnesses<'a> {
+    orbits: Vec<Vec<Point>>,
+    mixer: Mixer,
+    /// About one element of a giant in log2(n) is a witness, so this many seldom all fail.
+    patience: usize,
+    budget: &'a Budget,
+}
+
+impl Giants {
+    pub fn recognise(group: &Group, budget: &Budget) -> Result<Option<Self>> {
+        let orbits = group.orbits();
+        let longest = orbits.iter().map(Vec::len).max().unwrap_or(0);
+        if longest < LEAST_GIANT || group.generators().len() < 2 {
+            return Ok(None);
+        }
+        let _task = budget.task("proving a group's order");
+        let (mixer, patience) =
+            (Mixer::warmed(group.generators(), budget)?, 16 * longest.ilog2() as usize);
+        let mut witnesses = Witnesses { orbits, mixer, patience, budget };
+        let (mut giants, mut others) = witnesses.sort_orbits(group)?;
+        for bound in witnesses.bound_giants(&giants, &others)?.into_iter().rev() {
+            others.extend(giants.remove(bound).0);
+        }
+        if giants.is_empty() {
+            return Ok(None);
+        }
+        let rest = Copies(vec![others.concat()]);
+        let mut positions = vec![None; group.width()];
+        for row in giants.iter().chain([&rest]).flat_map(|copies| &copies.0) {
+            row.iter().zip(0..).for_each(|(&point, at)| positions[point as usize] = Some(at));
+        }
+        let parts = Self { giants, rest, positions, quotient: Group::trivial() };
+        let project = |g: &Permutation| parts.project(g).expect("the generators respect the rows");
+        Ok(Some(Self { quotient: group.mapped(project, budget)?, ..parts }))
+    }
+}
+
+impl Witnesses<'_> {
+    /// By point, the length of its cycle in the next random element.
+    fn cycle_lengths(&mut self) -> Result<Vec<u32>> {
+        self.budget.spend(8 * self.mixer.width())?;
+        let mut lengths = vec![1; self.mixer.width()];
+        self.mixer.advance(1, self.budget)?.for_each_cycle(|cycle| {
+            cycle.iter().for_each(|&point| lengths[point as usize] = cycle.len() as u32)
+        });
+        Ok(lengths)
+    }
+
+    /// Steps 1 and 2: the giants, which are free of each other, and the other orbits.
+    fn sort_orbits(&mut self, group: &Group) -> Result<(Vec<Copies>, Vec<Vec<Point>>)> {
+        let mut others = std::mem::take(&mut self.orbits);
+        let mut proved = Vec::new();
+        // By point, a hash of the lengths of its cycles.
+        let mut traces = vec![0; self.mixer.width()];
+        for tries in 0..self.patience {
+            let are_told_apart = proved.len() < 2 || tries > self.patience / 2;
+            if are_told_apart && others.iter().all(|orbit| orbit.len() < LEAST_GIANT) {
+                break;
+            }
+            let lengths = self.cycle_lengths()?;
+            traces
+                .iter_mut()
+                .zip(&lengths)
+                .for_each(|(trace, &n)| *trace = blend(*trace, n.into()));
+            proved.extend(others.extract_if(.., |orbit| jordan_prime(orbit, &lengths).is_some()));
+        }
+        let mut alike = BTreeMap::<_, Vec<_>>::new();
+        for mut orbit in proved {
+            orbit.sort_by_key(|&point| traces[point as usize]);
+            let trace = orbit.iter().fold(0, |hash, &point| blend(hash, traces[point as usize]));
+            alike.entry((orbit.len(), trace)).or_default().push(orbit);
+        }
+        let mut giants = Vec::new();
+        let mut positions = vec![None; traces.len()];
+        for rows in alike.into_values() {
+            // In the order of the first row's points, which makes for plainer generators.
+            let mut columns = Vec::from_iter(0..rows[0].len());
+            columns.sort_by_key(|&column| rows[0][column]);
+            let reordered = |row: &Vec<Point>| columns.iter().map(|&column| row[column]).collect();
+            let copies = Copies(rows.iter().map(reordered).collect());
+            copies.0[0]
+                .iter()
+                .zip(0..)
+                .for_each(|(&point, at)| positions[point as usize] = Some(at));
+            self.budget.spend(8 * rows.len() * columns.len() * group.generators().len())?;
+            match group.generators().iter().all(|g| copies.local(g, &positions).is_some()) {
+                true => giants.push(copies),
+                false => others.extend(rows),
+            }
+        }
+        Ok((giants, others))
+    }
+
+    /// Step 3: the numbers, ascending, of the giants that may be bound to one of `others`.
+    fn bound_giants(&mut self, giants: &[Copies], others: &[Vec<Point>]) -> Result<Vec<usize>> {
+        let as_large = |giant: &Copies| {
+            Vec::from_iter(others.iter().filter(|other| other.len() >= giant.len()))
+        };
+        let mut doubts = Vec::from_iter(giants.iter().map(as_large));
+        for _ in 0..2 * self.patience {
+            if doubts.iter().all(Vec::is_empty) {
+                break;
+            }
+            let lengths = self.cycle_lengths()?;
+            for (giant, doubts) in giants.iter().zip(&mut doubts) {
+                let Some(prime) = jordan_prime(&giant.0[0], &lengths) else { continue };
+                self.budget.spend(doubts.iter().map(|other| other.len()).sum())?;
+                doubts.retain(|other| {
+                    other.iter().any(|&point| lengths[point as usize] % prime == 0)
+                });
+            }
+        }
+        Ok((0..giants.len()).filter(|&giant| !doubts[giant].is_empty()).collect())
+    }
+}
+
+fn jordan_prime(orbit: &[Point], lengths: &[u32]) -> Option<u32> {
+    let longest = orbit.iter().map(|&point| lengths[point as usize]).max()?;
+    let (n, p) = (orbit.len(), longest as usize);
+    (n / 2 < p && p + 2 < n && is_prime(p as u64)).then_some(longest)
+}

@@ -1,0 +1,95 @@
+//! Homomorphisms, each held as the group of the pairs of an element and its image.
+//!
+//! A pair is one permutation, with the image on points of its own. Sifting by the points of one
+//! side then leaves the inverse of what belongs on the other.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use super::{Chain, Group, cached};
+use crate::base::{Budget, Result};
+use crate::perm::{Permutation, Point};
+
+pub struct Homomorphism {
+    pairs: Group,
+    /// The points of the images. Those before them are the source's.
+    target: Range<usize>,
+    by_source: OnceLock<Chain>,
+    by_target: OnceLock<Chain>,
+}
+
+impl Group {
+    /// `images`, whose generators are this group's under a homomorphism, with its order worked out.
+    /// On many points, that is far cheaper than proving the order anew.
+    pub(crate) fn image_as(&self, images: &Self, budget: &Budget) -> Result<Self> {
+        Homomorphism::new(self, images, budget)?.range(budget)
+    }
+}
+
+impl Homomorphism {
+    /// Sends each generator of `source` to that of `images`, which must define a homomorphism.
+    pub fn new(source: &Group, images: &Group, budget: &Budget) -> Result<Self> {
+        let target = source.degree()..source.degree() + images.degree();
+        budget.allocate::<Point>(source.generators().len() * target.end)?;
+        let pairs = source.generators().iter().zip(images.generators());
+        let pairs = pairs.map(|(g, image)| g.beside(target.start, image).with_width(target.end));
+        let pairs = Group::with_order(pairs.collect(), source.order(budget)?);
+        Ok(Self { pairs, target, by_source: OnceLock::new(), by_target: OnceLock::new() })
+    }
+
+    fn by_target(&self, budget: &Budget) -> Result<(&Chain, usize)> {
+        let chain = cached(&self.by_target, || self.chain_from(self.target.clone(), budget))?;
+        Ok((chain, chain.base().take_while(|&point| point as usize >= self.target.start).count()))
+    }
+
+    fn chain_from(&self, points: Range<usize>, budget: &Budget) -> Result<Chain> {
+        self.pairs.chain_from(&Vec::from_iter(points.map(|point| point as Point)), budget)
+    }
+
+    pub fn kernel(&self, budget: &Budget) -> Result<Group> {
+        let (chain, depth) = self.by_target(budget)?;
+        let generators = chain.generators_at(depth).iter().map(|g| g.part(0..self.target.start));
+        let order = chain.levels()[depth..].iter().map(|level| level.orbit.len()).product();
+        Ok(Group::with_order(generators.collect(), order))
+    }
+
+    /// The whole image, with a generator for each of the source's.
+    pub fn range(&self, budget: &Budget) -> Result<Group> {
+        let generators = self.pairs.generators().iter().map(|g| g.part(self.target.clone()));
+        Ok(Group::with_order(
+            generators.collect(),
+            self.pairs.index(&self.kernel(budget)?, budget)?,
+        ))
+    }
+
+    /// `element` must be in the source.
+    pub fn image(&self, element: &Permutation, budget: &Budget) -> Result<Permutation> {
+        let chain = cached(&self.by_source, || self.chain_from(0..self.target.start, budget))?;
+        let mut pair = element.inverse().with_width(chain.width());
+        chain.sift(&mut pair, usize::MAX, budget)?;
+        Ok(pair.part(self.target.clone()))
+    }
+
+    pub fn image_group(&self, subgroup: &Group, budget: &Budget) -> Result<Group> {
+        let images = subgroup.generators().iter().map(|g| self.image(g, budget));
+        Ok(Group::new(images.collect::<Result<_>>()?))
+    }
+
+    /// Some element with this image, which must be in the range.
+    pub fn preimage(&self, image: &Permutation, budget: &Budget) -> Result<Permutation> {
+        let (chain, depth) = self.by_target(budget)?;
+        let mut pair = Permutation::identity().beside(self.target.start, &image.inverse());
+        chain.sift(&mut pair, depth, budget)?;
+        Ok(pair.part(0..self.target.start))
+    }
+
+    /// All the elements whose images are in `subgroup` of the range.
+    pub fn preimage_group(&self, subgroup: &Group, budget: &Budget) -> Result<Group> {
+        let kernel = self.kernel(budget)?;
+        let mut generators = kernel.generators().to_vec();
+        for image in subgroup.generators() {
+            generators.push(self.preimage(image, budget)?);
+        }
+        Ok(Group::with_order(generators, kernel.order(budget)? * subgroup.order(budget)?))
+    }
+}

@@ -1,0 +1,280 @@
+//! The laws of a puzzle: ties between the parities and the total twists of its orbits of pieces.
+//!
+//! A group lies in the product of a wreath product for each orbit of pieces. Parity and total twist
+//! are homomorphisms from there, so the values that the generators give them bound the group. Often
+//! the bound is met, and then the laws say everything.
+
+use std::ops::Range;
+
+use indexmap::IndexSet;
+use num_bigint::BigUint;
+use num_traits::One;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::homomorphism::Homomorphism;
+use super::{Group, Mark, Name};
+use crate::base::numbers::{check_bits, factorial};
+use crate::base::{Budget, Result};
+use crate::perm::{Permutation, Point};
+
+/// An orbit of pieces.
+pub struct Wreath {
+    /// Each lists its points so that some element carries the first piece to it in order.
+    pub pieces: Vec<Vec<Point>>,
+    /// The ways that a piece can come back to its place, on the positions of its points.
+    pub twists: Group,
+    /// By point, its piece and its position there.
+    slots: FxHashMap<Point, (Point, Point)>,
+    /// From the twists to their largest abelian quotient, where the order of a sum cannot matter.
+    summed: Homomorphism,
+}
+
+impl Wreath {
+    /// The orbit of `piece`, which the group must move as a whole.
+    pub fn new(group: &Group, piece: Vec<Point>, budget: &Budget) -> Result<Self> {
+        let mut slots =
+            FxHashMap::from_iter(piece.iter().zip(0..).map(|(&point, at)| (point, (0, at))));
+        let (mut pieces, mut twists) = (vec![piece], IndexSet::<_, FxBuildHasher>::default());
+        let mut next = 0;
+        while let Some(piece) = pieces.get(next).cloned() {
+            for generator in group.generators() {
+                budget.spend(100 + 20 * piece.len())?;
+                let image = Vec::from_iter(piece.iter().map(|&point| generator.image(point)));
+                if !slots.contains_key(&image[0]) {
+                    let number = pieces.len() as Point;
+                    slots.extend(image.iter().zip(0..).map(|(&point, at)| (point, (number, at))));
+                    pieces.push(image);
+                } else if piece.len() > 1 {
+                    twists.insert(Permutation::from_fn(piece.len(), |at| {
+                        slots[&image[at as usize]].1
+                    }));
+                }
+            }
+            next += 1;
+        }
+        let twists = Group::new(twists.into_iter().collect()).with_few_generators(budget)?;
+        let sums = twists.quotient(&twists.derived(budget)?, budget)?;
+        Ok(Self { summed: Homomorphism::new(&twists, &sums, budget)?, pieces, twists, slots })
+    }
+
+    /// How `element`, which must permute these pieces, arranges them.
+    pub fn arrangement(&self, element: &Permutation) -> Permutation {
+        let landing = |piece: Point| self.slots[&element.image(self.pieces[piece as usize][0])].0;
+        Permutation::from_fn(self.pieces.len(), landing)
+    }
+
+    /// How `element` turns one of the pieces on its way, if it lands whole on another.
+    pub fn turn(&self, piece: &[Point], element: &Permutation) -> Option<Permutation> {
+        let slot = |&point: &Point| self.slots.get(&element.image(point));
+        let landing = slot(&piece[0])?.0;
+        let position = |point| slot(point).filter(|slot| slot.0 == landing).map(|slot| slot.1);
+        piece.iter().map(position).collect::<Option<_>>().map(Permutation::from_valid_images)
+    }
+
+    /// The order of the wreath product of the twists by all the arrangements.
+    pub fn order(&self, budget: &Budget) -> Result<BigUint> {
+        let (twists, count) = (self.twists.order(budget)?, self.pieces.len() as u32);
+        check_bits((twists.bits() - 1) * u64::from(count))?;
+        Ok(factorial(count, budget)? * twists.pow(count))
+    }
+
+    pub fn name(&self, budget: &Budget) -> Result<Name> {
+        let arrangements = Name::Plain(format!("S{}", self.pieces.len()));
+        Ok(match self.pieces.len() {
+            1 => self.twists.name(budget)?,
+            _ if self.twists.is_trivial() => arrangements,
+            _ => Name::Wreath(Box::new([self.twists.name(budget)?, arrangements])),
+        })
+    }
+
+    /// The product of the turns.
+    pub fn total_twist(&self, element: &Permutation) -> Permutation {
+        let turns = self.pieces.iter().filter_map(|piece| self.turn(piece, element));
+        turns.fold(Permutation::identity(), |total, turn| total.then(&turn))
+    }
+}
+
+/// The parity of an orbit of pieces, or its total twist.
+pub struct Invariant {
+    pub wreath: usize,
+    pub is_parity: bool,
+    /// Where its value stands in the permutation that holds them all.
+    points: Range<usize>,
+    /// How many values it has in the wreath product.
+    values: BigUint,
+}
+
+/// One invariant is limited, given some earlier ones. They go by their numbers.
+pub struct Law {
+    pub limited: usize,
+    pub given: Vec<usize>,
+    /// Whether it is left with just one value.
+    pub is_settled: bool,
+}
+
+pub struct Laws {
+    pub wreaths: Vec<Wreath>,
+    pub invariants: Vec<Invariant>,
+    /// The values that the group gives the invariants.
+    allowed: Group,
+}
+
+impl Laws {
+    /// `pieces` has one piece from each orbit of pieces that the group disturbs.
+    pub fn new(group: &Group, pieces: Vec<Vec<Point>>, budget: &Budget) -> Result<Self> {
+        let wreaths = pieces.into_iter().map(|piece| Wreath::new(group, piece, budget));
+        let wreaths: Vec<Wreath> = wreaths.collect::<Result<_>>()?;
+        let (mut invariants, mut end) = (Vec::new(), 0);
+        for is_parity in [false, true] {
+            for (wreath, Wreath { pieces, summed, .. }) in wreaths.iter().enumerate() {
+                let (size, values) = match is_parity {
+                    true => (2, pieces.len().min(2).into()),
+                    false => summed
+                        .range(budget)
+                        .and_then(|sums| Ok((sums.degree(), sums.order(budget)?)))?,
+                };
+                if !values.is_one() {
+                    invariants.push(Invariant {
+                        wreath,
+                        is_parity,
+                        points: end..end + size,
+                        values,
+                    });
+                    end += size;
+                }
+            }
+        }
+        let laws = Self { wreaths, invariants, allowed: Group::trivial() };
+        let values = group.generators().iter().map(|generator| laws.values(generator, budget));
+        Ok(Self { allowed: Group::new(values.collect::<Result<_>>()?), ..laws })
+    }
+
+    /// Loosens the laws by the exchanges and twists that keep a colouring.
+    pub fn overlook(&mut self, colours: &Mark, budget: &Budget) -> Result<()> {
+        let mut unseen = Vec::new();
+        for (number, Wreath { pieces, twists, .. }) in self.wreaths.iter().enumerate() {
+            // By their sets of colours, the pieces that look different.
+            let mut kinds = FxHashMap::<_, Vec<Mark>>::default();
+            let mut has_twins = false;
+            for piece in pieces {
+                let mut set = Vec::from_iter(piece.iter().map(|&point| colours.colour(point)));
+                let own = Mark::Colours(set.clone());
+                set.sort_unstable();
+                let (alike, mut is_new) = (kinds.entry(set).or_default(), true);
+                for other in alike.iter() {
+                    is_new &= twists.carrying(other, &own, budget)?.is_none();
+                }
+                has_twins |= !is_new;
+                if is_new {
+                    for twist in twists.keeping(&own, budget)?.generators() {
+                        unseen.push(self.value_on(number, false, twist, budget)?);
+                    }
+                    alike.push(own);
+                }
+            }
+            unseen.push(self.value_on(number, has_twins, &Permutation::identity(), budget)?);
+        }
+        self.allowed = self.allowed.joined(&unseen, budget)?;
+        Ok(())
+    }
+
+    fn values(&self, element: &Permutation, budget: &Budget) -> Result<Permutation> {
+        let mut values = Permutation::identity();
+        for (number, wreath) in self.wreaths.iter().enumerate() {
+            budget.spend(50 * wreath.slots.len())?;
+            let is_odd = !wreath.arrangement(element).is_even();
+            values.append(&self.value_on(number, is_odd, &wreath.total_twist(element), budget)?);
+        }
+        Ok(values)
+    }
+
+    /// The values of the invariants, for an element that moves only one orbit of pieces.
+    pub(super) fn value_on(
+        &self,
+        wreath: usize,
+        is_odd: bool,
+        twist: &Permutation,
+        budget: &Budget,
+    ) -> Result<Permutation> {
+        let mut values = Permutation::identity();
+        for invariant in self.invariants.iter().filter(|invariant| invariant.wreath == wreath) {
+            let value = match invariant.is_parity {
+                true => Permutation::exchange_if(is_odd),
+                false => self.wreaths[wreath].summed.image(twist, budget)?,
+            };
+            values = values.beside(invariant.points.start, &value);
+        }
+        Ok(values)
+    }
+
+    /// The values that the group gives just these invariants.
+    pub(super) fn allowed_on(&self, invariants: &[usize], budget: &Budget) -> Result<Group> {
+        let points = self.points(invariants);
+        self.allowed.mapped(|g| g.restricted(&points), budget)
+    }
+
+    /// How many times fewer elements the laws allow than the wreath products have.
+    pub fn index(&self, budget: &Budget) -> Result<BigUint> {
+        let all: BigUint = self.invariants.iter().map(|invariant| &invariant.values).product();
+        Ok(all / self.allowed.order(budget)?)
+    }
+
+    /// Whether just `order` elements obey the laws.
+    pub fn is_met_by(&self, order: &BigUint, budget: &Budget) -> Result<bool> {
+        let (wanted, mut all) = (order * self.index(budget)?, BigUint::one());
+        for wreath in &self.wreaths {
+            // A lower bound on the bits of a factorial spares working out a huge one.
+            let count = wreath.pieces.len() as u64;
+            if all.bits() + count * u64::from(count.ilog2().saturating_sub(2)) > wanted.bits() {
+                return Ok(false);
+            }
+            all *= wreath.order(budget)?;
+        }
+        Ok(all == wanted)
+    }
+
+    fn points(&self, invariants: &[usize]) -> Vec<Point> {
+        let ranges = invariants.iter().flat_map(|&number| self.invariants[number].points.clone());
+        ranges.map(|point| point as Point).collect()
+    }
+
+    /// How many values an invariant can take once some others are given.
+    fn freedom(&self, invariant: usize, given: &[usize], budget: &Budget) -> Result<BigUint> {
+        let rest = self.allowed.stabilizer(&self.points(given), budget)?;
+        rest.on_points(&self.points(&[invariant]), budget)?.order(budget)
+    }
+
+    pub fn list(&self, budget: &Budget) -> Result<Vec<Law>> {
+        let (mut laws, mut free) = (Vec::new(), Vec::new());
+        for (limited, invariant) in self.invariants.iter().enumerate() {
+            let freedom = self.freedom(limited, &free, budget)?;
+            if freedom < invariant.values {
+                let mut given = free.clone();
+                for spare in (0..given.len()).rev() {
+                    let invariant = given.remove(spare);
+                    if self.freedom(limited, &given, budget)? != freedom {
+                        given.insert(spare, invariant);
+                    }
+                }
+                laws.push(Law { limited, given, is_settled: freedom.is_one() });
+            }
+            free.extend((!freedom.is_one()).then_some(limited));
+        }
+        Ok(laws)
+    }
+
+    /// The laws that `element`, which must lie in the wreath products, breaks.
+    pub fn broken_by(&self, element: &Permutation, budget: &Budget) -> Result<Vec<Law>> {
+        let (values, mut broken) = (self.values(element, budget)?, Vec::new());
+        let holds = |invariants: &[usize]| {
+            self.allowed_on(invariants, budget)?
+                .contains(&values.restricted(&self.points(invariants)), budget)
+        };
+        for law in self.list(budget)? {
+            if holds(&law.given)? && !holds(&[&law.given[..], &[law.limited]].concat())? {
+                broken.push(law);
+            }
+        }
+        Ok(broken)
+    }
+}

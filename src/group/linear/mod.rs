@@ -1,0 +1,149 @@
+//! Linear algebra modulo a prime, for a group's action on its abelian layers.
+//!
+//! Vectors are rows, and a matrix acts on them from the right.
+
+mod polynomial;
+mod submodule;
+
+pub use submodule::proper_submodule;
+
+use crate::base::{Budget, Result};
+
+pub type Vector = Vec<u32>;
+pub type Matrix = Vec<Vector>;
+
+/// The integers modulo this prime.
+#[derive(Clone, Copy)]
+pub struct Field(pub u32);
+
+impl Field {
+    pub fn times(self, a: u32, b: u32) -> u32 {
+        (u64::from(a) * u64::from(b) % u64::from(self.0)) as u32
+    }
+
+    pub fn negative(self, a: u32) -> u32 {
+        if a == 0 { 0 } else { self.0 - a }
+    }
+
+    pub fn plus(self, a: u32, b: u32) -> u32 {
+        if a >= self.0 - b { a - (self.0 - b) } else { a + b }
+    }
+
+    /// By Fermat's little theorem.
+    fn inverse(self, a: u32) -> u32 {
+        let exponent = self.0 - 2;
+        (0..u32::BITS - exponent.leading_zeros()).rev().fold(1, |power, bit| {
+            self.times(self.times(power, power), if exponent >> bit & 1 == 1 { a } else { 1 })
+        })
+    }
+
+    /// Adds `factor` times `other` to as much of `vector` as it covers.
+    pub fn add_multiple(self, vector: &mut [u32], factor: u32, other: &[u32]) {
+        let pairs = vector.iter_mut().zip(other);
+        match factor {
+            0 => {}
+            1 => pairs.for_each(|(own, &other)| *own = self.plus(*own, other)),
+            _ => pairs.for_each(|(own, &other)| *own = self.plus(*own, self.times(factor, other))),
+        }
+    }
+
+    /// `start + vector * matrix`
+    pub fn affine(self, mut start: Vector, vector: &[u32], matrix: &[Vector]) -> Vector {
+        vector
+            .iter()
+            .zip(matrix)
+            .for_each(|(&factor, row)| self.add_multiple(&mut start, factor, row));
+        start
+    }
+
+    /// `vector * matrix`, for a square matrix.
+    fn apply(self, vector: &[u32], matrix: &[Vector]) -> Vector {
+        self.affine(vec![0; vector.len()], vector, matrix)
+    }
+
+    /// The vector whose entries are the digits of `number`, the least first.
+    pub fn vector(self, mut number: usize, length: usize) -> Vector {
+        let mut digit = || {
+            let digit = number % self.0 as usize;
+            number /= self.0 as usize;
+            digit as u32
+        };
+        (0..length).map(|_| digit()).collect()
+    }
+
+    pub fn number(self, vector: &[u32]) -> usize {
+        vector.iter().rev().fold(0, |number, &digit| number * self.0 as usize + digit as usize)
+    }
+
+    /// How many vectors have this length, if that is at most `limit`.
+    pub fn count(self, length: usize, limit: usize) -> Option<usize> {
+        (self.0 as usize).checked_pow(length.try_into().ok()?).filter(|&count| count <= limit)
+    }
+}
+
+pub fn unit(at: usize, length: usize) -> Vector {
+    (0..length).map(|index| u32::from(index == at)).collect()
+}
+
+/// The span of some rows, in a form that tells how a vector is made of them.
+pub struct Span {
+    field: Field,
+    length: usize,
+    /// Each has its leading 1 at the column given, and goes on with its recipe in the rows added.
+    echelon: Vec<(usize, Vector)>,
+    /// A basis of the recipes that give zero.
+    pub relations: Vec<Vector>,
+    /// The most rows that will be added, if recipes are wanted, and else 0.
+    recipe_length: usize,
+}
+
+impl Span {
+    pub fn new(field: Field, length: usize, recipe_length: usize) -> Self {
+        Self { field, length, echelon: Vec::new(), relations: Vec::new(), recipe_length }
+    }
+
+    pub fn of_rows(field: Field, length: usize, rows: &[Vector], budget: &Budget) -> Result<Self> {
+        let mut span = Self::new(field, length, rows.len());
+        rows.iter().try_for_each(|row| span.add(row, budget).map(drop))?;
+        Ok(span)
+    }
+
+    pub fn rank(&self) -> usize {
+        self.echelon.len()
+    }
+
+    /// Adds a row, and says whether the span grew.
+    pub fn add(&mut self, row: &[u32], budget: &Budget) -> Result<bool> {
+        budget.spend((1 + self.rank()) * (self.length + self.recipe_length))?;
+        let recipe = unit(self.rank() + self.relations.len(), self.recipe_length);
+        let mut row = self.reduced([row, &recipe].concat());
+        let Some(pivot) = row[..self.length].iter().position(|&entry| entry != 0) else {
+            self.relations.push(row.split_off(self.length));
+            return Ok(false);
+        };
+        let scale = self.field.inverse(row[pivot]);
+        row.iter_mut().for_each(|entry| *entry = self.field.times(*entry, scale));
+        self.echelon.push((pivot, row));
+        Ok(true)
+    }
+
+    /// The one vector that differs from `vector` by the span, and is 0 but in the free columns.
+    pub fn reduced(&self, mut vector: Vector) -> Vector {
+        for (pivot, row) in &self.echelon {
+            let factor = self.field.negative(vector[*pivot]);
+            self.field.add_multiple(&mut vector, factor, row);
+        }
+        vector
+    }
+
+    pub fn free_columns(&self) -> Vec<usize> {
+        (0..self.length).filter(|&column| self.echelon.iter().all(|row| row.0 != column)).collect()
+    }
+
+    /// A recipe in the rows that gives zero when added to `vector`.
+    pub fn cancelling(&self, vector: &[u32]) -> Option<Vector> {
+        let mut rest = self.reduced([vector, &vec![0; self.recipe_length]].concat());
+        let recipe = rest.split_off(self.length);
+        rest.iter().all(|&entry| entry == 0).then_some(recipe)
+    }
+}

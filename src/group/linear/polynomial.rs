@@ -1,0 +1,83 @@
+//! Finding an irreducible factor of a polynomial, by the method of Cantor and Zassenhaus.
+//!
+//! A polynomial is its coefficients, the constant first, with no zero at the end.
+
+use rand::{Rng, RngExt};
+
+use super::{Field, Vector};
+use crate::base::{Budget, Result};
+
+impl Field {
+    fn remainder(self, mut dividend: Vector, divisor: &[u32]) -> Vector {
+        let scale = self.negative(self.inverse(divisor[divisor.len() - 1]));
+        while let Some(&last) =
+            dividend.last().filter(|&&last| last == 0 || dividend.len() >= divisor.len())
+        {
+            if let Some(shift) = dividend.len().checked_sub(divisor.len()) {
+                self.add_multiple(&mut dividend[shift..], self.times(last, scale), divisor);
+            }
+            dividend.pop();
+        }
+        dividend
+    }
+
+    fn product(self, a: &[u32], b: &[u32], modulus: &[u32]) -> Vector {
+        let mut product = vec![0; a.len() + b.len()];
+        a.iter()
+            .enumerate()
+            .for_each(|(shift, &factor)| self.add_multiple(&mut product[shift..], factor, b));
+        self.remainder(product, modulus)
+    }
+
+    fn power(self, base: &[u32], exponent: u32, modulus: &[u32]) -> Vector {
+        (0..=exponent.ilog2()).rev().fold(vec![1], |power, bit| {
+            let square = self.product(&power, &power, modulus);
+            if exponent >> bit & 1 == 1 { self.product(&square, base, modulus) } else { square }
+        })
+    }
+
+    /// The greatest common divisor of `modulus` and `a - b`.
+    fn common_divisor(self, modulus: &[u32], a: &[u32], b: &[u32]) -> Vector {
+        let mut difference = [a, &vec![0; b.len()]].concat();
+        self.add_multiple(&mut difference, self.0 - 1, b);
+        let mut pair = (modulus.to_vec(), self.remainder(difference, modulus));
+        while !pair.1.is_empty() {
+            let remainder = self.remainder(pair.0, &pair.1);
+            pair = (pair.1, remainder);
+        }
+        pair.0
+    }
+
+    /// One of the least degree. `polynomial` must not be constant.
+    pub(super) fn irreducible_factor(
+        self,
+        polynomial: &[u32],
+        rng: &mut impl Rng,
+        budget: &Budget,
+    ) -> Result<Vector> {
+        let effort = 64 * polynomial.len().pow(2);
+        // x^(p^k) - x is the product of the irreducible polynomials whose degrees divide k.
+        let (mut degree, mut power, mut factors) = (0, vec![0, 1], vec![1]);
+        while factors.len() == 1 {
+            budget.spend(effort)?;
+            (degree, power) = (degree + 1, self.power(&power, self.0, polynomial));
+            factors = self.common_divisor(polynomial, &power, &[0, 1]);
+        }
+        while factors.len() > degree + 1 {
+            budget.spend(effort * degree)?;
+            // Modulo each factor, the trace is a random number of the field.
+            let mut conjugate = Vec::from_iter(factors.iter().map(|_| rng.random_range(0..self.0)));
+            let mut trace = vec![0; factors.len()];
+            for _ in 0..degree {
+                conjugate = self.power(&conjugate, self.0, &factors);
+                self.add_multiple(&mut trace, 1, &conjugate);
+            }
+            let part =
+                self.common_divisor(&factors, &self.power(&trace, self.0 / 2, &factors), &[1]);
+            if part.len() > 1 {
+                factors = part;
+            }
+        }
+        Ok(factors)
+    }
+}

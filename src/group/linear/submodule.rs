@@ -1,0 +1,103 @@
+//! Finding a subspace that some matrices keep, or proving that there is none: the MeatAxe of
+//! Parker, in the form of Holt and Rees.
+
+use rand::RngExt;
+
+use super::{Field, Matrix, Span, Vector, unit};
+use crate::base::{Budget, Result};
+use crate::group::mixer::chance;
+
+/// A basis of a subspace, neither zero nor everything, that all of `matrices` keep.
+pub fn proper_submodule(
+    field: Field,
+    matrices: &[Matrix],
+    budget: &Budget,
+) -> Result<Option<Vec<Vector>>> {
+    let size = matrices[0].len();
+    let transposes = Vec::from_iter(matrices.iter().map(|matrix| transposed(matrix)));
+    let (mut words, mut rng) = (matrices.to_vec(), chance());
+    loop {
+        let [a, b] = [(); 2].map(|()| &words[rng.random_range(0..words.len())]);
+        words.push(product(field, a, b, budget)?);
+        let mut element = vec![vec![0; size]; size];
+        for word in &words {
+            let factor = rng.random_range(0..field.0);
+            element
+                .iter_mut()
+                .zip(word)
+                .for_each(|(row, other)| field.add_multiple(row, factor, other));
+        }
+        let start = unit(rng.random_range(0..size), size);
+        let factor = field.irreducible_factor(
+            &annihilator(field, start, &element, budget)?,
+            &mut rng,
+            budget,
+        )?;
+        let singular = evaluated(field, &factor, &element, budget)?;
+        let kernel = Span::of_rows(field, size, &singular, budget)?.relations;
+        let spun = spin(field, &kernel[0], matrices, budget)?;
+        if spun.len() < size {
+            return Ok(Some(spun));
+        }
+        // Norton's test: with so small a kernel, one vector on each side stands for them all.
+        if kernel.len() == factor.len() - 1 {
+            let kernel = Span::of_rows(field, size, &transposed(&singular), budget)?.relations;
+            let spun = spin(field, &kernel[0], &transposes, budget)?;
+            let orthogonal =
+                Span::of_rows(field, spun.len(), &transposed(&spun), budget)?.relations;
+            return Ok((!orthogonal.is_empty()).then_some(orthogonal));
+        }
+    }
+}
+
+fn transposed(matrix: &[Vector]) -> Matrix {
+    (0..matrix[0].len()).map(|column| matrix.iter().map(|row| row[column]).collect()).collect()
+}
+
+fn product(field: Field, a: &[Vector], b: &[Vector], budget: &Budget) -> Result<Matrix> {
+    a.iter().map(|row| budget.spend(row.len().pow(2)).map(|()| field.apply(row, b))).collect()
+}
+
+/// The polynomial of least degree in `matrix` that takes `vector` to zero.
+fn annihilator(
+    field: Field,
+    mut vector: Vector,
+    matrix: &[Vector],
+    budget: &Budget,
+) -> Result<Vector> {
+    let mut span = Span::new(field, vector.len(), vector.len() + 1);
+    while span.add(&vector, budget)? {
+        vector = field.apply(&vector, matrix);
+    }
+    Ok(span.relations[0][..=span.rank()].to_vec())
+}
+
+fn evaluated(
+    field: Field,
+    polynomial: &[u32],
+    matrix: &[Vector],
+    budget: &Budget,
+) -> Result<Matrix> {
+    let mut value = vec![vec![0; matrix.len()]; matrix.len()];
+    for &coefficient in polynomial.iter().rev() {
+        value = product(field, &value, matrix, budget)?;
+        value
+            .iter_mut()
+            .enumerate()
+            .for_each(|(at, row)| row[at] = field.plus(row[at], coefficient));
+    }
+    Ok(value)
+}
+
+/// A basis of the least subspace that holds `start` and that `matrices` keep.
+fn spin(field: Field, start: &[u32], matrices: &[Matrix], budget: &Budget) -> Result<Vec<Vector>> {
+    let (mut span, mut basis) = (Span::new(field, start.len(), 0), Vec::new());
+    let mut pending = vec![start.to_vec()];
+    while let Some(vector) = pending.pop() {
+        if span.add(&vector, budget)? {
+            pending.extend(matrices.iter().map(|matrix| field.apply(&vector, matrix)));
+            basis.push(vector);
+        }
+    }
+    Ok(basis)
+}

@@ -1,0 +1,155 @@
+//! Stabilisers that need no search, and what a descent through them tells.
+
+use std::hash::Hash;
+
+use num_integer::Integer;
+use num_traits::Zero;
+use rustc_hash::FxHashSet;
+
+use super::{Chain, Group, Mark, Orbit};
+use crate::base::{Budget, Result, deep};
+use crate::perm::{Classes, Permutation, Point};
+
+impl Group {
+    /// The subgroup that leaves each of `points` where it is.
+    pub fn stabilizer(&self, points: &[Point], budget: &Budget) -> Result<Self> {
+        let fix_all = |generators: &[Permutation]| {
+            generators.iter().all(|g| points.iter().all(|&point| g.image(point) == point))
+        };
+        budget.spend(points.len() * self.generators().len())?;
+        if fix_all(self.generators()) {
+            return Ok(self.clone());
+        }
+        if self.giants(budget)?.is_some() {
+            return self.keeping(&Mark::each(points), budget);
+        }
+        let fixed = FxHashSet::from_iter(points);
+        let depth = |chain: &Chain| chain.base().take_while(|point| fixed.contains(point)).count();
+        let rest = |chain: &Chain| Self::from_chain(chain.without_first(depth(chain)));
+        match self.0.chain.get().filter(|chain| fix_all(chain.generators_at(depth(chain)))) {
+            Some(chain) => Ok(rest(chain)),
+            None => Ok(rest(&self.chain_from(points, budget)?)),
+        }
+    }
+
+    /// The subgroup that keeps the first object of `orbit`, given the image of that object under
+    /// any element. There is none if `image` proves not to be an action.
+    pub(crate) fn orbit_stabilizer<T: Hash + Eq>(
+        &self,
+        orbit: &Orbit<T>,
+        mut image: impl FnMut(&Permutation) -> Result<T>,
+        budget: &Budget,
+    ) -> Result<Option<Self>> {
+        let (order, remainder) = self.order(budget)?.div_rem(&orbit.objects.len().into());
+        let inverses = Vec::from_iter(self.generators().iter().map(Permutation::inverse));
+        let (mut sample, mut stabilizer) = (self.sampler(budget)?, Self::trivial());
+        // Each try has an even chance at least of adding to a true stabiliser.
+        for _ in 0..100 + 4 * order.bits() {
+            if stabilizer.order(budget)? >= order {
+                break;
+            }
+            let mut element = sample()?;
+            let Some(index) = orbit.objects.get_index_of(&image(&element)?) else {
+                return Ok(None);
+            };
+            orbit.path(index).for_each(|generator| element.append(&inverses[generator]));
+            if image(&element)? != orbit.objects[0] {
+                return Ok(None);
+            }
+            stabilizer = stabilizer.joined(&[element], budget)?;
+        }
+        Ok((remainder.is_zero() && stabilizer.order(budget)? == order).then_some(stabilizer))
+    }
+
+    /// For a permutation that is no element: the first points whose images some element shares,
+    /// and a point whose image none of those elements does.
+    pub(crate) fn first_obstacle(
+        &self,
+        stranger: &Permutation,
+        budget: &Budget,
+    ) -> Result<(Vec<Point>, Point)> {
+        let (chain, mut rest) = (self.chain_from(&self.moved(), budget)?, stranger.clone());
+        let depth = chain.sift(&mut rest, usize::MAX, budget)?;
+        let point = chain.base().nth(depth).or(rest.moved().next()).unwrap_or(0);
+        Ok((chain.base().take(depth).collect(), point))
+    }
+
+    /// The same for all ways of writing one group: from the last level up, the least element for
+    /// each image of the base point that those before it do not reach.
+    pub(crate) fn canonical_generators(&self, budget: &Budget) -> Result<Vec<Permutation>> {
+        let chain = self.chain_from(&self.moved(), budget)?;
+        let (mut generators, mut reached) = (Vec::new(), Classes::new(self.width()));
+        for (depth, level) in chain.levels().iter().enumerate().rev() {
+            let mut orbit = level.orbit.clone();
+            orbit.sort_unstable();
+            for point in orbit {
+                if reached.least(point) != reached.least(level.orbit[0]) {
+                    let mut back = Permutation::identity();
+                    chain.send_home(depth, point, &mut back, budget)?;
+                    let least = chain.least_in_coset(depth + 1, back.inverse(), budget)?;
+                    reached.follow(&least);
+                    generators.push(least);
+                }
+            }
+        }
+        Ok(generators)
+    }
+
+    /// The most points that can be taken to any others, among those that the group moves.
+    pub(crate) fn transitivity(&self, budget: &Budget) -> Result<usize> {
+        let Ok([orbit]) = <[_; 1]>::try_from(self.orbits()) else { return Ok(0) };
+        let degree = orbit.len();
+        if self.giants(budget)?.is_some() {
+            return Ok(
+                degree - if self.generators().iter().all(Permutation::is_even) { 2 } else { 0 }
+            );
+        }
+        let levels = self.chain(budget)?.levels().iter().zip(0..);
+        let full = levels.take_while(|(level, fixed)| level.orbit.len() == degree - fixed).count();
+        // The last point has no choice.
+        Ok(if full + 1 == degree { degree } else { full })
+    }
+
+    /// The fewest points that any element but the identity moves, if there is such an element.
+    pub(crate) fn minimal_degree(&self, budget: &Budget) -> Result<Option<usize>> {
+        let _task = budget.task("finding the minimal degree");
+        let (group, mut fewest) = match self.giants(budget)? {
+            // An element that beats a giant's 3-cycle can be conjugated onto its first two points.
+            Some(giants) => {
+                let fewest = giants.fewest_in_three_cycle();
+                (self.stabilizer(&giants.points_after(fewest - 1), budget)?, fewest)
+            }
+            None => (self.clone(), usize::MAX),
+        };
+        group.lower_degree(&[], &mut fewest, budget)?;
+        Ok((fewest < usize::MAX).then_some(fewest))
+    }
+
+    /// Lowers `fewest` to what any element moves that moves all of `moving`.
+    ///
+    /// Such an element moves a whole orbit, or has a conjugate that fixes the orbit's first point.
+    fn lower_degree(&self, moving: &[Point], fewest: &mut usize, budget: &Budget) -> Result<()> {
+        let moved = self.moved();
+        budget.spend(20 * self.width() * self.generators().len())?;
+        if moving.iter().any(|point| moved.binary_search(point).is_err()) {
+            return Ok(());
+        }
+        let sizes = self.generators().iter().map(|g| g.moved().count());
+        *fewest = sizes.filter(|&size| size > 0).fold(*fewest, usize::min);
+        let (mut moving, mut orbits) = (moving.to_vec(), self.orbits());
+        orbits.retain(|orbit| !moving.contains(&orbit[0]));
+        // The chain has the stabiliser of its first base point ready.
+        let ready = self.chain(budget)?.base().next().unwrap_or(0);
+        orbits.sort_by_key(|orbit| !orbit.contains(&ready));
+        for orbit in orbits {
+            if moving.len() >= *fewest {
+                break;
+            }
+            let point = if orbit.contains(&ready) { ready } else { orbit[0] };
+            let stabilizer = self.stabilizer(&[point], budget)?;
+            deep(|| stabilizer.lower_degree(&moving, fewest, budget))?;
+            moving.extend(orbit);
+        }
+        Ok(())
+    }
+}

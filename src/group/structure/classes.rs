@@ -1,0 +1,138 @@
+//! Conjugacy classes. Those of the quotient by the solvable radical are found among random
+//! elements, until their sizes add up to its order. They are then lifted through the radical.
+
+use num_bigint::BigUint;
+use rustc_hash::FxHashMap;
+
+use super::layer::Layer;
+use crate::base::wording::with_commas;
+use crate::base::{Budget, Diagnostic, Result, error, limits};
+use crate::group::homomorphism::Homomorphism;
+use crate::group::mixer::{Mixer, blend};
+use crate::group::orbit::classes;
+use crate::group::{Giants, Group};
+use crate::perm::{Permutation, Point};
+
+pub struct Class {
+    pub representative: Permutation,
+    pub size: BigUint,
+}
+
+pub(super) fn too_many() -> Diagnostic {
+    let limit = with_commas(limits::CLASSES);
+    error!("this group has too many conjugacy classes to list: the limit is {limit}")
+}
+
+impl Group {
+    /// Ascending by the order of their elements, and then by size.
+    pub(crate) fn conjugacy_classes(&self, budget: &Budget) -> Result<Vec<Class>> {
+        let task = budget.task("finding conjugacy classes");
+        self.check_giant_classes(budget)?;
+        let (radical, steps) = self.radical(budget)?;
+        let mut layers: Vec<Layer> = Vec::new();
+        for step in &steps {
+            if step.top.index(&step.bottom, budget)? > limits::LAYER_ELEMENTS.into() {
+                let limit = with_commas(limits::LAYER_ELEMENTS);
+                return Err(error!("this group is too large for its conjugacy classes to be listed")
+                    .note(format!("the limit is {limit} elements in an abelian layer, such as the flips of the edges")));
+            }
+            layers.extend(step.layer(budget)?);
+        }
+        let mut found = Vec::new();
+        let mut keep = |class: Class| {
+            if found.len() == limits::CLASSES {
+                return Err(too_many());
+            }
+            task.report(found.len());
+            budget.push(&mut found, (class.representative.order(), class))
+        };
+        if radical.is_trivial() {
+            self.sample_classes(&mut |class, _| keep(class), budget)?;
+        } else {
+            let map = Homomorphism::new(self, &self.quotient(&radical, budget)?, budget)?;
+            let mut lift = |Class { representative, size }, centralizer: &Self| {
+                let class = Class { representative: map.preimage(&representative, budget)?, size };
+                class.lift(&map.preimage_group(centralizer, budget)?, &layers, &mut keep, budget)
+            };
+            map.range(budget)?.sample_classes(&mut lift, budget)?;
+        }
+        found.sort_by(|a, b| (&a.0, &a.1.size).cmp(&(&b.0, &b.1.size)));
+        Ok(found.into_iter().map(|(_, class)| class).collect())
+    }
+
+    /// Refuses at once where the giants alone have too many even cycle types.
+    fn check_giant_classes(&self, budget: &Budget) -> Result<()> {
+        let giants =
+            if self.order(budget)?.bits() > 64 { Giants::recognise(self, budget)? } else { None };
+        let mut partitions = [1.0; 101];
+        for part in 2..partitions.len() {
+            (part..partitions.len())
+                .for_each(|total| partitions[total] += partitions[total - part]);
+        }
+        let even_types = |size: usize| partitions[size.min(100)] / 2.0;
+        let least: f64 = giants.iter().flat_map(Giants::sizes).map(even_types).product();
+        if least > limits::CLASSES as f64 { Err(too_many()) } else { Ok(()) }
+    }
+
+    /// Visits each class with its centraliser.
+    ///
+    /// Elements are drawn from the centralisers of the known classes in turn, as in Jerrum's
+    /// Burnside process, which meets a small class about as often as a large one.
+    fn sample_classes(
+        &self,
+        visit: &mut dyn FnMut(Class, &Self) -> Result<()>,
+        budget: &Budget,
+    ) -> Result<()> {
+        let orbits = classes(self.generators(), self.width()).into_least();
+        let (mut left, mut element) = (self.order(budget)?, Permutation::identity());
+        let (mut known, mut centralizers) =
+            (FxHashMap::<u64, Vec<Permutation>>::default(), Vec::new());
+        let mut idle = 0;
+        for turn in 0.. {
+            let alike = known.entry(shape(&element, &orbits)).or_default();
+            // Conjugacy is tested only once new shapes have stopped coming.
+            idle = if alike.is_empty() { 0 } else { idle + 1 };
+            if alike.is_empty()
+                || idle > 20 + 4 * centralizers.len()
+                    && self.is_conjugate_to_none(&element, alike, budget)?
+            {
+                let centralizer = self.centralizer(std::slice::from_ref(&element), budget)?;
+                let size = self.index(&centralizer, budget)?;
+                left -= &size;
+                alike.push(element.clone());
+                budget.push(&mut centralizers, Mixer::warmed(centralizer.generators(), budget)?)?;
+                visit(Class { representative: element, size }, &centralizer)?;
+            }
+            if left == BigUint::ZERO {
+                break;
+            }
+            budget.spend(8 * self.width())?;
+            let count = centralizers.len();
+            element = centralizers[turn % count].next(budget)?;
+        }
+        Ok(())
+    }
+
+    fn is_conjugate_to_none(
+        &self,
+        element: &Permutation,
+        others: &[Permutation],
+        budget: &Budget,
+    ) -> Result<bool> {
+        for other in others {
+            if self.conjugator(element, other, budget)?.is_some() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// A hash of the cycle type on each orbit.
+fn shape(element: &Permutation, orbits: &[Point]) -> u64 {
+    let mut shape = 0u64;
+    element.for_each_cycle(|cycle| {
+        shape = shape.wrapping_add(blend(orbits[cycle[0] as usize].into(), cycle.len() as u64));
+    });
+    shape
+}

@@ -1,0 +1,233 @@
+//! Naming a group, where that can be proved.
+
+use std::fmt;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::names::Simple;
+use crate::base::primes::factors;
+use crate::base::{Budget, Result, deep};
+use crate::group::{Group, Wreath};
+use crate::perm::Point;
+
+/// Direct factors are looked for among the orbits if there are at most this many.
+const MOST_ORBITS: usize = 40;
+/// They are looked for among the normal subgroups with at most this many composition factors.
+const MOST_FACTORS: usize = 7;
+
+pub enum Name {
+    Plain(String),
+    /// With its order, since books differ on what the number after D means.
+    Dihedral(BigUint),
+    Direct(Vec<Name>),
+    Wreath(Box<[Name; 2]>),
+    /// An order and the composition factors.
+    Unknown(BigUint, Vec<Simple>),
+}
+
+impl Name {
+    /// Whether it pins the group down.
+    pub fn is_known(&self) -> bool {
+        match self {
+            Self::Direct(parts) => parts.iter().all(Self::is_known),
+            Self::Wreath(parts) => parts.iter().all(Self::is_known),
+            other => !matches!(other, Self::Unknown(..)),
+        }
+    }
+
+    /// The name as it stands inside another.
+    fn as_part(&self) -> String {
+        match self {
+            Self::Plain(name) if !name.contains(' ') => name.clone(),
+            Self::Dihedral(order) => format!("D{order}"),
+            _ => format!("({self})"),
+        }
+    }
+
+    pub fn direct(parts: impl IntoIterator<Item = Self>) -> Self {
+        let flattened = |part| if let Self::Direct(inner) = part { inner } else { vec![part] };
+        match <[_; 1]>::try_from(Vec::from_iter(parts.into_iter().flat_map(flattened))) {
+            Ok([only]) => only,
+            Err(parts) => Self::Direct(parts),
+        }
+    }
+}
+
+/// Joins `items`, with equal ones gathered into a power where there are at least `least`.
+fn with_powers(mut items: Vec<String>, least: usize, joint: &str) -> String {
+    let mut parts = Vec::new();
+    while let Some(first) = items.first().cloned() {
+        match items.extract_if(.., |item| *item == first).count() {
+            count if count < least => parts.extend(vec![first; count]),
+            count => parts.push(format!("{first}^{count}")),
+        }
+    }
+    parts.join(joint)
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Plain(name) => f.write_str(name),
+            Self::Dihedral(order) => write!(f, "D{order}, the dihedral group of order {order}"),
+            Self::Direct(parts) => {
+                f.write_str(&with_powers(parts.iter().map(Self::as_part).collect(), 4, " × "))
+            }
+            Self::Wreath(parts) => write!(f, "{} wr {}", parts[0].as_part(), parts[1].as_part()),
+            Self::Unknown(order, factors) => {
+                let factors = with_powers(factors.iter().map(Simple::to_string).collect(), 2, ", ");
+                write!(f, "a group of order {order} with the composition factors {factors}")
+            }
+        }
+    }
+}
+
+impl Group {
+    pub(crate) fn name(&self, budget: &Budget) -> Result<Name> {
+        let _task = budget.task("describing a group");
+        if self.is_abelian(budget)? {
+            return self.abelian_name(budget);
+        }
+        let factors = self.composition_factors(budget)?;
+        if let Some(name) = self.plain_name(&factors, budget)? {
+            return Ok(Name::Plain(name));
+        }
+        if self.is_dihedral(budget)? {
+            return Ok(Name::Dihedral(self.order(budget)?));
+        }
+        let product = deep(|| self.product_name(factors.len(), budget))?;
+        product.map_or_else(|| Ok(Name::Unknown(self.order(budget)?, factors)), Ok)
+    }
+
+    /// Cyclic factors, the order of each dividing that of the one before.
+    fn abelian_name(&self, budget: &Budget) -> Result<Name> {
+        let mut orders = vec![BigUint::from(1u32)];
+        if let [only] = self.generators() {
+            orders[0] = only.order();
+        } else {
+            for step in self.abelian_steps(&Self::trivial(), budget)? {
+                for (prime, rank) in factors(&step.top.index(&step.bottom, budget)?, budget)? {
+                    orders.resize(orders.len().max(rank as usize), 1u32.into());
+                    orders[..rank as usize].iter_mut().for_each(|order| *order *= prime);
+                }
+            }
+        }
+        Ok(Name::direct(orders.iter().map(|order| Name::Plain(format!("C{order}")))))
+    }
+
+    /// A simple or symmetric group, or one of the smallest, given that it is not abelian.
+    fn plain_name(&self, factors: &[Simple], budget: &Budget) -> Result<Option<String>> {
+        let has_no_centre = || Ok::<_, crate::Diagnostic>(self.center(budget)?.is_trivial());
+        let name = match factors {
+            [only] => only.to_string(),
+            [Simple::Cyclic(2), Simple::Alternating(degree)] if has_no_centre()? => match degree {
+                6 if self.has_element_of_order(6, budget)? => "S6".into(),
+                6 if self.has_element_of_order(10, budget)? => "PGL(2,9)".into(),
+                6 => "M10".into(),
+                _ => format!("S{degree}"),
+            },
+            _ => match self.order(budget)?.to_u32() {
+                Some(6) => "S3".into(),
+                Some(8) if !self.is_dihedral(budget)? => "Q8".into(),
+                Some(12) if has_no_centre()? => "A4".into(),
+                Some(24) if has_no_centre()? => "S4".into(),
+                _ => return Ok(None),
+            },
+        };
+        Ok(Some(name))
+    }
+
+    /// Looks for two involutions whose product has half the group's order.
+    fn is_dihedral(&self, budget: &Budget) -> Result<bool> {
+        let (order, mut sample) = (self.order(budget)?, self.sampler(budget)?);
+        let mut last = None;
+        // Half the elements are such involutions, and a fair share of their pairs will do.
+        for _ in 0..400 {
+            let element = sample()?;
+            budget.spend(8 * element.width())?;
+            if !element.is_identity()
+                && element.then(&element).is_identity()
+                && let Some(other) = last.replace(element.clone())
+                && other.then(&element).order() * 2u32 == order
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn product_name(&self, length: usize, budget: &Budget) -> Result<Option<Name>> {
+        let names =
+            |parts: &[Self]| parts.iter().map(|part| part.name(budget)).collect::<Result<Vec<_>>>();
+        if self.orbits().len() <= MOST_ORBITS {
+            let group = self.without_spare_orbits(budget)?;
+            let parts = group.independent_parts(budget)?;
+            if parts.len() > 1 {
+                return Ok(Some(Name::direct(names(&parts)?)));
+            }
+            if let Some([base, top]) = group.wreath_parts(budget)? {
+                return Ok(Some(Name::Wreath(Box::new([base.name(budget)?, top.name(budget)?]))));
+            }
+        }
+        let parts = if length <= MOST_FACTORS { self.direct_factors(budget)? } else { None };
+        parts.map(|parts| names(&parts).map(Name::direct)).transpose()
+    }
+
+    /// The group on each of the least sets of orbits that move independently.
+    fn independent_parts(&self, budget: &Budget) -> Result<Vec<Self>> {
+        let order = |sets: &[Vec<Point>]| self.on_points(&sets.concat(), budget)?.order(budget);
+        let mut parts: Vec<Vec<Point>> = Vec::new();
+        for orbit in self.orbits() {
+            parts.push(orbit);
+            let whole = order(&parts)?;
+            // An earlier part stays apart if it still is a factor, and else joins the new orbit.
+            for index in (0..parts.len() - 1).rev() {
+                let part = parts.remove(index);
+                match order(std::slice::from_ref(&part))? * order(&parts)? == whole {
+                    true => parts.insert(index, part),
+                    false => parts.last_mut().expect("the new orbit is last").extend(part),
+                }
+            }
+        }
+        parts.iter().map(|points| self.on_points(points, budget)).collect()
+    }
+
+    /// The group on a block and the group on the blocks, if a transitive group is their wreath product.
+    fn wreath_parts(&self, budget: &Budget) -> Result<Option<[Self; 2]>> {
+        let Ok([orbit]) = <[_; 1]>::try_from(self.orbits()) else { return Ok(None) };
+        for block in [self.largest_block(&orbit, budget)?, self.natural_piece(&orbit, budget)?] {
+            if block.len() > 1 {
+                let Wreath { pieces, twists, .. } = Wreath::new(self, block, budget)?;
+                let top = self.on_blocks(&pieces, budget)?;
+                let (base, order) = (twists.order(budget)?, self.order(budget)?);
+                let could_fit = (base.bits() - 1) * (pieces.len() as u64) < order.bits();
+                if could_fit && base.pow(pieces.len() as u32) * top.order(budget)? == order {
+                    return Ok(Some([twists, top]));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Two normal subgroups that meet trivially and make up the group, the larger first.
+    fn direct_factors(&self, budget: &Budget) -> Result<Option<[Self; 2]>> {
+        let normal = match self.normal_subgroups(budget) {
+            Ok(normal) => normal,
+            // With too many to list, the group just goes without a name.
+            Err(_) => return budget.reserve(0).map(|()| None),
+        };
+        let (order, proper) = (self.order(budget)?, &normal[1..normal.len() - 1]);
+        for (index, small) in proper.iter().enumerate() {
+            for large in &proper[index + 1..] {
+                budget.spend(100)?;
+                if small.order(budget)? * large.order(budget)? == order
+                    && large.joined(small.generators(), budget)?.order(budget)? == order
+                {
+                    return Ok(Some([large.clone(), small.clone()]));
+                }
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,182 @@
+//! All normal subgroups, down a chief series, as in Hulpke's "Computing normal subgroups" (1998).
+//!
+//! Suppose that those above the top of a step are known. Any other above its bottom meets the step
+//! trivially, and so is a complement to the step in one that is known.
+
+use std::sync::OnceLock;
+
+use super::layer::Layer;
+use super::series::Step;
+use crate::base::wording::with_commas;
+use crate::base::{Budget, Diagnostic, Result, error, limits};
+use crate::group::linear::{Field, Span, proper_submodule, unit};
+use crate::group::{Giants, Group, cached};
+
+struct Normal {
+    group: Group,
+    derived: OnceLock<Group>,
+}
+
+fn too_many() -> Diagnostic {
+    let limit = with_commas(limits::NORMAL_SUBGROUPS);
+    error!("this group has too many normal subgroups to list: the limit is {limit}")
+}
+
+impl Group {
+    /// Ascending by order.
+    pub(crate) fn normal_subgroups(&self, budget: &Budget) -> Result<Vec<Self>> {
+        let found = match self.giants(budget)? {
+            Some(giants) => normal_subgroups_above(giants, budget)?,
+            None => self.normal_subgroups_by_steps(budget)?,
+        };
+        let with_order = |group: Self| Ok((group.order(budget)?, group));
+        let mut found: Vec<_> = found.into_iter().map(with_order).collect::<Result<_>>()?;
+        found.sort_by(|a, b| a.0.cmp(&b.0));
+        Ok(found.into_iter().map(|(_, group)| group).collect())
+    }
+
+    fn normal_subgroups_by_steps(&self, budget: &Budget) -> Result<Vec<Self>> {
+        let task = budget.task("finding normal subgroups");
+        let mut found = vec![Normal { group: self.clone(), derived: OnceLock::new() }];
+        let mut steps = self.normal_series(budget)?;
+        steps.reverse();
+        while let Some(step) = steps.pop() {
+            let layer = step.layer(budget)?;
+            if let Some(layer) = layer.as_ref().filter(|layer| layer.basis.len() > 1)
+                && let Some(basis) =
+                    proper_submodule(layer.field, &layer.matrices(self, budget)?, budget)?
+            {
+                let (middle, Step { top, bottom, field }) = (layer.subgroup(&basis, budget)?, step);
+                steps.extend([
+                    Step { top: middle.clone(), bottom, field },
+                    Step { top, bottom: middle, field },
+                ]);
+                continue;
+            }
+            let centralizer = OnceLock::new();
+            for known in 0..found.len() {
+                task.report(found.len());
+                let room = limits::NORMAL_SUBGROUPS - found.len();
+                let complements = match &layer {
+                    Some(layer) => self.abelian_complements(&found[known], layer, room, budget)?,
+                    None => {
+                        let centralizer =
+                            cached(&centralizer, || self.step_centralizer(&step, budget))?;
+                        Vec::from_iter(only_complement(
+                            &found[known].group,
+                            &step,
+                            centralizer,
+                            budget,
+                        )?)
+                    }
+                };
+                if complements.len() > room {
+                    return Err(too_many());
+                }
+                found.extend(
+                    complements.into_iter().map(|group| Normal { group, derived: OnceLock::new() }),
+                );
+            }
+        }
+        Ok(found.into_iter().map(|normal| normal.group).collect())
+    }
+
+    /// The step must be central in `whole`, and survive in its largest quotient over the same field.
+    /// The complements are then the solutions of linear equations.
+    fn abelian_complements(
+        &self,
+        whole: &Normal,
+        step: &Layer,
+        room: usize,
+        budget: &Budget,
+    ) -> Result<Vec<Self>> {
+        let (field, Normal { group: whole, derived }) = (step.field, whole);
+        let commutators = whole.commutators(&Self::new(step.basis.clone()), budget)?;
+        if step.bottom.first_outside(&commutators, budget)?.is_some() {
+            return Ok(Vec::new());
+        }
+        let derived = cached(derived, || whole.derived(budget))?;
+        if derived.contains(&step.basis[0], budget)? {
+            return Ok(Vec::new());
+        }
+        let floor = derived.joined(step.bottom.generators(), budget)?;
+        let floor = whole.powers_over(&floor, field, budget)?;
+        if floor.contains(&step.basis[0], budget)? {
+            return Ok(Vec::new());
+        }
+        let space = Layer::new(&[&step.basis, whole.generators()].concat(), &floor, field, budget)?;
+        let (inner, outer) = (step.basis.len(), space.basis.len() - step.basis.len());
+        let (rows, constants) =
+            shift_equations(field, &space.matrices(self, budget)?, inner, budget)?;
+        let span = Span::of_rows(field, constants.len(), &rows, budget)?;
+        let Some(solution) = span.cancelling(&constants) else { return Ok(Vec::new()) };
+        let complement = |number| {
+            let mix = field.vector(number, span.relations.len());
+            let shifts = field.affine(solution.clone(), &mix, &span.relations);
+            let basis = shifts
+                .chunks(inner)
+                .enumerate()
+                .map(|(at, shift)| [shift, &unit(at, outer)].concat());
+            space.subgroup(&Vec::from_iter(basis), budget)?.with_few_generators(budget)
+        };
+        (0..field.count(span.relations.len(), room).ok_or_else(too_many)?).map(complement).collect()
+    }
+}
+
+/// The equations for shifting each later basis vector by one among the first `inner`, so that they
+/// span a submodule: a row for each unknown, and the constants.
+///
+/// Where a matrix has the blocks A, 0 over C, B, the shifts T must make T A - B T + C zero.
+fn shift_equations(
+    field: Field,
+    matrices: &[Vec<Vec<u32>>],
+    inner: usize,
+    budget: &Budget,
+) -> Result<(Vec<Vec<u32>>, Vec<u32>)> {
+    let unknowns = inner * (matrices[0].len() - inner);
+    budget.allocate::<u32>(unknowns.pow(2).saturating_mul(2 * matrices.len()))?;
+    let (mut rows, mut constants) = (vec![Vec::new(); unknowns], Vec::new());
+    for matrix in matrices {
+        let (upper, lower) = matrix.split_at(inner);
+        constants.extend(lower.iter().flat_map(|row| &row[..inner]));
+        for (unknown, row) in rows.iter_mut().enumerate() {
+            let (vector, entry) = (unknown / inner, unknown % inner);
+            let mut block = vec![0; unknowns];
+            block[vector * inner..][..inner].copy_from_slice(&upper[entry][..inner]);
+            for (cell, below) in block[entry..].iter_mut().step_by(inner).zip(lower) {
+                *cell = field.plus(*cell, field.negative(below[inner + vector]));
+            }
+            row.extend(block);
+        }
+    }
+    Ok((rows, constants))
+}
+
+/// A step that is not abelian has no centre, so all that can complement it is its centraliser.
+fn only_complement(
+    whole: &Group,
+    step: &Step,
+    centralizer: &Group,
+    budget: &Budget,
+) -> Result<Option<Group>> {
+    let part = whole.intersection(centralizer, budget)?;
+    Ok((whole.index(&part, budget)? == step.top.index(&step.bottom, budget)?).then_some(part))
+}
+
+/// A normal subgroup holds the alternating group of each giant that it moves.
+fn normal_subgroups_above(giants: &Giants, budget: &Budget) -> Result<Vec<Group>> {
+    let choices = |count, room| Field(2).count(count, room).ok_or_else(too_many);
+    choices(giants.sizes().count(), limits::NORMAL_SUBGROUPS)?;
+    let mut found = Vec::new();
+    for part in giants.quotient().normal_subgroups(budget)? {
+        let is_even = |&giant: &usize| !part.generators().iter().any(|g| giants.is_odd(g, giant));
+        let optional = Vec::from_iter((0..giants.sizes().count()).filter(is_even));
+        for left_out in 0..choices(optional.len(), limits::NORMAL_SUBGROUPS - found.len())? {
+            let takes = |giant| {
+                optional.binary_search(&giant).ok().is_none_or(|bit| left_out >> bit & 1 == 0)
+            };
+            found.push(giants.above(&part, takes, budget)?);
+        }
+    }
+    Ok(found)
+}

@@ -1,0 +1,126 @@
+//! Splitting a conjugacy class of a quotient into those above it, one abelian layer at a time.
+//!
+//! The classes above that of `g` meet the coset `g N` of the layer. Conjugation by `N` adds to `n`
+//! whatever is in the image of 1 - g, and conjugation by the rest of the centraliser is an affine
+//! map on what that leaves. Its orbits are the classes.
+
+use num_bigint::BigUint;
+
+use super::classes::Class;
+use super::layer::Layer;
+use crate::base::{Budget, Result, deep};
+use crate::group::linear::{Matrix, Span, Vector};
+use crate::group::{Group, Orbit};
+use crate::perm::Permutation;
+
+/// The coset `g N`, up to conjugation by `N`.
+struct Coset<'a> {
+    layer: &'a Layer,
+    element: &'a Permutation,
+    inverse: Permutation,
+    /// What conjugation by each element of the basis adds.
+    shifts: Span,
+    /// The coordinates that those cannot change.
+    free: Vec<usize>,
+    budget: &'a Budget,
+}
+
+impl<'a> Coset<'a> {
+    fn new(element: &'a Permutation, layer: &'a Layer, budget: &'a Budget) -> Result<Self> {
+        let commutators = layer.basis.iter().map(|n| layer.vector(&element.commutator(n), budget));
+        let rows: Matrix = commutators.collect::<Result<_>>()?;
+        let shifts = Span::of_rows(layer.field, rows.len(), &rows, budget)?;
+        Ok(Self {
+            layer,
+            element,
+            inverse: element.inverse(),
+            free: shifts.free_columns(),
+            shifts,
+            budget,
+        })
+    }
+
+    /// The free coordinates of an element of the layer.
+    fn reduced(&self, element: &Permutation) -> Result<Vector> {
+        let vector = self.shifts.reduced(self.layer.vector(element, self.budget)?);
+        Ok(self.free.iter().map(|&column| vector[column]).collect())
+    }
+
+    fn point_of(&self, member: &Permutation) -> Result<Vector> {
+        self.reduced(&self.inverse.then(member))
+    }
+
+    fn member_at(&self, point: usize) -> Permutation {
+        let mut vector = vec![0; self.layer.basis.len()];
+        let values = self.layer.field.vector(point, self.free.len());
+        self.free.iter().zip(values).for_each(|(&column, value)| vector[column] = value);
+        self.element.then(&self.layer.element(&vector))
+    }
+
+    /// Conjugation by `by`: where it takes the origin, and its linear part.
+    fn affine_map(&self, by: &Permutation) -> Result<(Vector, Matrix)> {
+        let back = by.inverse();
+        let conjugated = |element: &Permutation| back.then(element).then(by);
+        let rows =
+            self.free.iter().map(|&column| self.reduced(&conjugated(&self.layer.basis[column])));
+        Ok((self.point_of(&conjugated(self.element))?, rows.collect::<Result<_>>()?))
+    }
+
+    /// The part of `group` that commutes with the first member of `orbit`, as far as the layer goes.
+    fn centralizer(&self, group: &Group, orbit: &Orbit<usize>, order: &BigUint) -> Result<Group> {
+        let (member, budget) = (self.member_at(orbit.objects[0]), self.budget);
+        let inverses = Vec::from_iter(group.generators().iter().map(Permutation::inverse));
+        let mut sample = group.sampler(budget)?;
+        let mut commuting = || {
+            let mut by = sample()?;
+            let point = self.layer.field.number(&self.point_of(&member.conjugated(&by))?);
+            let index = orbit.objects.get_index_of(&point).expect("the orbit is closed");
+            orbit.path(index).for_each(|generator| by.append(&inverses[generator]));
+            let shift = self.layer.vector(&member.commutator(&by), budget)?;
+            let repair = self.shifts.cancelling(&shift).expect("the free coordinates are back");
+            Ok(by.then(&self.layer.element(&repair)))
+        };
+        Group::sampled(order, group.width(), &mut commuting, budget)
+    }
+}
+
+impl Class {
+    /// Visits the classes above this one, which is a class modulo the top of the first of `layers`.
+    /// `centralizer` is what commutes with its representative in that sense.
+    pub(super) fn lift(
+        self,
+        centralizer: &Group,
+        layers: &[Layer],
+        visit: &mut dyn FnMut(Class) -> Result<()>,
+        budget: &Budget,
+    ) -> Result<()> {
+        let Some((layer, later)) = layers.split_first() else { return visit(self) };
+        let (coset, field) = (Coset::new(&self.representative, layer, budget)?, layer.field);
+        let maps = centralizer.generators().iter().map(|by| coset.affine_map(by));
+        let (maps, dimension) = (maps.collect::<Result<Vec<_>>>()?, coset.free.len());
+        let act = |&point: &usize, generator: usize, _| {
+            let (origin, matrix) = &maps[generator];
+            Ok(field.number(&field.affine(origin.clone(), &field.vector(point, dimension), matrix)))
+        };
+        let mut is_seen = vec![false; (field.0 as usize).pow(dimension as u32)];
+        for point in 0..is_seen.len() {
+            if is_seen[point] {
+                continue;
+            }
+            let orbit = Orbit::new(point, maps.len(), act, budget)?;
+            orbit.objects.iter().for_each(|&point| is_seen[point] = true);
+            let growth = orbit.objects.len() * (field.0 as usize).pow(coset.shifts.rank() as u32);
+            let smaller = match growth == 1 || later.is_empty() {
+                true => centralizer.clone(),
+                false => coset.centralizer(
+                    centralizer,
+                    &orbit,
+                    &(centralizer.order(budget)? / growth),
+                )?,
+            };
+            let class = Self { representative: coset.member_at(point), size: &self.size * growth };
+            deep(|| class.lift(&smaller, later, visit, budget))?;
+        }
+        Ok(())
+    }
+}

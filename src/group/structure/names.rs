@@ -1,0 +1,152 @@
+//! Naming a group that is proved simple. By the classification, its order all but settles that.
+
+use std::fmt;
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::{One, Zero};
+
+use crate::base::primes::factors;
+use crate::base::{Budget, Result};
+use crate::group::Group;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Simple {
+    Cyclic(u64),
+    Alternating(usize),
+    Other(String),
+}
+
+impl fmt::Display for Simple {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Cyclic(order) => write!(f, "C{order}"),
+            Self::Alternating(degree) => write!(f, "A{degree}"),
+            Self::Other(name) => f.write_str(name),
+        }
+    }
+}
+
+/// The sporadic groups that act within the limit on points, and the Tits group.
+const SPORADIC: [(&str, u128); 22] = [
+    ("M11", 7_920),
+    ("M12", 95_040),
+    ("M22", 443_520),
+    ("M23", 10_200_960),
+    ("M24", 244_823_040),
+    ("J1", 175_560),
+    ("J2", 604_800),
+    ("J3", 50_232_960),
+    ("HS", 44_352_000),
+    ("McL", 898_128_000),
+    ("He", 4_030_387_200),
+    ("Ru", 145_926_144_000),
+    ("Suz", 448_345_497_600),
+    ("ON", 460_815_505_920),
+    ("Co3", 495_766_656_000),
+    ("Co2", 42_305_421_312_000),
+    ("Co1", 4_157_776_806_543_360_000),
+    ("Fi22", 64_561_751_654_400),
+    ("Fi23", 4_089_470_473_293_004_800),
+    ("Fi24'", 1_255_205_709_190_661_721_292_800),
+    ("HN", 273_030_912_000_000),
+    ("2F4(2)'", 17_971_200),
+];
+
+impl Simple {
+    /// `group` must be simple, and not abelian.
+    pub(super) fn of(group: &Group, budget: &Budget) -> Result<Self> {
+        let order = group.order(budget)?;
+        Ok(match Self::by_order(&order, budget)? {
+            // Of the two groups of order 20,160, only A8 has an element of order 15.
+            Some(Self::Alternating(8)) if !group.has_element_of_order(15, budget)? => {
+                Self::Other("PSL(3,4)".into())
+            }
+            Some(simple) => simple,
+            None => Self::Other(format!("the simple group of order {order}")),
+        })
+    }
+
+    pub(super) fn by_order(order: &BigUint, budget: &Budget) -> Result<Option<Self>> {
+        let (mut degree, mut half_factorial) = (5, BigUint::from(60u32));
+        while half_factorial < *order {
+            budget.spend(half_factorial.bits() as usize / 8)?;
+            degree += 1;
+            half_factorial *= degree;
+        }
+        if half_factorial == *order {
+            return Ok(Some(Self::Alternating(degree)));
+        }
+        if let Some((name, _)) = SPORADIC.iter().find(|(_, known)| BigUint::from(*known) == *order)
+        {
+            return Ok(Some(Self::Other((*name).into())));
+        }
+        for (&prime, &times) in factors(order, budget)?.iter().rev() {
+            let name =
+                families(times as u32).find_map(|family| family.name(prime, times as u32, order));
+            if name.is_some() {
+                return Ok(name.map(Self::Other));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// The groups of one Lie type and rank. That over the field of q elements has the order
+/// q^roots times each (q^d - sign), over the gcd of `centre.0` and the term that `centre.1` picks.
+struct Family {
+    /// With `q` for the size of the field.
+    name: String,
+    roots: u32,
+    terms: Vec<(u32, i32)>,
+    centre: (u32, (u32, i32)),
+}
+
+/// The families with at most `roots` positive roots. Where two give one group, the usual name is first.
+fn families(roots: u32) -> impl Iterator<Item = Family> {
+    let family = |name, roots, terms, centre| Family { name, roots, terms, centre };
+    let ranks = move |least: u32| (least..).take_while(move |n| n * (n - 1) / 2 <= roots);
+    let even = |count: u32| Vec::from_iter((1..=count).map(|i| (2 * i, 1)));
+    let linear = [("PSL", 1i32), ("PSU", -1)].into_iter().flat_map(move |(name, sign)| {
+        ranks(if sign == 1 { 2 } else { 3 }).map(move |n| {
+            let terms = (2..=n).map(|d| (d, sign.pow(d))).collect();
+            family(format!("{name}({n},q)"), n * (n - 1) / 2, terms, (n, (1, sign)))
+        })
+    });
+    let symplectic =
+        ranks(2).map(move |n| family(format!("PSp({},q)", 2 * n), n * n, even(n), (2, (1, 1))));
+    let orthogonal = [("O+", 1), ("O-", -1)].into_iter().flat_map(move |(name, sign)| {
+        ranks(4).map(move |n| {
+            let terms = [even(n - 1), vec![(n, sign)]].concat();
+            family(format!("{name}({},q)", 2 * n), n * (n - 1), terms, (4, (n, sign)))
+        })
+    });
+    let plain = |degrees: &[u32]| degrees.iter().map(|&degree| (degree, 1)).collect();
+    let exceptional = [
+        family("G2(q)".into(), 6, plain(&[2, 6]), (1, (1, 1))),
+        family("F4(q)".into(), 24, plain(&[2, 6, 8, 12]), (1, (1, 1))),
+        family("E6(q)".into(), 36, plain(&[2, 5, 6, 8, 9, 12]), (3, (1, 1))),
+        family("Sz(q)".into(), 2, vec![(2, -1), (1, 1)], (1, (1, 1))),
+        family("Ree(q)".into(), 3, vec![(3, -1), (1, 1)], (1, (1, 1))),
+    ];
+    linear.chain(symplectic).chain(orthogonal).chain(exceptional)
+}
+
+impl Family {
+    /// The name of the member of this `order`, which `prime` divides just so many `times`.
+    fn name(&self, prime: u64, times: u32, order: &BigUint) -> Option<String> {
+        if times % self.roots != 0 {
+            return None;
+        }
+        let q = BigInt::from(prime).pow(times / self.roots);
+        let term = |&(degree, sign): &(u32, i32)| q.pow(degree) - sign;
+        let whole = q.pow(self.roots) * self.terms.iter().map(term).product::<BigInt>();
+        let (own, remainder) = whole.div_rem(&term(&self.centre.1).gcd(&self.centre.0.into()));
+        let name = self.name.replace("q)", &format!("{q})"));
+        let rank = self.terms.len();
+        // The one other pair of simple groups with equal orders.
+        let has_twin = name.starts_with("PSp") && rank > 2 && (&q % 2u32).is_one();
+        let name = if has_twin { format!("{name} or O({},{q})", 2 * rank + 1) } else { name };
+        (remainder.is_zero() && own.magnitude() == order).then_some(name)
+    }
+}

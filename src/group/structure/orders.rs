@@ -1,0 +1,127 @@
+//! How many elements have each order: by counting cycles where the laws say everything, and else
+//! from the conjugacy classes.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigUint;
+use num_integer::Integer;
+use num_traits::{One, ToPrimitive};
+use rustc_hash::FxHashMap;
+
+use crate::base::{Budget, Result, error, limits};
+use crate::group::{Group, Laws};
+use crate::perm::Permutation;
+
+/// With more ways than this to turn a piece, they are too many to list.
+const MOST_TWISTS: u32 = 1000;
+
+/// How many elements there are of each order and each value of the invariants.
+type Census = FxHashMap<(u128, Permutation), BigUint>;
+
+impl Group {
+    pub(crate) fn element_orders(&self, budget: &Budget) -> Result<BTreeMap<BigUint, BigUint>> {
+        let _task = budget.task("counting the orders of elements");
+        let mut counts = BTreeMap::<_, BigUint>::new();
+        if let Some(laws) = self.countable_laws(budget)? {
+            for ((order, _), count) in census(&laws, budget)? {
+                *counts.entry(order.into()).or_default() += count;
+            }
+        } else {
+            for class in self.conjugacy_classes(budget)? {
+                *counts.entry(class.representative.order()).or_default() += class.size;
+            }
+        }
+        Ok(counts)
+    }
+
+    pub(super) fn has_element_of_order(&self, order: u32, budget: &Budget) -> Result<bool> {
+        // A witness is quickly found if there is one.
+        let (order, mut sample) = (BigUint::from(order), self.sampler(budget)?);
+        for _ in 0..100 {
+            if sample()?.order() == order {
+                return Ok(true);
+            }
+        }
+        Ok(self.element_orders(budget)?.contains_key(&order))
+    }
+
+    fn countable_laws(&self, budget: &Budget) -> Result<Option<Laws>> {
+        let group = self.without_spare_orbits(budget)?;
+        let pieces = group.orbits().into_iter().map(|orbit| group.natural_piece(&orbit, budget));
+        let laws = Laws::new(&group, pieces.collect::<Result<_>>()?, budget)?;
+        for wreath in &laws.wreaths {
+            if wreath.pieces.len() > limits::COUNTED_PIECES
+                || wreath.twists.order(budget)? > MOST_TWISTS.into()
+            {
+                return Ok(None);
+            }
+        }
+        Ok(laws.is_met_by(&group.order(budget)?, budget)?.then_some(laws))
+    }
+}
+
+fn identity() -> Census {
+    Census::from_iter([((1, Permutation::identity()), BigUint::one())])
+}
+
+/// Adds the elements that do one thing from `a` and another, on other pieces, from `b`.
+fn add_products(total: &mut Census, a: &Census, b: &Census, budget: &Budget) -> Result<()> {
+    for ((first, first_value), first_count) in a {
+        for ((second, second_value), second_count) in b {
+            budget.spend(200)?;
+            let order = (first / first.gcd(second)).checked_mul(*second);
+            let order = order.ok_or_else(|| error!("this group has too many orders to list"))?;
+            *total.entry((order, first_value.then(second_value))).or_default() +=
+                first_count * second_count;
+        }
+    }
+    Ok(())
+}
+
+fn census(laws: &Laws, budget: &Budget) -> Result<Census> {
+    let mut total = identity();
+    for wreath in 0..laws.wreaths.len() {
+        let mut products = Census::default();
+        add_products(&mut products, &total, &wreath_census(laws, wreath, budget)?, budget)?;
+        let so_far =
+            (0..laws.invariants.len()).filter(|&number| laws.invariants[number].wreath <= wreath);
+        let allowed = laws.allowed_on(&Vec::from_iter(so_far), budget)?;
+        total.clear();
+        for (kind, count) in products {
+            if allowed.contains(&kind.1, budget)? {
+                total.insert(kind, count);
+            }
+        }
+    }
+    Ok(total)
+}
+
+/// Builds up the pieces one at a time, by the length and the total twist of the last one's cycle.
+fn wreath_census(laws: &Laws, number: usize, budget: &Budget) -> Result<Census> {
+    let wreath = &laws.wreaths[number];
+    let mut twists = [Census::default(), Census::default()];
+    let mut add_twist = |twist: Permutation| {
+        for (kinds, is_odd) in twists.iter_mut().zip([true, false]) {
+            let order = twist.order().to_u128().unwrap_or(0);
+            *kinds.entry((order, laws.value_on(number, is_odd, &twist, budget)?)).or_default() +=
+                1u32;
+        }
+        Ok(())
+    };
+    wreath.twists.for_each_element(&mut add_twist, budget)?;
+    let mut by_size = vec![identity()];
+    for size in 1..=wreath.pieces.len() {
+        // The ways to choose the cycle's other pieces, and how all but one are turned.
+        let (mut total, mut ways) = (Census::default(), BigUint::one());
+        for length in 1..=size {
+            let kinds = twists[length % 2].iter();
+            let cycles = kinds.map(|((order, value), count)| {
+                ((order * length as u128, value.clone()), count * &ways)
+            });
+            add_products(&mut total, &cycles.collect(), &by_size[size - length], budget)?;
+            ways *= wreath.twists.order(budget)? * (size - length);
+        }
+        by_size.push(total);
+    }
+    Ok(by_size.pop().unwrap_or_default())
+}

@@ -1,0 +1,119 @@
+//! Composition factors, and the proof that a group is simple.
+
+use num_bigint::BigUint;
+use num_integer::Integer;
+use num_traits::One;
+
+use super::names::Simple;
+use crate::base::primes::factors;
+use crate::base::{Budget, Result, bail};
+use crate::group::Group;
+use crate::group::homomorphism::Homomorphism;
+
+impl Group {
+    /// The simple quotients of a composition series, from the top down.
+    pub(crate) fn composition_factors(&self, budget: &Budget) -> Result<Vec<Simple>> {
+        let _task = budget.task("finding composition factors");
+        if let Some(giants) = self.giants(budget)? {
+            let above = giants.quotient().composition_factors(budget)?;
+            return Ok(above.into_iter().chain(giants.sizes().map(Simple::Alternating)).collect());
+        }
+        let (mut found, mut top) = (Vec::new(), self.clone());
+        while !top.is_trivial() {
+            let mut below = top.derived(budget)?;
+            let index = top.index(&below, budget)?;
+            for (prime, times) in factors(&index, budget)? {
+                found.extend((0..times).map(|_| Simple::Cyclic(prime)));
+            }
+            if index.is_one() {
+                let (kernel, simple) = top.simple_quotient(budget)?;
+                found.push(Simple::of(&simple, budget)?);
+                below = kernel;
+            }
+            top = below;
+        }
+        Ok(found)
+    }
+
+    pub(crate) fn is_simple(&self, budget: &Budget) -> Result<bool> {
+        let _task = budget.task("testing simplicity");
+        if let Some(giants) = self.giants(budget)? {
+            return Ok(giants.sizes().count() == 1 && giants.quotient().is_trivial());
+        }
+        let derived = self.derived(budget)?;
+        if derived.is_trivial() {
+            return Ok(factors(&self.order(budget)?, budget)?.into_values().eq([1]));
+        }
+        Ok(self.index(&derived, budget)?.is_one() && self.simple_quotient(budget)?.0.is_trivial())
+    }
+
+    pub(crate) fn is_solvable(&self, budget: &Budget) -> Result<bool> {
+        Ok(self.derived_series(budget)?.last().is_some_and(Self::is_trivial))
+    }
+
+    /// A maximal normal subgroup of a perfect group that is not trivial, and the quotient by it.
+    pub(super) fn simple_quotient(&self, budget: &Budget) -> Result<(Self, Self)> {
+        let mut image = self.clone();
+        loop {
+            let orbit = image.orbits().into_iter().min_by_key(Vec::len).unwrap_or_default();
+            let blocks = image.largest_blocks(&orbit, budget)?;
+            let (kernel, primitive) = if blocks.len() == self.moved().len() {
+                (Self::trivial(), self.clone())
+            } else {
+                let map = Homomorphism::new(self, &image.on_blocks(&blocks, budget)?, budget)?;
+                (map.kernel(budget)?, map.range(budget)?)
+            };
+            match primitive.proper_normal_subgroup(budget)? {
+                Some(normal) => image = primitive.quotient(&normal, budget)?,
+                None => return Ok((kernel, primitive)),
+            }
+        }
+    }
+
+    /// For a perfect primitive group. There is none if it is simple.
+    fn proper_normal_subgroup(&self, budget: &Budget) -> Result<Option<Self>> {
+        let (degree, order) = (self.moved().len(), self.order(budget)?);
+        if self.giants(budget)?.is_some() || !may_be_composite(degree, &order, budget)? {
+            return Ok(None);
+        }
+        // In all those cases, a fair share of the elements have a power in a proper one.
+        let mut sample = self.sampler(budget)?;
+        for _ in 0..1000 + 20 * degree {
+            let element = sample()?;
+            for prime in element.order_factors().into_keys() {
+                let power = element.repeated(element.order() / prime);
+                let closure = self.normal_closure(vec![power], budget)?;
+                if closure.order(budget)? < order {
+                    return Ok(Some(closure));
+                }
+            }
+        }
+        bail!("cannot tell whether a primitive group on {degree} points is simple")
+    }
+}
+
+/// Whether the O'Nan-Scott theorem lets a perfect primitive group of this size fail to be simple.
+///
+/// Its other cases need 60^4 points or more, which is past the limit on points.
+fn may_be_composite(degree: usize, order: &BigUint, budget: &Budget) -> Result<bool> {
+    let (points, primes) = (BigUint::from(degree), factors(&degree.into(), budget)?);
+    let stabilizer = order / degree;
+    // The stabiliser is a perfect group of matrices, and so has even order.
+    let is_affine = primes.len() == 1 && {
+        let (&prime, &dimension) = primes.iter().next().expect("there is one");
+        let rows = (0..dimension as u32).map(|row| &points - BigUint::from(prime).pow(row));
+        stabilizer.is_even() && rows.product::<BigUint>().is_multiple_of(&stabilizer)
+    };
+    // Two copies of a simple group act on it from both sides.
+    let is_diagonal = stabilizer == points && Simple::by_order(&points, budget)?.is_some();
+    // A perfect group permutes at least five coordinates, each with at least five values.
+    let powers = primes.values().fold(0, |common, times| times.gcd(&common));
+    let is_product = (5..=powers).any(|coordinates| {
+        let values = points.nth_root(coordinates as u32);
+        powers % coordinates == 0
+            && values >= 5u32.into()
+            && order.is_multiple_of(&values.pow(coordinates as u32))
+            && order.is_multiple_of(&BigUint::from(4u32).pow(coordinates as u32))
+    });
+    Ok(is_affine || is_diagonal || is_product)
+}

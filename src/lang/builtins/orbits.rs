@@ -1,0 +1,307 @@
+//! Orbits and stabilisers: of places, tuples and sets, and of anything that a function acts on.
+
+use std::rc::Rc;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::{Builtin, Call};
+use crate::base::wording::{quoted, shorten, with_commas};
+use crate::base::{Diagnostic, Result, error, limits};
+use crate::group::{Group, Mark, Orbit};
+use crate::lang::eval::Parameter::*;
+use crate::lang::value::{Function, List, Object, Value};
+use crate::perm::{Classes, Permutation, Point};
+use crate::puzzle::{Element, Subgroup};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin {
+        name: "image",
+        parameters: &[Required("x"), Required("p")],
+        summary: "Where `p` takes a place. A permutation or a group is conjugated, and a list goes \
+            item by item.",
+        examples: &[("image({urf, ur}, R)", "{bru, br}"), ("image(R, y) == F", "true")],
+        body: |call| {
+            let image = call.get::<Value>("x")?.image(&*call.get::<Rc<Element>>("p")?, call.budget);
+            image.map_err(|error| call.blame("x", error))
+        },
+    },
+    Builtin {
+        name: "set_image",
+        parameters: &[Required("places"), Required("p")],
+        summary: "Where `p` takes a set of places, ascending, and without regard to twists.",
+        examples: &[("set_image({urf, ur}, R)", "{ubr, br}")],
+        body: |call| {
+            let image = call.get::<Value>("places")?.set_image(&*call.get::<Rc<Element>>("p")?);
+            image.map_err(|error| call.blame("places", error))
+        },
+    },
+    Builtin {
+        name: "orbit",
+        parameters: &[Required("G"), Required("x"), Named("by")],
+        summary: "All the images of `x`: a sticker, a tuple of them, a permutation or a group. \
+            `by:` takes a function of an object and an element, to use in place of `image`.",
+        examples: &[
+            ("orbit(<R2, U2>, ur)", "{ur, ul, dr}"),
+            ("size(orbit(group(), {ur, uf, ul}))", "10560"),
+            ("size(orbit(rotations(), <R, U>))", "12"),
+        ],
+        body: |call| {
+            let (action, start) = (Action::given(call)?, call.get::<Value>("x")?);
+            let is_place =
+                matches!((&action.by, &start), (By::Image, Value::Place(..) | Value::Number(_)));
+            if !is_place {
+                return action.list_orbit(call, "x");
+            }
+            let place = call.places("x", &action.group.owner)?;
+            let orbit =
+                action.group.group.orbits().into_iter().find(|orbit| orbit.contains(&place[0]));
+            Value::points(&action.group.owner, orbit.unwrap_or(place))
+        },
+    },
+    Builtin {
+        name: "set_orbit",
+        parameters: &[Required("G"), Required("places")],
+        summary: "All the sets that the group can take a set of places to.",
+        examples: &[("use m24; size(set_orbit(group(), 1..5))", "42504")],
+        body: |call| {
+            Action { group: call.group("G")?, by: By::SetImage }.list_orbit(call, "places")
+        },
+    },
+    Builtin {
+        name: "orbits",
+        parameters: &[Required("G"), Optional("objects"), Named("by")],
+        summary: "The sets of stickers that the group moves among themselves, without those that \
+            it fixes. Given a list that the group keeps together, it splits that into orbits \
+            instead; `by:` is as for `orbit`.",
+        examples: &[
+            ("orbits(<(1 2), (2 3), (5 6)>)", "{{1, 2, 3}, {5, 6}}"),
+            ("map(orbits(<R, U>, corners), size)", "{6, 1, 1}"),
+            ("map(orbits(rotations(), {R2, L2, U2, D2, F2, B2}), size)", "{6}"),
+        ],
+        body: orbits,
+    },
+    Builtin {
+        name: "stabilizer",
+        parameters: &[Required("G"), Required("places"), Named("by")],
+        summary: "The subgroup that leaves each of `places` as it is. They are a list, a family \
+            such as `corners`, or a single place; a named place stands for its whole piece. With \
+            `by:`, as for `orbit`, it takes any object instead, and lists its orbit.",
+        examples: &[
+            ("order(stabilizer(group(), edges))", "44089920"),
+            ("use m24; order(stabilizer(group(), 0..4))", "48"),
+            ("order(stabilizer(rotations(), R, by: fn(m, g) => m^g))", "4"),
+        ],
+        body: stabilizer,
+    },
+    Builtin {
+        name: "set_stabilizer",
+        parameters: &[Required("G"), Required("places")],
+        summary: "The subgroup that keeps `places` among themselves.",
+        examples: &[("index(group(), set_stabilizer(group(), {urf, ufl, ulb, ubr}))", "70")],
+        body: |call| Ok(set_stabilizer(call, &*call.group("G")?, "places")?.into()),
+    },
+    Builtin {
+        name: "action",
+        parameters: &[Required("G"), Required("objects"), Named("by")],
+        summary: "What the group does to a list that it keeps together, as plain permutations of \
+            1, 2, 3, … `by:` is as for `orbit`.",
+        examples: &[("action(<x, y>, {<R, L>, <U, D>, <F, B>})", "<(2 3), (1 3)>")],
+        body: |call| {
+            let action = Action::given(call)?;
+            let images = Group::new(action.permutations(call)?);
+            let images = match action.by {
+                By::Function(_) => images,
+                _ => action.group.group.image_as(&images, call.budget)?,
+            };
+            Ok(Subgroup::numbered(&images, call.budget)?.into())
+        },
+    },
+];
+
+enum By {
+    Image,
+    SetImage,
+    Function(Rc<Function>),
+}
+
+struct Action {
+    group: Rc<Subgroup>,
+    by: By,
+}
+
+impl Action {
+    fn given(call: &Call) -> Result<Self> {
+        let by = match call.optional::<Rc<Function>>("by")? {
+            None => By::Image,
+            Some(function) => match &*function {
+                Function::Builtin(builtin, _) if builtin.name == "image" => By::Image,
+                Function::Builtin(builtin, _) if builtin.name == "set_image" => By::SetImage,
+                _ => By::Function(function),
+            },
+        };
+        Ok(Self { group: call.group("G")?, by })
+    }
+
+    fn image(&self, call: &mut Call, value: &Value, element: &Rc<Element>) -> Result<Object> {
+        let image = match &self.by {
+            By::Image => value.image(element, call.budget)?,
+            By::SetImage => value.set_image(element)?,
+            By::Function(function) => call
+                .machine
+                .apply(function, [value.clone(), Value::Permutation(element.clone())])?,
+        };
+        Object::new(image, call.budget)
+    }
+
+    fn bare(&self, permutation: Permutation) -> Rc<Element> {
+        Rc::new(Element::bare(self.group.owner.clone(), permutation))
+    }
+
+    /// The generators, all of the group's puzzle even if one was written as plain cycles.
+    fn generators(&self) -> Vec<Rc<Element>> {
+        let owned =
+            |g: &Rc<Element>| Element { owner: self.group.owner.clone(), ..Element::clone(g) };
+        self.group.generators.iter().map(owned).map(Rc::new).collect()
+    }
+
+    /// `value` in the form that its images will have, as a set sorted.
+    fn object(&self, call: &mut Call, value: &Value) -> Result<Object> {
+        let image = self.image(call, value, &self.bare(Permutation::identity()))?;
+        let own = Object::new(value.clone(), call.budget)?;
+        Ok(if own == image { own } else { image })
+    }
+
+    fn orbit(&self, call: &mut Call, name: &str) -> Result<Orbit<Object>> {
+        let (budget, generators) = (call.budget, self.generators());
+        let start = self.object(call, &call.get(name)?).map_err(|error| call.blame(name, error))?;
+        if self.group.group.order(budget)? > limits::POINTS.into() {
+            let stabilizer = match self.by {
+                By::Image => Some(start.value.stabilizer(&self.group, budget)?),
+                By::SetImage => Some(set_stabilizer(call, &self.group, name)?),
+                By::Function(_) => None,
+            };
+            let size =
+                stabilizer.map(|part| self.group.group.index(&part.group, budget)).transpose()?;
+            if let Some(size) = size.filter(|size| *size > limits::POINTS.into()) {
+                return Err(too_long()
+                    .note(format!("it has {} items", shorten(&with_commas(size), 60)))
+                    .hint("an orbit's size is the index of the stabiliser, which needs no list"));
+            }
+        }
+        let act = |object: &Object, generator: usize, count: usize| match count
+            > limits::POINTS as usize
+        {
+            true => Err(too_long()),
+            false => self.image(call, &object.value, &generators[generator]),
+        };
+        Orbit::new(start, generators.len(), act, budget)
+    }
+
+    fn list_orbit(&self, call: &mut Call, name: &str) -> Result<Value> {
+        Value::list(self.orbit(call, name)?.objects.into_iter().map(|object| object.value))
+    }
+
+    /// What each generator does to the argument `objects`, numbered from 0.
+    fn permutations(&self, call: &mut Call) -> Result<Vec<Permutation>> {
+        let (values, budget) = (call.get::<Rc<List>>("objects")?, call.budget);
+        let _task = budget.task("applying the generators");
+        if values.len() > limits::POINTS as usize {
+            let limit = with_commas(limits::POINTS);
+            return Err(
+                call.blame("objects", error!("these are too many objects: the limit is {limit}"))
+            );
+        }
+        // Places stand for their pieces, unless some piece is listed by more than one sticker.
+        let mut pieces = FxHashSet::default();
+        let is_new_piece = |value: &Value| matches!(value, Value::Place(_, place) if pieces.insert(self.group.owner.piece_at(*place)));
+        let are_pieces = matches!(self.by, By::Image) && values.iter().all(is_new_piece);
+        let seen = |object: Object| match object.value {
+            Value::Place(puzzle, place) if are_pieces => {
+                Object::new(Value::Place(puzzle, self.group.owner.piece_at(place)), budget)
+            }
+            _ => Ok(object),
+        };
+        let mut objects = IndexSet::<_, FxBuildHasher>::default();
+        for (value, number) in values.iter().zip(1..) {
+            let object = self.object(call, value).map_err(|error| call.blame("objects", error))?;
+            if let (earlier, false) = objects.insert_full(seen(object)?) {
+                return Err(call
+                    .blame("objects", error!("items {} and {number} are the same", earlier + 1)));
+            }
+        }
+        let mut permutations = Vec::new();
+        for generator in self.generators() {
+            let mut images = Vec::new();
+            for Object { value, .. } in &objects {
+                let image = seen(self.image(call, value, &generator)?)?;
+                let Some(index) = objects.get_index_of(&image) else {
+                    let [by, from, to] = [
+                        generator.text(budget)?,
+                        value.literal(budget)?,
+                        image.value.literal(budget)?,
+                    ];
+                    let note =
+                        format!("{} takes {} to {}", quoted(&by), quoted(&from), quoted(&to));
+                    return Err(
+                        call.blame("objects", error!("these are not kept together").note(note))
+                    );
+                };
+                images.push(index as Point);
+            }
+            permutations.push(Permutation::from_images(images).ok_or_else(|| no_action(call))?);
+        }
+        Ok(permutations)
+    }
+}
+
+fn too_long() -> Diagnostic {
+    error!("this orbit is too large to list: the limit is {} items", with_commas(limits::POINTS))
+}
+
+fn no_action(call: &Call) -> Diagnostic {
+    call.blame("by", error!("this function is not an action of the group"))
+        .note("an action `f` has `f(f(x, a), b) == f(x, a b)`")
+}
+
+fn orbits(call: &mut Call) -> Result<Value> {
+    let action = Action::given(call)?;
+    let Some(objects) = call.optional::<Rc<List>>("objects")? else {
+        if call.given("by").is_some() {
+            return Err(call.blame("by", error!("`by:` needs a list of objects to act on")));
+        }
+        return Value::point_lists(&action.group.owner, action.group.group.orbits());
+    };
+    let mut classes = Classes::new(objects.len());
+    action.permutations(call)?.iter().for_each(|permutation| classes.follow(permutation));
+    let orbits = classes.gather((0..objects.len() as Point).collect());
+    let listed =
+        |orbit: Vec<Point>| Value::list(orbit.into_iter().map(|at| objects[at as usize].clone()));
+    Value::list(orbits.into_iter().map(listed).collect::<Result<Vec<_>>>()?)
+}
+
+fn stabilizer(call: &mut Call) -> Result<Value> {
+    let (action, budget) = (Action::given(call)?, call.budget);
+    let whole = &action.group;
+    let part = match action.by {
+        By::Image if call.given("by").is_some() => {
+            let part = call.get::<Value>("places")?.stabilizer(whole, budget);
+            return Ok(part.map_err(|error| call.blame("places", error))?.into());
+        }
+        By::Image => whole.group.stabilizer(&call.stickers("places", &whole.owner)?, budget)?,
+        By::SetImage => return Ok(set_stabilizer(call, whole, "places")?.into()),
+        By::Function(_) => {
+            let orbit = action.orbit(call, "places")?;
+            let image = |g: &Permutation| {
+                action.image(call, &orbit.objects[0].value, &action.bare(g.clone()))
+            };
+            whole.group.orbit_stabilizer(&orbit, image, budget)?.ok_or_else(|| no_action(call))?
+        }
+    };
+    Ok(whole.part(&part, budget)?.into())
+}
+
+fn set_stabilizer(call: &Call, whole: &Subgroup, name: &str) -> Result<Subgroup> {
+    let set = Mark::set(&call.stickers(name, &whole.owner)?);
+    whole.part(&whole.group.keeping(&set, call.budget)?, call.budget)
+}

@@ -1,0 +1,138 @@
+//! What a group is made of.
+
+use std::rc::Rc;
+
+use super::{Builtin, Call};
+use crate::base::Result;
+use crate::lang::eval::Parameter::*;
+use crate::lang::value::Value;
+use crate::puzzle::{Element, Subgroup};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin {
+        name: "describe",
+        parameters: &[Required("G")],
+        summary: "A name for the group where one is proved; else its laws, or its composition \
+            factors. The wording is for people, and may change.",
+        examples: &[("describe(rotations())", "S4"), ("describe(symmetries())", "S4 × C2")],
+        body: |call| Ok(call.group("G")?.describe(call.budget)?.into()),
+    },
+    Builtin {
+        name: "is_abelian",
+        parameters: &[Required("G")],
+        summary: "Whether all the elements commute.",
+        examples: &[("is_abelian(<R, L>)", "true")],
+        body: |call| Ok(call.group("G")?.group.is_abelian(call.budget)?.into()),
+    },
+    Builtin {
+        name: "is_solvable",
+        parameters: &[Required("G")],
+        summary: "Whether the derived series ends in the trivial group.",
+        examples: &[("is_solvable(<R2, U2, F2>)", "true")],
+        body: |call| Ok(call.group("G")?.group.is_solvable(call.budget)?.into()),
+    },
+    Builtin {
+        name: "is_simple",
+        parameters: &[Required("G")],
+        summary: "Whether the group has just two normal subgroups: the trivial one and itself.",
+        examples: &[("use m12; is_simple(group())", "true")],
+        body: |call| Ok(call.group("G")?.group.is_simple(call.budget)?.into()),
+    },
+    Builtin {
+        name: "composition_factors",
+        parameters: &[Required("G")],
+        summary: "The names of the simple groups in a composition series, from the top down.",
+        examples: &[(
+            "tally(composition_factors(group()))",
+            "{{\"A12\", 1}, {\"A8\", 1}, {\"C2\", 12}, {\"C3\", 7}}",
+        )],
+        body: |call| {
+            let factors = call.group("G")?.group.composition_factors(call.budget)?;
+            Value::list(factors.iter().map(ToString::to_string))
+        },
+    },
+    Builtin {
+        name: "normal_subgroups",
+        parameters: &[Required("G")],
+        summary: "All the normal subgroups, ascending by order.",
+        examples: &[("map(normal_subgroups(rotations()), order)", "{1, 4, 12, 24}")],
+        body: |call| {
+            let whole = call.group("G")?;
+            Value::list(whole.parts(&whole.group.normal_subgroups(call.budget)?, call.budget)?)
+        },
+    },
+    Builtin {
+        name: "inclusions",
+        parameters: &[Required("groups")],
+        summary: "The lines of a lattice: each `{i, j}` where the `i`th group lies in the `j`th, \
+            with no other of the list between them.",
+        examples: &[("inclusions({<R2>, <R>, <U>, <R, U>})", "{{1, 2}, {2, 4}, {3, 4}}")],
+        body: inclusions,
+    },
+    Builtin {
+        name: "quotient",
+        parameters: &[Required("G"), Required("N")],
+        summary: "`G` modulo its normal subgroup `N`, also written `G / N`, as plain permutations. \
+            Its generators are the images of those of `G`.",
+        examples: &[("describe(quotient(rotations(), <x2, y2>))", "S3")],
+        body: |call| {
+            let (whole, normal) = call.group_and_subgroup("G", "N")?;
+            whole.check_normal(&normal, call.budget).map_err(|error| call.blame("N", error))?;
+            Ok(whole.quotient(&normal, call.budget)?.into())
+        },
+    },
+    Builtin {
+        name: "conjugacy_classes",
+        parameters: &[Required("G")],
+        summary: "Each class as `{an element, its size}`, ascending by the element's order and then \
+            by size.",
+        examples: &[("{class[2] for class in conjugacy_classes(rotations())}", "{1, 3, 6, 8, 6}")],
+        body: |call| {
+            let whole = call.group("G")?;
+            let rows = whole.group.conjugacy_classes(call.budget)?.into_iter().map(|class| {
+                call.budget.spend(200)?;
+                let element = Element::bare(whole.owner.clone(), class.representative);
+                Value::list([Value::from(element), class.size.into()])
+            });
+            Value::list(rows.collect::<Result<Vec<_>>>()?)
+        },
+    },
+    Builtin {
+        name: "element_orders",
+        parameters: &[Required("G")],
+        summary: "Each order that an element has, as `{order, how many}`, ascending.",
+        examples: &[
+            ("element_orders(rotations())", "{{1, 1}, {2, 9}, {3, 8}, {4, 6}}"),
+            ("max(element_orders(group()))", "{1260, 51490480088678400}"),
+        ],
+        body: |call| {
+            let counts = call.group("G")?.group.element_orders(call.budget)?;
+            let rows = counts.into_iter().map(|(order, count)| Value::list([order, count]));
+            Value::list(rows.collect::<Result<Vec<_>>>()?)
+        },
+    },
+];
+
+fn inclusions(call: &mut Call) -> Result<Value> {
+    let (groups, budget) = (call.items::<Rc<Subgroup>>("groups")?, call.budget);
+    let _task = budget.task("comparing groups");
+    let orders = groups.iter().map(|g| g.group.order(budget)).collect::<Result<Vec<_>>>()?;
+    // For each group, the larger ones that hold it, ascending.
+    let mut above = vec![Vec::new(); groups.len()];
+    for (small, large) in (0..groups.len()).flat_map(|a| (0..groups.len()).map(move |b| (a, b))) {
+        budget.spend(20)?;
+        if orders[small] < orders[large] && groups[small].is_subgroup_of(&groups[large], budget)? {
+            budget.push(&mut above[small], large)?;
+        }
+    }
+    let mut lines = Vec::new();
+    for (small, larger) in above.iter().enumerate() {
+        for large in larger {
+            budget.spend(20 * larger.len())?;
+            if larger.iter().all(|&between| above[between].binary_search(large).is_err()) {
+                budget.push(&mut lines, Value::list([small + 1, large + 1])?)?;
+            }
+        }
+    }
+    Value::list(lines)
+}

@@ -1,0 +1,138 @@
+//! Subgroups that are found by a search or as a closure, and conjugacy.
+
+use std::rc::Rc;
+
+use super::{Builtin, Call};
+use crate::base::{Result, error};
+use crate::group::Group;
+use crate::lang::eval::Parameter::*;
+use crate::lang::value::Value;
+use crate::puzzle::{Element, Subgroup};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin {
+        name: "intersection",
+        parameters: &[Required("G"), Required("H")],
+        summary: "The elements that two groups share.",
+        examples: &[("order(intersection(<R, U>, <F, U>))", "3888")],
+        body: |call| with_other(call, "H", |g, h| g.intersection(h, call.budget)),
+    },
+    Builtin {
+        name: "centralizer",
+        parameters: &[Required("G"), Required("x")],
+        summary: "The elements of `G` that commute with a permutation, or with all of a group. \
+            It need not be in `G`.",
+        examples: &[("order(centralizer(group(), R U))", "3628800")],
+        body: |call| with_other(call, "x", |g, x| g.centralizer(x.generators(), call.budget)),
+    },
+    Builtin {
+        name: "center",
+        parameters: &[Required("G")],
+        summary: "The elements that commute with all the others.",
+        examples: &[(
+            "center(group())",
+            "<(+ur)(+uf)(+ul)(+ub)(+dr)(+df)(+dl)(+db)(+fr)(+fl)(+bl)(+br)>",
+        )],
+        body: |call| with_other(call, "G", |g, _| g.center(call.budget)),
+    },
+    Builtin {
+        name: "normalizer",
+        parameters: &[Required("G"), Required("H")],
+        summary: "The elements of `G` that conjugate the group `H` to itself. `H` need not lie in `G`.",
+        examples: &[("order(normalizer(symmetries(), <R, U>))", "4")],
+        body: |call| with_other(call, "H", |g, h| g.normalizer(h, call.budget)),
+    },
+    Builtin {
+        name: "normal_closure",
+        parameters: &[Required("G"), Required("H")],
+        summary: "The least normal subgroup of `G` that holds its subgroup or element `H`.",
+        examples: &[("normal_closure(group(), [R, U]) == group()'", "true")],
+        body: |call| {
+            call.group_and_subgroup("G", "H")?;
+            with_other(call, "H", |g, h| g.normal_closure(h.generators().to_vec(), call.budget))
+        },
+    },
+    Builtin {
+        name: "is_normal",
+        parameters: &[Required("G"), Required("H")],
+        summary: "Whether every element of `G` conjugates its subgroup `H` to itself.",
+        examples: &[("is_normal(group(), stabilizer(group(), edges))", "true")],
+        body: |call| {
+            let (whole, part) = call.group_and_subgroup("G", "H")?;
+            Ok(whole.group.normalises(&part.group, call.budget)?.into())
+        },
+    },
+    Builtin {
+        name: "derived",
+        parameters: &[Required("G")],
+        summary: "The subgroup that the commutators generate, also written `G'`.",
+        examples: &[("index(group(), derived(group()))", "2")],
+        body: |call| Ok(call.group("G")?.derived(call.budget)?.into()),
+    },
+    Builtin {
+        name: "derived_series",
+        parameters: &[Required("G")],
+        summary: "`G`, `G'`, `G''` and so on, for as long as they shrink.",
+        examples: &[("map(derived_series(rotations()), order)", "{24, 12, 4, 1}")],
+        body: |call| {
+            let whole = call.group("G")?;
+            Value::list(whole.parts(&whole.group.derived_series(call.budget)?, call.budget)?)
+        },
+    },
+    Builtin {
+        name: "is_conjugate",
+        parameters: &[Required("G"), Required("a"), Required("b")],
+        summary: "Whether `a^g == b` for some `g` in `G`. They are two permutations, or two groups.",
+        examples: &[
+            ("is_conjugate(group(), R, U)", "true"),
+            ("is_conjugate(<R, U>, R, R2)", "false"),
+        ],
+        body: |call| Ok(conjugator(call, false)?.is_some().into()),
+    },
+    Builtin {
+        name: "conjugator",
+        parameters: &[Required("G"), Required("a"), Required("b")],
+        summary: "Such a `g`: with it `[g': a]` does `b`, so `g'` is the set-up move. For two \
+            permutations it is a maneuver if a few turns do it, and else a bare permutation.",
+        examples: &[("conjugator(group(), (ur uf ul), (ur fr ul))", "F")],
+        body: |call| match conjugator(call, true)? {
+            Some(element) => Ok(element.into()),
+            None => Err(error!("no element of the group conjugates the one to the other")
+                .hint("`is_conjugate` tells whether there is one")),
+        },
+    },
+];
+
+/// The subgroup of `G` that `query` makes of it and the argument `name`.
+fn with_other(
+    call: &Call,
+    name: &str,
+    query: impl Fn(&Group, &Group) -> Result<Group>,
+) -> Result<Value> {
+    let (whole, other) = (call.group("G")?, call.generated(name)?);
+    let owner = whole.join(&other).map_err(|error| call.blame(name, error))?.clone();
+    let whole = Subgroup { owner, ..Subgroup::clone(&whole) };
+    Ok(whole.part(&query(&whole.group, &other.group)?, call.budget)?.into())
+}
+
+fn conjugator(call: &Call, wants_moves: bool) -> Result<Option<Element>> {
+    let (whole, budget) = (call.group("G")?, call.budget);
+    let (from, to) = (call.generated("a")?, call.generated("b")?);
+    whole.join(&from).map_err(|error| call.blame("a", error))?;
+    from.join(&to).and(whole.join(&to)).map_err(|error| call.blame("b", error))?;
+    let found = match call.get("a")? {
+        Value::Permutation(from) => {
+            let to: Rc<Element> = call.get("b")?;
+            let found = whole.group.conjugator(&from.permutation, &to.permutation, budget)?;
+            if found.is_some()
+                && wants_moves
+                && let Some(moves) = whole.setup(&from, &to, budget)?
+            {
+                return Ok(Some(moves));
+            }
+            found
+        }
+        _ => whole.group.group_conjugator(&from.group, &call.group("b")?.group, budget)?,
+    };
+    Ok(found.map(|element| Element::bare(whole.owner.clone(), element)))
+}

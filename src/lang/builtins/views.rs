@@ -1,0 +1,165 @@
+//! A group seen on fewer places, on pieces, on blocks and on cosets.
+
+use std::rc::Rc;
+
+use super::{Builtin, Call};
+use crate::base::{Result, error};
+use crate::lang::eval::Parameter::*;
+use crate::lang::value::{List, Places, Value};
+use crate::perm::Point;
+use crate::puzzle::{Blocks, Element, Owner, Subgroup};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin {
+        name: "restrict",
+        parameters: &[Required("x"), Required("places")],
+        summary: "What a group or a permutation does to `places`, which it must keep together. \
+            They keep their names.",
+        examples: &[
+            ("restrict(R U, edges)", "(ur br dr fr uf ul ub)"),
+            ("order(restrict(group(), corners))", "88179840"),
+        ],
+        body: |call| {
+            let owner = owner(call)?;
+            let stickers = call.stickers("places", &owner)?;
+            viewed(call, owner, |element| element.restricted(&stickers, call.budget))
+                .map_err(|error| call.blame("places", error))
+        },
+    },
+    Builtin {
+        name: "on_pieces",
+        parameters: &[Required("x")],
+        summary: "What a group or a permutation does to whole pieces, without their twists. The \
+            pieces are numbered from 1, as declared.",
+        examples: &[
+            ("on_pieces(U)", "(1 2 3 4)(9 10 11 12)"),
+            ("order(on_pieces(restrict(<R, U>, corners)))", "120"),
+        ],
+        body: |call| {
+            let owner = owner(call)?;
+            let Some(layout) = owner.layout().filter(|layout| !layout.pieces().is_empty()) else {
+                let plain = |element: &Element| {
+                    Ok(Element::bare(Owner::default(), element.permutation.clone()))
+                };
+                return viewed(call, Owner::default(), plain);
+            };
+            on_blocks(call, &Blocks::pieces(layout)?).map_err(|error| call.blame("x", error))
+        },
+    },
+    Builtin {
+        name: "blocks",
+        parameters: &[Required("G"), Optional("stickers")],
+        summary: "Sets of stickers that the group moves as wholes. Each orbit is split into blocks \
+            that cannot be split further, or stays whole if it has none. Given some stickers, it \
+            finds the smallest blocks that keep those in one.",
+        examples: &[
+            ("blocks(<cycle(1..4), (1 3)>)", "{{1, 3}, {2, 4}}"),
+            ("blocks(<cycle(1..6)>, {1, 3})", "{{1, 3, 5}, {2, 4, 6}}"),
+            ("blocks(group())[1]", "{urf, rfu, fur}"),
+        ],
+        body: |call| {
+            let whole = call.group("G")?;
+            let blocks = match call.given("stickers") {
+                Some(_) => whole
+                    .group
+                    .blocks_joining(&call.places("stickers", &whole.owner)?, call.budget)?,
+                None => smallest_blocks(call, &whole)?,
+            };
+            Value::point_lists(&whole.owner, blocks)
+        },
+    },
+    Builtin {
+        name: "on_blocks",
+        parameters: &[Required("x"), Required("blocks")],
+        summary: "What a group or a permutation does to some lists of stickers, numbered from 1.",
+        examples: &[("on_blocks(<cycle(1..4), (1 3)>, {{1, 3}, {2, 4}})", "<(1 2), ()>")],
+        body: |call| {
+            let (owner, lists) = (owner(call)?, call.items::<Rc<List>>("blocks")?);
+            let blocks = lists.into_iter().map(|list| Places::on(&Value::List(list), &owner));
+            let blocks =
+                blocks.collect::<Result<_>>().and_then(|blocks| Blocks::new(blocks, &owner));
+            blocks
+                .and_then(|blocks| on_blocks(call, &blocks))
+                .map_err(|error| call.blame("blocks", error))
+        },
+    },
+    Builtin {
+        name: "is_primitive",
+        parameters: &[Required("G")],
+        summary: "Whether the stickers that the group moves are one orbit with no blocks.",
+        examples: &[("use m12; is_primitive(group())", "true")],
+        body: |call| Ok((smallest_blocks(call, &*call.group("G")?)?.len() == 1).into()),
+    },
+    Builtin {
+        name: "transitivity",
+        parameters: &[Required("G")],
+        summary: "How many stickers can be taken to any others at once, among those that the \
+            group moves. It is 0 if they form several orbits.",
+        examples: &[("use m24; transitivity(group())", "5"), ("transitivity(group())", "0")],
+        body: |call| Ok(call.group("G")?.group.transitivity(call.budget)?.into()),
+    },
+    Builtin {
+        name: "minimal_degree",
+        parameters: &[Required("G")],
+        summary: "The fewest stickers that any element but the identity moves.",
+        examples: &[("minimal_degree(group())", "4")],
+        body: |call| match call.group("G")?.group.minimal_degree(call.budget)? {
+            Some(fewest) => Ok(fewest.into()),
+            None => Err(call.blame("G", error!("this group has no element but the identity"))),
+        },
+    },
+    Builtin {
+        name: "cosets",
+        parameters: &[Required("G"), Required("H")],
+        summary: "One element `g` for each coset `H g` of the subgroup `H`.",
+        examples: &[("size(cosets(rotations(), <y>))", "6")],
+        body: |call| {
+            let (whole, part) = call.group_and_subgroup("G", "H")?;
+            let cosets = whole.group.cosets(&part.group, call.budget)?.objects;
+            Value::list(
+                cosets.into_iter().map(|element| Element::bare(whole.owner.clone(), element)),
+            )
+        },
+    },
+    Builtin {
+        name: "on_cosets",
+        parameters: &[Required("G"), Required("H")],
+        summary: "What `G` does to the cosets of `H`, numbered from 1 as `cosets` lists them.",
+        examples: &[("on_cosets(<x, y>, <y>)", "<(1 2 3 5), (2 4 5 6)>")],
+        body: |call| {
+            let (whole, part) = call.group_and_subgroup("G", "H")?;
+            Ok(Subgroup::numbered(&whole.group.on_cosets(&part.group, call.budget)?, call.budget)?
+                .into())
+        },
+    },
+];
+
+fn owner(call: &Call) -> Result<Owner> {
+    match call.get("x")? {
+        value @ (Value::Group(_) | Value::Permutation(_)) => Ok(value.owner()),
+        _ => Err(call.mismatch("x", "a group or a permutation")),
+    }
+}
+
+/// The argument `x` through `view`, which for a group takes each generator.
+fn viewed(call: &Call, owner: Owner, view: impl Fn(&Element) -> Result<Element>) -> Result<Value> {
+    let Value::Group(whole) = call.get("x")? else {
+        return Ok(view(&*call.get::<Rc<Element>>("x")?)?.into());
+    };
+    let generators = whole.generators.iter().map(|generator| view(generator).map(Rc::new));
+    Ok(Subgroup::new(owner, generators.collect::<Result<_>>()?, call.budget)?.into())
+}
+
+fn on_blocks(call: &Call, blocks: &Blocks) -> Result<Value> {
+    viewed(call, Owner::default(), |element| element.on_blocks(blocks, call.budget))
+}
+
+fn smallest_blocks(call: &Call, whole: &Subgroup) -> Result<Vec<Vec<Point>>> {
+    let _task = call.budget.task("finding blocks");
+    let blocks = whole
+        .group
+        .orbits()
+        .into_iter()
+        .map(|orbit| whole.group.smallest_blocks(&orbit, call.budget));
+    Ok(blocks.collect::<Result<Vec<_>>>()?.concat())
+}

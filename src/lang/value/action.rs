@@ -1,0 +1,124 @@
+//! How a permutation acts on a value, and telling apart the values in an orbit.
+
+use std::hash::{Hash, Hasher};
+
+use super::{Places, Value};
+use crate::base::{Budget, Result, bail, deep};
+use crate::perm::Permutation;
+use crate::puzzle::{Element, Subgroup};
+
+const ACTED_ON: &str = "a place, a permutation, a group or a list of them";
+
+impl Value {
+    /// A place goes where `by` takes it, a permutation or a group is conjugated, and a list goes
+    /// item by item.
+    pub fn image(&self, by: &Element, budget: &Budget) -> Result<Self> {
+        budget.spend(100)?;
+        match self {
+            Self::Place(..) | Self::Number(_) => {
+                Ok(Self::point(&by.owner, by.permutation.image(Places::on(self, &by.owner)?[0])))
+            }
+            Self::Permutation(element) => Ok(by.inverse().conjugate(element)?.into()),
+            Self::Group(group) => Ok(group.conjugate(&by.inverse(), budget)?.into()),
+            Self::List(items) => {
+                let images = items.iter().map(|item| item.image(by, budget));
+                Self::list(deep(|| images.collect::<Result<Vec<_>>>())?)
+            }
+            _ => Err(self.mismatch(ACTED_ON)),
+        }
+    }
+
+    /// Some places as a set: where they go, ascending, with each piece in its declared spelling.
+    pub fn set_image(&self, by: &Element) -> Result<Self> {
+        let mut places = Places::on(self, &by.owner)?;
+        places
+            .iter_mut()
+            .for_each(|place| *place = by.owner.piece_at(by.permutation.image(*place)));
+        places.sort_unstable();
+        places.dedup();
+        Self::points(&by.owner, places)
+    }
+
+    /// The part of `group` under which this value is its own image.
+    pub fn stabilizer(&self, group: &Subgroup, budget: &Budget) -> Result<Subgroup> {
+        let part = match self {
+            Self::Place(..) | Self::Number(_) => {
+                group.group.stabilizer(&Places::on(self, &group.owner)?, budget)?
+            }
+            Self::Permutation(element) => {
+                group.join_element(element)?;
+                group.group.centralizer(std::slice::from_ref(&element.permutation), budget)?
+            }
+            Self::Group(other) => {
+                group.join(other).and_then(|_| group.group.normalizer(&other.group, budget))?
+            }
+            Self::List(items) => {
+                let narrow = |part: Subgroup, item: &Self| item.stabilizer(&part, budget);
+                return deep(|| items.iter().try_fold(group.clone(), narrow));
+            }
+            _ => return Err(self.mismatch(ACTED_ON)),
+        };
+        group.part(&part, budget)
+    }
+}
+
+/// A value that can be looked up. Equal values have the same key.
+pub struct Object {
+    pub value: Value,
+    key: Vec<u32>,
+}
+
+impl Object {
+    pub fn new(value: Value, budget: &Budget) -> Result<Self> {
+        let mut key = Vec::new();
+        encode(&value, &mut key, budget).map(|()| Self { value, key })
+    }
+}
+
+/// Each kind of value starts with a number of its own, and then tells its length.
+fn encode(value: &Value, key: &mut Vec<u32>, budget: &Budget) -> Result<()> {
+    budget.spend(20 + value.effort())?;
+    let permutation = |key: &mut Vec<u32>, permutation: &Permutation| {
+        key.extend([0, permutation.moved().count() as u32]);
+        key.extend(permutation.moved().flat_map(|point| [point, permutation.image(point)]));
+    };
+    match value {
+        Value::Permutation(element) => permutation(key, &element.permutation),
+        Value::Place(_, sticker) => key.extend([1, *sticker]),
+        Value::Number(number)
+            if !number.is_decimal()
+                && let Ok(point) = value.numbered_point() =>
+        {
+            key.extend([2, point])
+        }
+        Value::Group(subgroup) => {
+            let generators = subgroup.group.canonical_generators(budget)?;
+            key.extend([3, generators.len() as u32]);
+            generators.iter().for_each(|generator| permutation(key, generator));
+        }
+        Value::List(items) => {
+            key.extend([4, items.len() as u32]);
+            deep(|| items.iter().try_for_each(|item| encode(item, key, budget)))?;
+        }
+        Value::Function(_) | Value::Nothing => bail!("a group cannot act on {}", value.kind()),
+        _ => {
+            let text = value.literal(budget)?;
+            key.extend([5, text.len() as u32].into_iter().chain(text.bytes().map(u32::from)));
+        }
+    }
+    Ok(())
+}
+
+impl PartialEq for Object {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
+}
+
+impl Eq for Object {}
+
+impl Hash for Object {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key.hash(state);
+    }
+}
