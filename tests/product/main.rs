@@ -4,6 +4,7 @@ mod command_line;
 mod diagnostics;
 mod docs;
 mod files;
+mod gap;
 mod properties;
 #[cfg(unix)]
 mod repl;

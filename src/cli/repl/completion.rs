@@ -100,7 +100,7 @@ mod tests {
 
     #[test]
     fn each_context_offers_its_own_names() {
-        assert_eq!(completed("F se"), ["F sexy"]);
+        assert_eq!(completed("F sex"), ["F sexy"]);
         assert_eq!(completed("2R"), ["2R", "2Rw"]);
         assert_eq!(completed("(+ul"), ["(+ul", "(+ulb"]);
         assert_eq!(completed("1..orde"), ["1..order"]);

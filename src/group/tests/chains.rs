@@ -1,23 +1,7 @@
-//! Groups against brute force, at every width of storage, and against known orders.
-
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
-use rand::seq::IndexedRandom;
-use rand::{Rng, RngExt};
-
 use super::*;
-use crate::testing::{random_permutation, seeded};
-
-fn elements(generators: &[Permutation]) -> BTreeSet<Permutation> {
-    let mut found = BTreeSet::from([Permutation::identity()]);
-    let mut pending = vec![Permutation::identity()];
-    while let Some(element) = pending.pop() {
-        let products = generators.iter().map(|generator| element.then(generator));
-        pending.extend(products.filter(|product| found.insert(product.clone())));
-    }
-    found
-}
 
 /// Powers of random permutations of 6 points give a spread of small groups. They are then
 /// scattered over `degree` points.
@@ -25,14 +9,6 @@ fn small_generators(degree: usize, rng: &mut impl Rng) -> Vec<Permutation> {
     let scatter = random_permutation(degree, rng);
     let generator = |_| random_permutation(6, rng).pow(&rng.random_range(1..5).into());
     (0..3).map(generator).map(|g| g.conjugated(&scatter)).collect()
-}
-
-fn cycle(points: impl IntoIterator<Item = Point>) -> Permutation {
-    Permutation::from_cycles(&[points.into_iter().collect::<Vec<_>>()])
-}
-
-fn factorial(n: u32) -> BigUint {
-    (1..=n).map(BigUint::from).product()
 }
 
 #[test]
@@ -63,13 +39,6 @@ fn small_groups_match_brute_force() -> Result<()> {
             let reached: BTreeSet<Point> = all.iter().map(|g| g.image(orbit[0])).collect();
             assert!(reached.iter().eq(&orbit));
         }
-
-        let colours: Vec<bool> = (0..degree).map(|_| rng.random()).collect();
-        let colour = |point: Point| colours.get(point as usize);
-        let wanted = cycle(moved.sample(&mut rng, 4).copied());
-        let allows = |point, image| colour(wanted.image(point)) == colour(image);
-        let exists = all.iter().any(|g| moved.iter().all(|&point| allows(point, g.image(point))));
-        assert_eq!(group.has_element(&allows, &budget)?, exists);
     }
     Ok(())
 }
@@ -105,38 +74,6 @@ fn orbits_too_long_to_store_whole_use_shallow_trees() -> Result<()> {
     let dihedral = Group::new(vec![affine(306, 0), affine(306, 1)]);
     assert_eq!(dihedral.order(&budget)?, 614u32.into());
     assert_eq!(Group::new(vec![cycle(0..50_000)]).order(&budget)?, 50_000u32.into());
-    Ok(())
-}
-
-#[test]
-fn giants_agree_with_their_chains() -> Result<()> {
-    let (mut rng, budget) = (seeded(4), Budget::default());
-    for (n, short) in [(70, 2), (71, 3), (72, 3)] {
-        let group = Group::new(vec![cycle(1..=n), cycle(1..=short)]);
-        assert!(group.giant(&budget)?.is_some());
-        let chain = Chain::new(group.generators(), &[], &budget)?;
-        assert_eq!(group.order(&budget)?, chain.order());
-        for _ in 0..10 {
-            assert!(chain.contains(&group.random(&mut rng, &budget)?, &budget)?);
-            let other = random_permutation(n as usize, &mut rng).conjugated(&cycle([0, n]));
-            assert_eq!(group.contains(&other, &budget)?, chain.contains(&other, &budget)?);
-        }
-        for left in 0..7 {
-            let stabilizer = group.stabilizer(&Vec::from_iter(left + 1..=n), &budget)?;
-            assert_eq!(stabilizer.order(&budget)?, elements(stabilizer.generators()).len().into());
-        }
-        let derived = group.commutator(&group, &budget)?;
-        assert_eq!(Chain::new(derived.generators(), &[], &budget)?.order(), factorial(n) / 2u32);
-    }
-    let large = Group::new(vec![cycle(0..3000), cycle([0, 1])]);
-    assert_eq!(large.order(&budget)?, factorial(3000));
-    Ok(())
-}
-
-#[test]
-fn a_transitive_group_with_blocks_is_no_giant() -> Result<()> {
-    let halves = Group::new(vec![cycle(0..80), cycle([0, 2])]);
-    assert_eq!(halves.order(&Budget::default())?, factorial(40).pow(2) * 2u32);
     Ok(())
 }
 

@@ -1,0 +1,101 @@
+use super::*;
+
+/// Orbits that are giants or nearly, tied to each other in all the ways that could mislead.
+fn tied_generators(rng: &mut impl Rng) -> Vec<Permutation> {
+    let ties = Vec::from_iter((0..4).map(|_| rng.random_range(0..8)));
+    let scatter = random_permutation(200, rng);
+    let generator = |_| {
+        let first = random_permutation(8, rng);
+        let mut element = first.clone();
+        for (tie, offset) in ties.iter().zip((8..).step_by(28)) {
+            let free = random_permutation(8 + tie % 2, rng);
+            let pairs = Vec::from_iter((0..8).flat_map(|b| (0..b).map(move |a| [a, b])));
+            let on_pairs = |at: Point| {
+                let [a, b] = pairs[at as usize].map(|point| first.image(point));
+                pairs.iter().position(|&pair| pair == [a.min(b), a.max(b)]).unwrap_or(0) as Point
+            };
+            let next = match tie {
+                0 => first.conjugated(&cycle(0..5)),
+                1 => Permutation::from_fn(28, on_pairs),
+                2 | 3 => free.then(&Permutation::exchange_if(free.is_even() != first.is_even())),
+                4 => Permutation::exchange_if(!first.is_even()),
+                5 => in_wreath(2, 5, rng),
+                6 => free.then(&free),
+                _ => free,
+            };
+            element = element.beside(offset, &next);
+        }
+        element.conjugated(&scatter)
+    };
+    (0..4).map(generator).collect()
+}
+
+#[test]
+fn giants_agree_with_a_plain_chain() -> Result<()> {
+    let (mut rng, budget) = (seeded(30), Budget::default());
+    let mut recognised = 0;
+    for _ in 0..14 {
+        let split = Group::new(tied_generators(&mut rng));
+        recognised += usize::from(split.giants(&budget)?.is_some());
+        let plain = Group::from_chain(Chain::new(split.generators(), &budget)?);
+        let agree = |query: &dyn Fn(&Group) -> Result<Group>| -> Result<()> {
+            let (own, expected) = (query(&split)?, query(&plain)?);
+            assert_eq!(own.order(&budget)?, expected.order(&budget)?);
+            assert_eq!(Chain::new(own.generators(), &budget)?.order(), expected.order(&budget)?);
+            assert!(own.is_subgroup_of(&expected, &budget)?);
+            Ok(())
+        };
+        let (moved, x) = (split.moved(), split.random(&mut rng, &budget)?);
+        let points = Vec::from_iter(moved.sample(&mut rng, moved.len() * 2 / 3).copied());
+        agree(&|group| Ok(group.clone()))?;
+        agree(&|group| group.derived(&budget))?;
+        agree(&|group| group.center(&budget))?;
+        agree(&|group| group.stabilizer(&points, &budget))?;
+        agree(&|group| group.keeping(&Mark::set(&points), &budget))?;
+        agree(&|group| group.centralizer(std::slice::from_ref(&x), &budget))?;
+        assert_eq!(split.minimal_degree(&budget)?, plain.minimal_degree(&budget)?);
+        assert_eq!(split.normal_subgroups(&budget)?.len(), plain.normal_subgroups(&budget)?.len());
+
+        for orbit in split.orbits() {
+            let by =
+                plain.random(&mut rng, &budget)?.then(&cycle(orbit.sample(&mut rng, 2).copied()));
+            assert_eq!(split.contains(&by, &budget)?, plain.contains(&by, &budget)?);
+            for mark in [Mark::Permutations(vec![x.clone()]), Mark::each(&points)] {
+                let found = split.carrying(&mark, &mark.carried_by(&by), &budget)?;
+                assert_eq!(
+                    found.is_some(),
+                    plain.carrying(&mark, &mark.carried_by(&by), &budget)?.is_some()
+                );
+                assert!(plain.contains(&found.unwrap_or_default(), &budget)?);
+            }
+        }
+    }
+    assert!(recognised > 7);
+    Ok(())
+}
+
+#[test]
+fn a_large_giant_needs_no_chain() -> Result<()> {
+    let budget = Budget::default();
+    let group = Group::new(vec![cycle(0..3000), cycle([0, 1])]);
+    assert_eq!(group.order(&budget)?, factorial(3000));
+    assert_eq!(group.stabilizer(&[5, 7], &budget)?.order(&budget)?, factorial(2998));
+    let halves = group.keeping(&Mark::set(&Vec::from_iter(0..1000)), &budget)?;
+    assert_eq!(halves.order(&budget)?, factorial(1000) * factorial(2000));
+    assert_eq!(group.centralizer(&[cycle(1..3000)], &budget)?.order(&budget)?, 2999u32.into());
+    assert_eq!(group.name(&budget)?.to_string(), "S3000");
+    assert_eq!(group.derived(&budget)?.name(&budget)?.to_string(), "A3000");
+    assert_eq!((group.transitivity(&budget)?, group.minimal_degree(&budget)?), (3000, Some(2)));
+    assert_eq!(group.normal_subgroups(&budget)?.len(), 3);
+    assert!(group.0.chain.get().is_none());
+    Ok(())
+}
+
+#[test]
+fn a_transitive_group_with_blocks_is_no_giant() -> Result<()> {
+    for half in [40, 150] {
+        let halves = Group::new(vec![cycle(0..2 * half), cycle([0, 2])]);
+        assert_eq!(halves.order(&Budget::default())?, factorial(half).pow(2) * 2u32);
+    }
+    Ok(())
+}

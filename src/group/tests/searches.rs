@@ -1,0 +1,150 @@
+use super::*;
+
+#[test]
+fn searches_match_brute_force() -> Result<()> {
+    let (mut rng, budget) = (seeded(10), Budget::default());
+    for round in 0..150 {
+        let (group, all) = small_group(1500, &mut rng);
+        // Every other round asks about things from outside the group.
+        let shift = if round % 2 == 0 {
+            Permutation::identity()
+        } else {
+            cycle(group.moved().sample(&mut rng, 2).copied())
+        };
+        let other = random_subgroup(&group, &mut rng)?.mapped(|g| g.conjugated(&shift), &budget)?;
+        let (others, x) = (elements(other.generators()), &other.generators()[0]);
+
+        let colours =
+            Mark::Colours((0..SMALL_DEGREE).map(|_| u32::from(rng.random_ratio(1, 4))).collect());
+        let keeps =
+            |g: &Permutation| g.moved().all(|p| colours.colour(p) == colours.colour(g.image(p)));
+        assert_is(&group.keeping(&colours, &budget)?, &filtered(&all, keeps));
+        let commutes = |g: &Permutation| others.iter().all(|h| g.commutes_with(h));
+        assert_is(&group.centralizer(other.generators(), &budget)?, &filtered(&all, commutes));
+        let normalises =
+            |g: &Permutation| other.generators().iter().all(|h| others.contains(&h.conjugated(g)));
+        assert_is(&group.normalizer(&other, &budget)?, &filtered(&all, normalises));
+        let moved = group.mapped(|g| g.conjugated(&shift), &budget)?;
+        assert_is(&group.intersection(&moved, &budget)?, &(&all & &elements(moved.generators())));
+
+        let by = group.random(&mut rng, &budget)?.then(&shift);
+        let (y, target) = (x.conjugated(&by), colours.carried_by(&by));
+        match group.conjugator(x, &y, &budget)? {
+            Some(found) => assert!(all.contains(&found) && x.conjugated(&found) == y),
+            None => assert!(all.iter().all(|g| x.conjugated(g) != y)),
+        }
+        match group.carrying(&colours, &target, &budget)? {
+            Some(found) => assert!(all.contains(&found) && keeps(&found.then(&by.inverse()))),
+            None => assert!(all.iter().all(|g| !keeps(&g.then(&by.inverse())))),
+        }
+        let conjugate = other.mapped(|g| g.conjugated(&by), &budget)?;
+        match group.group_conjugator(&other, &conjugate, &budget)? {
+            Some(found) => assert!(all.contains(&found) && normalises(&found.then(&by.inverse()))),
+            None => assert!(all.iter().all(|g| !normalises(&g.then(&by.inverse())))),
+        }
+    }
+    Ok(())
+}
+
+/// Without the pruning by what is known, the last law would fail in each of 10^12 branches.
+#[test]
+fn a_search_that_must_fail_deep_down_ends() -> Result<()> {
+    let budget = Budget::default();
+    // The signed permutations of 12 things with an even number of signs.
+    let turn = Permutation::from_fn(24, |point| (point + 2) % 24);
+    let swap = Permutation::from_cycles(&[[0, 2], [1, 3]]);
+    let group = Group::new(vec![turn, swap, Permutation::from_cycles(&[[0, 1], [2, 3]])]);
+    let pairs = Permutation::from_fn(24, |point| point ^ 2);
+    assert_eq!(group.conjugator(&pairs, &pairs.conjugated(&cycle([0, 1])), &budget)?, None);
+    let one_of_each = Mark::set(&Vec::from_iter((0..24).step_by(2)));
+    assert_eq!(
+        group.carrying(&one_of_each, &one_of_each.carried_by(&cycle([0, 1])), &budget)?,
+        None
+    );
+    Ok(())
+}
+
+#[test]
+fn blocks_and_degrees_match_brute_force() -> Result<()> {
+    let (mut rng, budget) = (seeded(11), Budget::default());
+    for _ in 0..80 {
+        let (group, all) = small_group(800, &mut rng);
+        let fewest = all.iter().map(|g| g.moved().count()).filter(|&count| count > 0).min();
+        assert_eq!(group.minimal_degree(&budget)?, fewest);
+        for orbit in group.orbits() {
+            let is_block = |points: &[Point]| {
+                let shared = |g: &Permutation| {
+                    points.iter().filter(|&&p| points.contains(&g.image(p))).count()
+                };
+                all.iter().all(|g| shared(g) % points.len() == 0)
+            };
+            let blocks = group.smallest_blocks(&orbit, &budget)?;
+            assert!(
+                blocks.iter().all(|block| is_block(block)) && blocks.concat().len() == orbit.len()
+            );
+            for subset in
+                (1..(1usize << blocks[0].len()) - 1).filter(|subset| subset.count_ones() > 1)
+            {
+                let taken = blocks[0].iter().enumerate().filter(|(at, _)| subset >> at & 1 == 1);
+                assert!(!is_block(&Vec::from_iter(taken.map(|(_, &point)| point))));
+            }
+            let tuples = |k: usize| {
+                BTreeSet::from_iter(
+                    all.iter().map(|g| Vec::from_iter(orbit[..k].iter().map(|&p| g.image(p)))),
+                )
+            };
+            let is_full = |&k: &usize| {
+                tuples(k).len() == (orbit.len() - k + 1..=orbit.len()).product::<usize>()
+            };
+            let expected = (1..=orbit.len()).take_while(is_full).count();
+            assert_eq!(group.on_points(&orbit, &budget)?.transitivity(&budget)?, expected);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn colourings_are_counted_like_a_list_of_them() -> Result<()> {
+    let (mut rng, budget) = (seeded(12), Budget::default());
+    for _ in 0..150 {
+        let (whole, _) = small_group(600, &mut rng);
+        let up_to = random_subgroup(&whole, &mut rng)?;
+        let group = match rng.random_range(0..3) {
+            0 => whole.derived(&budget)?,
+            1 => random_subgroup(&whole, &mut rng)?,
+            _ => whole,
+        };
+        let palette = rng.random_range(2..12);
+        let colours =
+            Mark::Colours((0..SMALL_DEGREE).map(|_| rng.random_range(0..palette)).collect());
+        let shown = |g: Permutation| {
+            let carried = colours.carried_by(&g);
+            Vec::from_iter((0..SMALL_DEGREE as Point).map(|point| carried.colour(point)))
+        };
+        let (mut left, holds) = (BTreeSet::new(), elements(up_to.generators()));
+        let mut count = 0u32;
+        for g in elements(group.generators()) {
+            if !left.contains(&shown(g.clone())) {
+                left.extend(holds.iter().map(|hold| shown(g.then(hold))));
+                count += 1;
+            }
+        }
+        assert_eq!(group.count_colourings(&colours, &up_to, &budget)?, count.into());
+    }
+    Ok(())
+}
+
+#[test]
+fn canonical_generators_depend_only_on_the_group() -> Result<()> {
+    let (mut rng, budget) = (seeded(13), Budget::default());
+    for _ in 0..30 {
+        let (group, all) = small_group(300, &mut rng);
+        let canonical = group.canonical_generators(&budget)?;
+        assert_eq!(elements(&canonical), all);
+        assert_eq!(
+            Group::new(all.into_iter().rev().collect()).canonical_generators(&budget)?,
+            canonical
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,108 @@
+# Prints `count` random groups as twyst definitions, each followed by GAP's answers as claims.
+
+Reset(GlobalMersenneTwister, seed);;
+SetPrintFormattingStatus("*stdout*", false);;
+
+Sym := SymmetricGroup;;
+Joined := list -> JoinStringsWithSeparator(list, ", ");;
+Spell := function(x)
+  if IsBool(x) or IsInt(x) or IsPerm(x) then return String(x); fi;
+  if IsGroup(x) then return Concatenation("<", Joined(List(Concatenation(GeneratorsOfGroup(x), [()]), Spell)), ">"); fi;
+  return Concatenation("{", Joined(List(x, Spell)), "}");
+end;;
+Claim := function(source, value) Print(source, " == ", Spell(value), "\n"); end;;
+
+Transitive := function()
+  return Random([
+    {} -> Sym(Random(3, 10)),
+    {} -> AlternatingGroup(Random(4, 12)),
+    {} -> WreathProduct(Sym(Random(2, 4)), Sym(Random(2, 4))),
+    {} -> WreathProduct(CyclicGroup(IsPermGroup, Random(2, 4)), Sym(Random(3, 8))),
+    {} -> WreathProduct(AlternatingGroup(Random(5, 6)), Sym(Random(2, 3))),
+    {} -> WreathProductProductAction(Sym(Random(3, 5)), Sym(2)),
+    {} -> MathieuGroup(Random([9, 10, 11, 12, 21, 22, 23, 24])),
+    {} -> PGL(2, Random([5, 7, 8, 9, 11, 13, 16, 31])),
+    {} -> DihedralGroup(IsPermGroup, 2 * Random(3, 20)),
+    function()
+      local shape, linear, vectors;
+      shape := Random([[3, 2], [4, 2], [2, 3], [3, 3], [2, 5]]);
+      linear := GeneratorsOfGroup(GL(shape[1], shape[2]));
+      vectors := AsSet(GF(shape[2]) ^ shape[1]);
+      return Group(Concatenation(List(linear, m -> Permutation(m, vectors)), [Permutation(vectors[2], vectors, \+)]));
+    end
+  ])();
+end;;
+
+# The same generators again on other points: a copy, the action on pairs or blocks, or the sign.
+Linked := function(G)
+  local orbit, images, shift;
+  orbit := Set(Random(Orbits(G)));
+  shift := MappingPermListList([1 .. 500], [1 .. 500] + LargestMovedPoint(G));
+  images := Random([
+    g -> Permutation(g, orbit),
+    g -> (1, 2) ^ ((1 - SignPerm(RestrictedPerm(g, orbit))) / 2),
+    g -> Permutation(g, Set(Blocks(G, orbit), Set), OnSets),
+    function(g)
+      if Length(orbit) > 12 then return (); fi;
+      return Permutation(g, Combinations(orbit, 2), OnSets);
+    end
+  ]);
+  return Group(List(GeneratorsOfGroup(G), g -> g * images(g) ^ shift));
+end;;
+
+RandomSubgroup := function(G, least)
+  return Group(List([1 .. Random(least, least + 1)], i -> Random(G) ^ Random([1, 1, 1, 2, 3])));
+end;;
+
+RandomGroup := function()
+  local G, step;
+  repeat
+    G := DirectProduct(List([1 .. Random([1, 1, 2, 2, 3])], i -> Transitive()));
+    if Random(1, 4) > 1 then G := RandomSubgroup(G, 2); fi;
+  until not IsTrivial(G);
+  for step in [1 .. Random(0, 2)] do G := Linked(G); od;
+  return G ^ Random(Sym(Maximum(LargestMovedPoint(G), Random([1, 1, 100, 200, 300]))));
+end;;
+
+points := [];; classes := [];;
+for round in [1 .. count] do
+  G := RandomGroup();;
+  points := MovedPoints(G);;
+  H := RandomSubgroup(G, 1);;
+  stranger := Random(G) * MappingPermListList([Random(points)], [Random(points)]);;
+  K := RandomSubgroup(G, 2) ^ stranger;;
+  a := Random(G) ^ Random(1, 6);;
+  places := Set([1 .. Random(1, Length(points))], i -> Random(points));;
+  Print("let G = ", Spell(G), "; let H = ", Spell(H), "; let K = ", Spell(K), "; let a = ", a,
+    "; let stranger = ", stranger, "; let places = ", Spell(places), "\n");
+  Claim("order(G)", Size(G));
+  Claim("(stranger in G)", stranger in G);
+  Claim("map(derived_series(G), order)", List(DerivedSeriesOfGroup(G), Size));
+  Claim("center(G)", Centre(G));
+  Claim("stabilizer(G, places)", Stabilizer(G, places, OnTuples));
+  Claim("set_stabilizer(G, places)", Stabilizer(G, places, OnSets));
+  Claim("centralizer(G, a)", Centralizer(G, a));
+  Claim("centralizer(G, H)", Centralizer(G, H));
+  Claim("intersection(G, K)", Intersection(G, K));
+  Claim("normal_closure(G, H)", NormalClosure(G, H));
+  Claim("is_conjugate(G, a, a^stranger)", IsConjugate(G, a, a ^ stranger));
+  Claim("is_simple(G)", IsSimpleGroup(G));
+  Claim("size(composition_factors(G))", Length(CompositionSeries(G)) - 1);
+  Claim("transitivity(G)", Transitivity(G, points));
+  Claim("is_primitive(G)", IsPrimitive(G, points));
+  # Past these sizes GAP can take minutes.
+  if Size(G) < 10 ^ 12 and Length(points) < 60 then
+    Claim("normalizer(G, H)", Normalizer(G, H));
+    Claim("is_conjugate(G, H, H^stranger)", RepresentativeAction(G, H, H ^ stranger) <> fail);
+    Claim("order(<generators(G / normal_closure(G, H))>)", Index(G, NormalClosure(G, H)));
+    Claim("map(normal_subgroups(G), order)", SortedList(List(NormalSubgroups(G), Size)));
+  fi;
+  if Size(G) < 10 ^ 9 then
+    classes := List(ConjugacyClasses(G), c -> [Order(Representative(c)), Size(c), NrMovedPoints(Representative(c))]);;
+    Claim("{{order(c[1]), c[2]} for c in conjugacy_classes(G)}", SortedList(List(classes, c -> c{[1, 2]})));
+    Claim("element_orders(G)", List(Set(classes, c -> c[1]), n -> [n, Sum(Filtered(classes, c -> c[1] = n), c -> c[2])]));
+    Claim("minimal_degree(G)", Set(classes, c -> c[3])[2]);
+  fi;
+od;
+Print("done\n");
+QuitGap();
