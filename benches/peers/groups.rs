@@ -72,19 +72,3 @@ pub fn run() {
         rounds[ROUNDS / 2].print();
     }
 }
-
-/// Groups that show how the time grows with the number of points.
-pub fn run_larger() {
-    let groups = [
-        ("The order of S50 wr 2", "<cycle(1..100), (1 3)>"),
-        ("The order of S128 wr 2", "<cycle(0..255), (0 2)>"),
-        ("The order of S150 wr 2", "<cycle(1..300), (1 3)>"),
-        ("The order of S10000", "<cycle(1..10000), (1 2)>"),
-    ];
-    let mut twyst = Interpreter::new();
-    for (work, group) in groups {
-        let seconds =
-            median_seconds(3, || twyst.evaluate(&format!("order({group})")).expect("it evaluates"));
-        Row { work, seconds, remark: "", peer: "", peer_seconds: None, target: None }.print();
-    }
-}

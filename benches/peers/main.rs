@@ -5,17 +5,22 @@
 mod groups;
 mod maneuvers;
 mod measure;
+mod orders;
+mod puzzles;
+mod queries;
 mod startup;
 
 fn main() {
     // Any other argument picks the sections whose names hold it. Cargo itself passes `--bench`.
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let sections: [(&str, fn()); 4] = [
+    let sections: [(&str, fn()); 6] = [
         ("startup", startup::run),
         ("maneuvers", maneuvers::run),
         ("cube", groups::run),
-        ("larger", groups::run_larger),
+        ("orders", orders::run),
+        ("queries", queries::run),
+        ("larger", orders::run_larger),
     ];
     println!("| Work | twyst | Peer | Ratio | Target |\n| --- | --- | --- | --- | --- |");
     for (name, run) in sections {

@@ -1,14 +1,12 @@
 //! Parsing and applying long random maneuvers. twyst's time is that of its whole process.
 
-use std::io::Write;
 use std::process::Command;
 
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
-use tempfile::NamedTempFile;
 
-use crate::measure::{Row, TWYST, median_seconds, peak_memory, words_of};
+use crate::measure::{Row, TWYST, file_of, median_seconds, peak_memory, words_of};
 
 const MILLION: usize = 1_000_000;
 
@@ -16,12 +14,6 @@ fn random_moves(count: usize) -> Vec<&'static str> {
     let turns = Vec::from_iter("U U2 U' D D2 D' R R2 R' L L2 L' F F2 F' B B2 B'".split(' '));
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     (0..count).filter_map(|_| turns.choose(&mut rng).copied()).collect()
-}
-
-fn file_of(text: &str) -> NamedTempFile {
-    let mut file = NamedTempFile::new().expect("a temporary file");
-    file.write_all(text.as_bytes()).expect("room for it");
-    file
 }
 
 /// The order that cubing.js finds, and its time. `TWYST_CUBING` is a folder where it is installed.

@@ -1,7 +1,11 @@
 //! Timing, running programs, and printing a row.
 
+use std::io::Write;
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
+
+use tempfile::NamedTempFile;
+use twyst::Interpreter;
 
 pub const TWYST: &str = env!("CARGO_BIN_EXE_twyst");
 
@@ -14,6 +18,12 @@ pub fn median_seconds<T>(repeats: usize, mut work: impl FnMut() -> T) -> f64 {
     let mut times = Vec::from_iter((0..repeats).map(timed));
     times.sort_by(f64::total_cmp);
     times[repeats / 2]
+}
+
+pub fn file_of(text: &str) -> NamedTempFile {
+    let mut file = NamedTempFile::new().expect("a temporary file");
+    file.write_all(text.as_bytes()).expect("room for it");
+    file
 }
 
 /// The words that a command prints. It must succeed.
@@ -30,6 +40,51 @@ pub fn gap() -> Option<Command> {
     let mut command = Command::new(program);
     command.args(["-q", "-b"]);
     Some(command)
+}
+
+/// Times a twyst expression beside GAP's `theirs`, each inside its process, and prints the row.
+/// GAP reads `preamble` first. If it takes too long, it is stopped and the ratio is a lower bound.
+pub fn compare_with_gap(
+    work: &str,
+    (twyst, own): (&mut Interpreter, &str),
+    (preamble, theirs): (&str, &str),
+    target: f64,
+) {
+    const PATIENCE: f64 = 60.0;
+    let mut value = |source: &str| twyst.evaluate(source).expect("it evaluates");
+    value(&format!("fn work() = {own}"));
+    let script =
+        file_of(&format!("{preamble}\nWork := {{}} -> {theirs};;\n{}", include_str!("time.g")));
+    let (mut peer, mut peer_seconds) = ("GAP", None);
+    if let Some(mut gap) = gap() {
+        let gap =
+            gap.args(["-o", "8g"]).arg(script.path()).stdin(Stdio::null()).stdout(Stdio::piped());
+        let (mut child, start) = (gap.spawn().expect("it starts"), Instant::now());
+        while child.try_wait().expect("it runs").is_none()
+            && start.elapsed().as_secs_f64() < PATIENCE + 5.0
+        {
+            std::thread::sleep(Duration::from_millis(50));
+        }
+        _ = child.kill();
+        let output = child.wait_with_output().expect("it ends");
+        if output.status.success() {
+            let output = String::from_utf8_lossy(&output.stdout);
+            let (seconds, answer) = output.split_once(' ').expect("a time and an answer");
+            let bare = |text: &str| text.replace(|c: char| !c.is_alphanumeric() && c != ',', "");
+            assert_eq!(bare(&format!("{:?}", value("work()"))), bare(answer), "the answers differ");
+            peer_seconds = Some(seconds.parse().expect("a time"));
+        } else {
+            assert!(start.elapsed().as_secs_f64() > PATIENCE, "GAP failed");
+            (peer, peer_seconds) = ("GAP, stopped after", Some(PATIENCE));
+        }
+    }
+    // Neither side's time includes reading the source, so quick work is repeated in a loop.
+    let once = median_seconds(3, || value("work()"));
+    let batch = (0.005 / once).ceil();
+    let source = format!("{{work() for k in 1..{batch}}}");
+    let seconds =
+        median_seconds((1.0 / (once * batch)).max(3.0) as usize, || value(&source)) / batch;
+    Row { work, seconds, remark: "", peer, peer_seconds, target: Some(target) }.print();
 }
 
 /// The peak memory of twyst with these arguments, where GNU time can measure it.
@@ -76,7 +131,9 @@ impl Row<'_> {
         };
         let target = self.target.map(|target| format!("{target}×{missed}")).unwrap_or_default();
         let ratio = ratio
-            .map(|ratio| format!("{ratio:.*}×", usize::from(ratio < 10.0)))
+            .map(|ratio| {
+                format!("{ratio:.*}×", usize::from(ratio < 10.0) + usize::from(ratio < 1.0))
+            })
             .unwrap_or_default();
         println!(
             "| {} | {}{} | {peer} | {ratio} | {target} |",

@@ -22,12 +22,23 @@ impl Group {
                 .note(format!("the index is {}", shorten(&with_commas(index), 60))));
         }
         let _task = budget.task("listing cosets");
-        let (chain, generators) = (part.chain(budget)?, self.generators());
-        let start = chain.least_in_coset(0, Permutation::identity(), budget)?;
+        let start = part.canonical_in_coset(Permutation::identity(), budget)?;
         let act = |coset: &Permutation, generator: usize, _| {
-            chain.least_in_coset(0, coset.then(&generators[generator]), budget)
+            part.canonical_in_coset(coset.then(&self.generators()[generator]), budget)
         };
-        Orbit::new(start, generators.len(), act, budget)
+        Orbit::new(start, self.generators().len(), act, budget)
+    }
+
+    /// One element of this group's right coset of `element`, the same whichever is given.
+    pub(super) fn canonical_in_coset(
+        &self,
+        element: Permutation,
+        budget: &Budget,
+    ) -> Result<Permutation> {
+        match self.giants(budget)? {
+            Some(giants) => giants.canonical_in_coset(&element, budget),
+            None => self.chain(budget)?.least_in_coset(0, element, budget),
+        }
     }
 
     /// What each generator does to the cosets of `part`, numbered from 0.

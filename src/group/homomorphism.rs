@@ -19,10 +19,13 @@ pub struct Homomorphism {
 }
 
 impl Group {
-    /// `images`, whose generators are this group's under a homomorphism, with its order worked out.
-    /// On many points, that is far cheaper than proving the order anew.
+    /// `images`, whose generators are this group's under a homomorphism, with its order worked out
+    /// if this group has a chain. On many points, that is far cheaper than proving the order anew.
     pub(crate) fn image_as(&self, images: &Self, budget: &Budget) -> Result<Self> {
-        Homomorphism::new(self, images, budget)?.range(budget)
+        match self.giants(budget)? {
+            Some(_) => Ok(images.clone()),
+            None => Homomorphism::new(self, images, budget)?.range(budget),
+        }
     }
 }
 

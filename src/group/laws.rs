@@ -6,93 +6,13 @@
 
 use std::ops::Range;
 
-use indexmap::IndexSet;
 use num_bigint::BigUint;
 use num_traits::One;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
-use super::homomorphism::Homomorphism;
-use super::{Group, Mark, Name};
-use crate::base::numbers::{check_bits, factorial};
+use super::{Group, Mark, Wreath};
 use crate::base::{Budget, Result};
 use crate::perm::{Permutation, Point};
-
-/// An orbit of pieces.
-pub struct Wreath {
-    /// Each lists its points so that some element carries the first piece to it in order.
-    pub pieces: Vec<Vec<Point>>,
-    /// The ways that a piece can come back to its place, on the positions of its points.
-    pub twists: Group,
-    /// By point, its piece and its position there.
-    slots: FxHashMap<Point, (Point, Point)>,
-    /// From the twists to their largest abelian quotient, where the order of a sum cannot matter.
-    summed: Homomorphism,
-}
-
-impl Wreath {
-    /// The orbit of `piece`, which the group must move as a whole.
-    pub fn new(group: &Group, piece: Vec<Point>, budget: &Budget) -> Result<Self> {
-        let mut slots =
-            FxHashMap::from_iter(piece.iter().zip(0..).map(|(&point, at)| (point, (0, at))));
-        let (mut pieces, mut twists) = (vec![piece], IndexSet::<_, FxBuildHasher>::default());
-        let mut next = 0;
-        while let Some(piece) = pieces.get(next).cloned() {
-            for generator in group.generators() {
-                budget.spend(100 + 20 * piece.len())?;
-                let image = Vec::from_iter(piece.iter().map(|&point| generator.image(point)));
-                if !slots.contains_key(&image[0]) {
-                    let number = pieces.len() as Point;
-                    slots.extend(image.iter().zip(0..).map(|(&point, at)| (point, (number, at))));
-                    pieces.push(image);
-                } else if piece.len() > 1 {
-                    twists.insert(Permutation::from_fn(piece.len(), |at| {
-                        slots[&image[at as usize]].1
-                    }));
-                }
-            }
-            next += 1;
-        }
-        let twists = Group::new(twists.into_iter().collect()).with_few_generators(budget)?;
-        let sums = twists.quotient(&twists.derived(budget)?, budget)?;
-        Ok(Self { summed: Homomorphism::new(&twists, &sums, budget)?, pieces, twists, slots })
-    }
-
-    /// How `element`, which must permute these pieces, arranges them.
-    pub fn arrangement(&self, element: &Permutation) -> Permutation {
-        let landing = |piece: Point| self.slots[&element.image(self.pieces[piece as usize][0])].0;
-        Permutation::from_fn(self.pieces.len(), landing)
-    }
-
-    /// How `element` turns one of the pieces on its way, if it lands whole on another.
-    pub fn turn(&self, piece: &[Point], element: &Permutation) -> Option<Permutation> {
-        let slot = |&point: &Point| self.slots.get(&element.image(point));
-        let landing = slot(&piece[0])?.0;
-        let position = |point| slot(point).filter(|slot| slot.0 == landing).map(|slot| slot.1);
-        piece.iter().map(position).collect::<Option<_>>().map(Permutation::from_valid_images)
-    }
-
-    /// The order of the wreath product of the twists by all the arrangements.
-    pub fn order(&self, budget: &Budget) -> Result<BigUint> {
-        let (twists, count) = (self.twists.order(budget)?, self.pieces.len() as u32);
-        check_bits((twists.bits() - 1) * u64::from(count))?;
-        Ok(factorial(count, budget)? * twists.pow(count))
-    }
-
-    pub fn name(&self, budget: &Budget) -> Result<Name> {
-        let arrangements = Name::Plain(format!("S{}", self.pieces.len()));
-        Ok(match self.pieces.len() {
-            1 => self.twists.name(budget)?,
-            _ if self.twists.is_trivial() => arrangements,
-            _ => Name::Wreath(Box::new([self.twists.name(budget)?, arrangements])),
-        })
-    }
-
-    /// The product of the turns.
-    pub fn total_twist(&self, element: &Permutation) -> Permutation {
-        let turns = self.pieces.iter().filter_map(|piece| self.turn(piece, element));
-        turns.fold(Permutation::identity(), |total, turn| total.then(&turn))
-    }
-}
 
 /// The parity of an orbit of pieces, or its total twist.
 pub struct Invariant {
@@ -101,7 +21,7 @@ pub struct Invariant {
     /// Where its value stands in the permutation that holds them all.
     points: Range<usize>,
     /// How many values it has in the wreath product.
-    values: BigUint,
+    pub values: BigUint,
 }
 
 /// One invariant is limited, given some earlier ones. They go by their numbers.
@@ -110,6 +30,12 @@ pub struct Law {
     pub given: Vec<usize>,
     /// Whether it is left with just one value.
     pub is_settled: bool,
+}
+
+/// A total twist that no law limits, but that is settled by where some pieces are, as on a skewb.
+pub struct Tie {
+    pub twist: usize,
+    pub wreaths: Vec<usize>,
 }
 
 pub struct Laws {
@@ -181,7 +107,7 @@ impl Laws {
     fn values(&self, element: &Permutation, budget: &Budget) -> Result<Permutation> {
         let mut values = Permutation::identity();
         for (number, wreath) in self.wreaths.iter().enumerate() {
-            budget.spend(50 * wreath.slots.len())?;
+            budget.spend(50 * wreath.pieces.len() * wreath.pieces[0].len())?;
             let is_odd = !wreath.arrangement(element).is_even();
             values.append(&self.value_on(number, is_odd, &wreath.total_twist(element), budget)?);
         }
@@ -261,6 +187,61 @@ impl Laws {
             free.extend((!freedom.is_one()).then_some(limited));
         }
         Ok(laws)
+    }
+
+    /// The arrangements of a tie's pieces side by side, and then with its twist too.
+    fn shown(&self, tie: &Tie, element: &Permutation, budget: &Budget) -> Result<[Permutation; 2]> {
+        let (mut arrangements, mut end) = (Permutation::identity(), 0);
+        for wreath in tie.wreaths.iter().map(|&wreath| &self.wreaths[wreath]) {
+            arrangements = arrangements.beside(end, &wreath.arrangement(element));
+            end += wreath.pieces.len();
+        }
+        let twist = self.values(element, budget)?.part(self.invariants[tie.twist].points.clone());
+        Ok([arrangements.clone(), arrangements.beside(end, &twist)])
+    }
+
+    fn shown_by(&self, tie: &Tie, group: &Group, budget: &Budget) -> Result<[Group; 2]> {
+        let shown = group.generators().iter().map(|generator| self.shown(tie, generator, budget));
+        let shown = shown.collect::<Result<Vec<_>>>()?;
+        Ok([0, 1].map(|side| Group::new(shown.iter().map(|both| both[side].clone()).collect())))
+    }
+
+    pub fn ties(&self, group: &Group, budget: &Budget) -> Result<Vec<Tie>> {
+        let holds = |tie: &Tie| {
+            let [arrangements, both] = self.shown_by(tie, group, budget)?;
+            both.index(&arrangements, budget).map(|index| index.is_one())
+        };
+        let mut ties = Vec::new();
+        for (twist, invariant) in self.invariants.iter().enumerate() {
+            let others = Vec::from_iter((0..self.invariants.len()).filter(|&other| other != twist));
+            let mut tie = Tie { twist, wreaths: (0..self.wreaths.len()).collect() };
+            if !invariant.is_parity
+                && self.freedom(twist, &others, budget)? == invariant.values
+                && holds(&tie)?
+            {
+                for spare in (0..tie.wreaths.len()).rev() {
+                    let wreath = tie.wreaths.remove(spare);
+                    if !holds(&tie)? {
+                        tie.wreaths.insert(spare, wreath);
+                    }
+                }
+                ties.push(tie);
+            }
+        }
+        Ok(ties)
+    }
+
+    /// Whether `element` has the tie's pieces where the group can put them, but with another twist.
+    pub fn breaks(
+        &self,
+        element: &Permutation,
+        tie: &Tie,
+        group: &Group,
+        budget: &Budget,
+    ) -> Result<bool> {
+        let ([arrangements, both], own) =
+            (self.shown_by(tie, group, budget)?, self.shown(tie, element, budget)?);
+        Ok(arrangements.contains(&own[0], budget)? && !both.contains(&own[1], budget)?)
     }
 
     /// The laws that `element`, which must lie in the wreath products, breaks.

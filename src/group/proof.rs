@@ -1,20 +1,40 @@
 //! Choosing how to prove the order of a group that has no giants to take apart.
 
-use super::{Chain, Group, Laws};
+use super::chain::Verifier;
+use super::{Chain, Group, Laws, chance};
 use crate::base::{Budget, Result};
 use crate::perm::kernel;
+
+/// A base is short if there are this many points for each of its own.
+const POINTS_PER_BASE_POINT: usize = 20;
 
 impl Group {
     pub(super) fn proved_chain(&self, budget: &Budget) -> Result<Chain> {
         if self.width() <= kernel::WIDTHS[1] {
             return Chain::new(self.generators(), budget);
         }
-        let chain = Chain::probable(self.width(), &mut self.sampler(budget)?, budget)?;
-        let blocks = self.orbits().into_iter().map(|orbit| self.largest_block(&orbit, budget));
-        let laws = Laws::new(self, blocks.collect::<Result<_>>()?, budget)?;
-        if laws.is_met_by(&chain.order(), budget)? {
-            return Ok(chain);
+        let (mut sample, mut verifier) =
+            (self.sampler(budget)?, Verifier { rng: chance(), budget });
+        // A second or third try is only needed after bad luck.
+        for _ in 0..3 {
+            let chain = Chain::probable(self.width(), &mut sample, budget)?;
+            let has_short_base = self.width() > kernel::WIDTHS[2]
+                && chain.levels().len() * POINTS_PER_BASE_POINT < self.width();
+            if !has_short_base {
+                return match self.has_laws_met_by(&chain, budget)? {
+                    true => Ok(chain),
+                    false => Chain::new(self.generators(), budget),
+                };
+            }
+            if chain.holds(self.generators().iter().cloned(), budget)? && verifier.proves(&chain)? {
+                return Ok(chain);
+            }
         }
         Chain::new(self.generators(), budget)
+    }
+
+    fn has_laws_met_by(&self, chain: &Chain, budget: &Budget) -> Result<bool> {
+        let blocks = self.orbits().into_iter().map(|orbit| self.largest_block(&orbit, budget));
+        Laws::new(self, blocks.collect::<Result<_>>()?, budget)?.is_met_by(&chain.order(), budget)
     }
 }

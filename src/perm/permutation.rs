@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::ops::{Deref, DerefMut, Range};
+use std::sync::Arc;
 
 use super::kernel::{self, Kernel};
 
@@ -20,7 +21,8 @@ pub struct Permutation(Images);
 enum Images {
     /// Padded with fixed points to one of [`kernel::WIDTHS`].
     Bytes(Bytes),
-    Words(Vec<Point>),
+    /// Shared until changed, since chains and groups hold many copies.
+    Words(Arc<Vec<Point>>),
 }
 
 /// The narrowest width is kept inline, so that products on a cube allocate nothing.
@@ -69,14 +71,14 @@ impl Permutation {
     pub(crate) fn from_valid_images(images: Vec<Point>) -> Self {
         match kernel::width_for(images.len()) {
             Some(_) => Self::from_fn(images.len(), |point| images[point as usize]),
-            None => Self(Images::Words(images)),
+            None => Self(Images::Words(images.into())),
         }
     }
 
     /// `image` must permute the first `degree` points.
     pub(crate) fn from_fn(degree: usize, mut image: impl FnMut(Point) -> Point) -> Self {
         let Some(width) = kernel::width_for(degree) else {
-            return Self(Images::Words((0..degree as Point).map(image).collect()));
+            return Self(Images::Words(Arc::new((0..degree as Point).map(image).collect())));
         };
         let mut bytes = kernel::IDENTITY;
         bytes[..degree].iter_mut().zip(0..).for_each(|(byte, point)| *byte = image(point) as u8);
@@ -146,8 +148,20 @@ impl Permutation {
     }
 
     /// One more than the largest point moved; 0 for the identity.
+    #[inline]
     pub fn degree(&self) -> usize {
-        self.moved().next_back().map_or(0, |point| point as usize + 1)
+        match &self.0 {
+            Images::Bytes(bytes) => {
+                let eight = |bytes: &[u8], at: usize| u64::from_le_bytes(bytes.as_chunks().0[at]);
+                let changes = (0..bytes.len() / 8)
+                    .map(|at| (at, eight(bytes, at) ^ eight(&kernel::IDENTITY, at)));
+                let last = changes.rev().find(|&(_, change)| change != 0);
+                last.map_or(0, |(at, change)| 8 * at + change.ilog2() as usize / 8 + 1)
+            }
+            Images::Words(words) => {
+                (0..words.len()).rfind(|&at| words[at] as usize != at).map_or(0, |last| last + 1)
+            }
+        }
     }
 
     /// Where `point` goes.
@@ -161,14 +175,14 @@ impl Permutation {
 
     /// The points that do not stay put, ascending.
     pub fn moved(&self) -> impl DoubleEndedIterator<Item = Point> {
-        (0..self.width() as Point).filter(|&point| self.image(point) != point)
+        (0..self.degree() as Point).filter(|&point| self.image(point) != point)
     }
 
     /// Whether nothing is moved.
     pub fn is_identity(&self) -> bool {
         match &self.0 {
             Images::Bytes(bytes) => bytes[..] == kernel::IDENTITY[..bytes.len()],
-            Images::Words(_) => self.moved().next().is_none(),
+            Images::Words(words) => words.iter().zip(0..).all(|(&image, point)| image == point),
         }
     }
 
@@ -206,9 +220,16 @@ impl Permutation {
         }
         match (&mut self.0, &next.0) {
             (Images::Words(own), Images::Words(next)) => {
-                own.iter_mut().for_each(|at| *at = next.get(*at as usize).copied().unwrap_or(*at));
+                let next = next.as_slice();
+                let image = |&at: &Point| next.get(at as usize).copied().unwrap_or(at);
+                match Arc::get_mut(own) {
+                    Some(own) => own.iter_mut().for_each(|at| *at = image(at)),
+                    None => *own = Arc::new(own.iter().map(image).collect()),
+                }
             }
-            (Images::Words(own), _) => own.iter_mut().for_each(|at| *at = next.image(*at)),
+            (Images::Words(own), _) => {
+                Arc::make_mut(own).iter_mut().for_each(|at| *at = next.image(*at))
+            }
             (Images::Bytes(own), _) => {
                 own.iter_mut().for_each(|at| *at = next.image((*at).into()) as u8);
             }
@@ -221,9 +242,13 @@ impl Permutation {
         match (&mut inverse.0, &self.0) {
             (Images::Bytes(back), Images::Bytes(forth)) => {
                 let back = &mut **back;
-                forth.iter().enumerate().for_each(|(from, &to)| back[to as usize] = from as u8);
+                forth[..self.degree()]
+                    .iter()
+                    .enumerate()
+                    .for_each(|(from, &to)| back[to as usize] = from as u8);
             }
             (Images::Words(back), Images::Words(forth)) => {
+                let back = Arc::make_mut(back).as_mut_slice();
                 forth.iter().zip(0..).for_each(|(&to, from)| back[to as usize] = from);
             }
             _ => unreachable!("a clone is stored the same way"),

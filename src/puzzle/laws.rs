@@ -8,7 +8,7 @@ use super::{Layout, Subgroup};
 use crate::base::numbers::factorial;
 use crate::base::wording::all_of;
 use crate::base::{Budget, Result};
-use crate::group::{Law, Laws, Wreath};
+use crate::group::{Law, Laws, Tie, Wreath};
 use crate::perm::{Permutation, Point};
 
 pub(super) struct Wording<'a> {
@@ -121,6 +121,13 @@ impl<'a> Wording<'a> {
         }
     }
 
+    pub fn tie(&self, tie: &Tie, is_broken: bool) -> String {
+        let pieces =
+            all_of(tie.wreaths.iter().map(|&wreath| self.pieces(&self.laws.wreaths[wreath])));
+        let verb = if is_broken { "does not go with" } else { "is tied to" };
+        format!("{} {verb} the arrangement of {pieces}", self.invariant(tie.twist))
+    }
+
     /// The clause for pieces that have fewer arrangements than their parity explains, and by what
     /// factor.
     pub fn few_arrangements(
@@ -165,15 +172,19 @@ impl Subgroup {
             }
         }
         let index = whole / order;
+        if explained < index {
+            for tie in laws.ties(&self.group, budget)? {
+                clauses.push(wording.tie(&tie, false));
+                explained *= &laws.invariants[tie.twist].values;
+            }
+        }
         let mut text = format!("index {index} in {}", crate::group::Name::direct(products));
         if !clauses.is_empty() {
             text += &format!(", by these laws: {}", clauses.join("; "));
         }
         if explained < index {
-            text += &format!(
-                ". Other ties account for a factor of {}. It is {name}",
-                index / explained
-            );
+            let rest = index / explained;
+            text = format!("{name}. It has {text}. Other ties account for a factor of {rest}");
         }
         Ok(text)
     }

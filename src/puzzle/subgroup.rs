@@ -100,6 +100,9 @@ impl Subgroup {
     }
 
     pub fn check_subgroup(&self, part: &Self, budget: &Budget) -> Result<()> {
+        if part.is_subgroup_of(self, budget)? {
+            return Ok(());
+        }
         for generator in &part.generators {
             if !self.contains(generator, budget)? {
                 let swapped =

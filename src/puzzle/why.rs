@@ -83,11 +83,17 @@ impl Inquiry<'_> {
             wording.laws.overlook(looks, self.budget)?;
         }
         let broken = wording.laws.broken_by(self.position, self.budget)?;
-        if broken.is_empty() {
-            return self.deeper_tie(&wording);
+        let mut causes =
+            Vec::from_iter(broken.iter().map(|law| wording.law(law, Some(self.position))));
+        if causes.is_empty() && self.looks.is_none() {
+            let group = &self.subgroup.group;
+            for tie in wording.laws.ties(group, self.budget)? {
+                if wording.laws.breaks(self.position, &tie, group, self.budget)? {
+                    causes.push(wording.tie(&tie, true));
+                }
+            }
         }
-        Ok(Vec::from_iter(broken.iter().map(|law| wording.law(law, Some(self.position))))
-            .join("; "))
+        if causes.is_empty() { self.deeper_tie(&wording) } else { Ok(causes.join("; ")) }
     }
 
     /// A sticker outside its orbit. One that has no look-alike there is named first.

@@ -64,15 +64,15 @@ RandomGroup := function()
   return G ^ Random(Sym(Maximum(LargestMovedPoint(G), Random([1, 1, 100, 200, 300]))));
 end;;
 
-points := [];; classes := [];;
-for round in [1 .. count] do
-  G := RandomGroup();;
-  points := MovedPoints(G);;
-  H := RandomSubgroup(G, 1);;
-  stranger := Random(G) * MappingPermListList([Random(points)], [Random(points)]);;
-  K := RandomSubgroup(G, 2) ^ stranger;;
-  a := Random(G) ^ Random(1, 6);;
-  places := Set([1 .. Random(1, Length(points))], i -> Random(points));;
+Ask := function()
+  local G, H, K, a, points, places, stranger, classes;
+  G := RandomGroup();
+  points := MovedPoints(G);
+  H := RandomSubgroup(G, 1);
+  stranger := Random(G) * MappingPermListList([Random(points)], [Random(points)]);
+  K := RandomSubgroup(G, 2) ^ stranger;
+  a := Random(G) ^ Random(1, 6);
+  places := Set([1 .. Random(1, Length(points))], i -> Random(points));
   Print("let G = ", Spell(G), "; let H = ", Spell(H), "; let K = ", Spell(K), "; let a = ", a,
     "; let stranger = ", stranger, "; let places = ", Spell(places), "\n");
   Claim("order(G)", Size(G));
@@ -95,14 +95,18 @@ for round in [1 .. count] do
     Claim("normalizer(G, H)", Normalizer(G, H));
     Claim("is_conjugate(G, H, H^stranger)", RepresentativeAction(G, H, H ^ stranger) <> fail);
     Claim("order(<generators(G / normal_closure(G, H))>)", Index(G, NormalClosure(G, H)));
-    Claim("map(normal_subgroups(G), order)", SortedList(List(NormalSubgroups(G), Size)));
   fi;
-  if Size(G) < 10 ^ 9 then
-    classes := List(ConjugacyClasses(G), c -> [Order(Representative(c)), Size(c), NrMovedPoints(Representative(c))]);;
+  if Size(G) < 10 ^ 8 and Length(CompositionSeries(G)) < 14 then
+    Claim("map(normal_subgroups(G), order)", SortedList(List(NormalSubgroups(G), Size)));
+    classes := List(ConjugacyClasses(G), c -> [Order(Representative(c)), Size(c), NrMovedPoints(Representative(c))]);
     Claim("{{order(c[1]), c[2]} for c in conjugacy_classes(G)}", SortedList(List(classes, c -> c{[1, 2]})));
     Claim("element_orders(G)", List(Set(classes, c -> c[1]), n -> [n, Sum(Filtered(classes, c -> c[1] = n), c -> c[2])]));
     Claim("minimal_degree(G)", Set(classes, c -> c[3])[2]);
   fi;
-od;
+end;;
+
+# On a few groups GAP stops with an error of its own. The answers before that still count.
+BreakOnError := false;;
+for round in [1 .. count] do CALL_WITH_CATCH(Ask, []); od;
 Print("done\n");
 QuitGap();

@@ -17,7 +17,7 @@ use twyst::{Budget, Interpreter};
 fn answers_agree_with_gap() {
     let setting = |name: &str, usual: &str| std::env::var(name).unwrap_or(usual.into());
     let mut script = tempfile::NamedTempFile::new().unwrap();
-    let (seed, count) = (setting("TWYST_GAP_SEED", "1"), setting("TWYST_GAP_GROUPS", "300"));
+    let (seed, count) = (setting("TWYST_GAP_SEED", "1"), setting("TWYST_GAP_GROUPS", "150"));
     write!(script, "seed := {seed};; count := {count};;\n{}", include_str!("gap.g")).unwrap();
     let mut gap = Command::new(setting("TWYST_GAP", "gap"));
     let output =

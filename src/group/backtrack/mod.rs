@@ -62,6 +62,12 @@ impl Group {
             {
                 part = self.stabilizer(&giants.points_after(0), budget)?;
             }
+            // The formula for giants takes one element at a time.
+            for element in elements {
+                if part.giants(budget)?.is_some() {
+                    part = part.keeping(&Mark::Permutations(vec![element.clone()]), budget)?;
+                }
+            }
         }
         part.keeping(&Mark::Permutations(elements.to_vec()), budget)
     }

@@ -3,6 +3,8 @@
 mod sampled;
 mod schreier;
 mod transversal;
+mod tree;
+mod verify;
 
 use num_bigint::BigUint;
 use rand::{Rng, RngExt};
@@ -11,6 +13,7 @@ use crate::base::{Budget, Result, deep};
 use crate::perm::{Permutation, Point};
 pub use sampled::Sampler;
 use transversal::Transversals;
+pub use verify::Verifier;
 
 #[derive(Clone, Debug)]
 pub struct Chain {
@@ -47,6 +50,21 @@ impl Chain {
         Self { width: self.width, levels: self.levels[count..].to_vec(), transversals }
     }
 
+    /// This chain, which fixes `point`, below a level for that point with `more` generators.
+    pub fn under(
+        &self,
+        point: Point,
+        more: impl Iterator<Item = Permutation>,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let mut chain = self.clone();
+        chain.insert_level(0, point);
+        let top = &mut chain.levels[0];
+        top.generators.extend(more);
+        chain.transversals.extend_orbit(0, &mut top.orbit, &top.generators, budget)?;
+        Ok(chain)
+    }
+
     pub fn width(&self) -> usize {
         self.width
     }
@@ -75,6 +93,19 @@ impl Chain {
         }
         Ok(permutation.degree() <= self.width
             && self.transversals.sifts(0, &permutation.with_width(self.width), budget)?)
+    }
+
+    pub fn holds(
+        &self,
+        elements: impl Iterator<Item = Permutation>,
+        budget: &Budget,
+    ) -> Result<bool> {
+        for element in elements {
+            if !self.contains(&element, budget)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Follows `element` by one of the level `depth` that carries `point` to the base point, and

@@ -42,6 +42,37 @@ impl Chain {
         Ok(is_new)
     }
 
+    /// Extends a complete chain by an element that normalises its group. At each level the orbit
+    /// grows some number of times, and that power of the element is all that the next level gains.
+    pub(super) fn add_normalising(
+        &mut self,
+        mut element: Permutation,
+        budget: &Budget,
+    ) -> Result<()> {
+        for depth in 0.. {
+            let Some(moved) = element.moved().next() else { break };
+            if depth == self.levels.len() {
+                self.insert_level(depth, moved);
+            }
+            let level = &mut self.levels[depth];
+            let known = level.orbit.len();
+            level.generators.push(element.clone());
+            let mut power = level.orbit[0];
+            let mut returns = || {
+                power = element.image(power);
+                self.transversals.reaches(depth, power)
+            };
+            let times = (1..).find(|_| returns()).unwrap_or(1usize);
+            // The way home must come from the group as it was.
+            let mut rest = element.repeated(times);
+            self.transversals.follow(depth, power, &mut rest, budget)?;
+            self.transversals.extend_orbit(depth, &mut level.orbit, &level.generators, budget)?;
+            debug_assert_eq!(level.orbit.len(), known * times);
+            element = rest;
+        }
+        Ok(())
+    }
+
     /// Completes the levels from `depth` on, given more generators, none of them the identity.
     fn add_generators(
         &mut self,

@@ -174,6 +174,31 @@ impl Giants {
         Ok(Group::with_order(generators, self.order_above(part, takes, budget)?))
     }
 
+    /// One element of the right coset of `element`, the same whichever is given.
+    pub fn canonical_in_coset(
+        &self,
+        element: &Permutation,
+        budget: &Budget,
+    ) -> Result<Permutation> {
+        budget.spend(40 * self.positions.len())?;
+        let sorting = |copies: &Copies| {
+            let mut positions = Vec::from_iter(0..copies.len() as Point);
+            positions.sort_by_key(|&at| element.image(copies.0[0][at as usize]));
+            Permutation::from_valid_images(positions)
+        };
+        let sortings = Vec::from_iter(self.giants.iter().map(sorting));
+        // The order that the rest is in, and whether each giant is an odd number of swaps from sorted.
+        let signs = Permutation::from_fn(2 * sortings.len(), |at| {
+            at ^ Point::from(!sortings[at as usize / 2].is_even())
+        });
+        let shown = sorting(&self.rest).inverse().beside(self.rest.len(), &signs);
+        let image = self.quotient.canonical_in_coset(shown.clone(), budget)?.then(&shown.inverse());
+        let local = |giant: usize, is_odd| {
+            Permutation::exchange_if(sortings[giant].is_even() == is_odd).then(&sortings[giant])
+        };
+        Ok(self.lift(&image, local).then(element))
+    }
+
     /// The image in the quotient of a normal subgroup, if it moves every giant.
     pub fn below(&self, normal: &Group, budget: &Budget) -> Result<Option<Group>> {
         let moved = normal.moved();

@@ -77,12 +77,18 @@ impl Witnesses<'_> {
         let mut proved = Vec::new();
         // By point, a hash of the lengths of its cycles.
         let mut traces = vec![0; self.mixer.width()];
+        let mut has_hope = false;
         for tries in 0..self.patience {
             let are_told_apart = proved.len() < 2 || tries > self.patience / 2;
             if are_told_apart && others.iter().all(|orbit| orbit.len() < LEAST_GIANT) {
                 break;
             }
             let lengths = self.cycle_lengths()?;
+            // Most elements of a large giant have a cycle of such a length, prime or not.
+            has_hope = has_hope || others.iter().any(|orbit| long_cycle(orbit, &lengths).is_some());
+            if !has_hope && tries > self.patience / 4 {
+                break;
+            }
             traces
                 .iter_mut()
                 .zip(&lengths)
@@ -139,8 +145,11 @@ impl Witnesses<'_> {
     }
 }
 
-fn jordan_prime(orbit: &[Point], lengths: &[u32]) -> Option<u32> {
+fn long_cycle(orbit: &[Point], lengths: &[u32]) -> Option<u32> {
     let longest = orbit.iter().map(|&point| lengths[point as usize]).max()?;
-    let (n, p) = (orbit.len(), longest as usize);
-    (n / 2 < p && p + 2 < n && is_prime(p as u64)).then_some(longest)
+    (orbit.len() / 2 < longest as usize && longest as usize + 2 < orbit.len()).then_some(longest)
+}
+
+fn jordan_prime(orbit: &[Point], lengths: &[u32]) -> Option<u32> {
+    long_cycle(orbit, lengths).filter(|&length| is_prime(length.into()))
 }

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::names::Simple;
-use crate::base::primes::factors;
+use crate::base::primes::{factors, is_prime};
 use crate::base::{Budget, Result, deep};
 use crate::group::{Group, Wreath};
 use crate::perm::Point;
@@ -127,6 +127,15 @@ impl Group {
                 6 => "M10".into(),
                 _ => format!("S{degree}"),
             },
+            // Over a prime field, PSL(2,p) has only the one outer automorphism.
+            [Simple::Cyclic(2), Simple::Other(name)]
+                if let Some(field) =
+                    name.strip_prefix("PSL(2,").and_then(|rest| rest.strip_suffix(')'))
+                    && field.parse().is_ok_and(is_prime)
+                    && has_no_centre()? =>
+            {
+                format!("PGL(2,{field})")
+            }
             _ => match self.order(budget)?.to_u32() {
                 Some(6) => "S3".into(),
                 Some(8) if !self.is_dihedral(budget)? => "Q8".into(),
@@ -158,20 +167,28 @@ impl Group {
     }
 
     fn product_name(&self, length: usize, budget: &Budget) -> Result<Option<Name>> {
-        let names =
-            |parts: &[Self]| parts.iter().map(|part| part.name(budget)).collect::<Result<Vec<_>>>();
-        if self.orbits().len() <= MOST_ORBITS {
+        let direct = |parts: &[Self]| {
+            parts.iter().map(|part| part.name(budget)).collect::<Result<Vec<_>>>().map(Name::direct)
+        };
+        let (orbit_count, mut wreath) = (self.orbits().len(), None);
+        if orbit_count <= MOST_ORBITS {
             let group = self.without_spare_orbits(budget)?;
             let parts = group.independent_parts(budget)?;
             if parts.len() > 1 {
-                return Ok(Some(Name::direct(names(&parts)?)));
+                return direct(&parts).map(Some);
             }
             if let Some([base, top]) = group.wreath_parts(budget)? {
-                return Ok(Some(Name::Wreath(Box::new([base.name(budget)?, top.name(budget)?]))));
+                wreath = Some(Name::Wreath(Box::new([base.name(budget)?, top.name(budget)?])));
             }
         }
-        let parts = if length <= MOST_FACTORS { self.direct_factors(budget)? } else { None };
-        parts.map(|parts| names(&parts).map(Name::direct)).transpose()
+        // A wreath product is the natural name where it is the whole action.
+        if length > MOST_FACTORS || wreath.is_some() && orbit_count == 1 {
+            return Ok(wreath);
+        }
+        match self.direct_factors(budget)?.map(|parts| direct(&parts)).transpose()? {
+            Some(product) if product.is_known() => Ok(Some(product)),
+            product => Ok(wreath.or(product)),
+        }
     }
 
     /// The group on each of the least sets of orbits that move independently.

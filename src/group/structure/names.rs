@@ -135,7 +135,7 @@ fn families(roots: u32) -> impl Iterator<Item = Family> {
 impl Family {
     /// The name of the member of this `order`, which `prime` divides just so many `times`.
     fn name(&self, prime: u64, times: u32, order: &BigUint) -> Option<String> {
-        if times % self.roots != 0 {
+        if !times.is_multiple_of(self.roots) {
             return None;
         }
         let q = BigInt::from(prime).pow(times / self.roots);

@@ -8,7 +8,7 @@ use num_integer::Integer;
 use num_traits::{One, ToPrimitive};
 use rustc_hash::FxHashMap;
 
-use crate::base::{Budget, Result, error, limits};
+use crate::base::{Budget, Diagnostic, Result, error, limits};
 use crate::group::{Group, Laws};
 use crate::perm::Permutation;
 
@@ -27,7 +27,11 @@ impl Group {
                 *counts.entry(order.into()).or_default() += count;
             }
         } else {
-            for class in self.conjugacy_classes(budget)? {
+            let note = "the orders are counted from the classes, since the laws cannot tell them";
+            let explain = |error: Diagnostic| {
+                if budget.reserve(0).is_ok() { error.note(note) } else { error }
+            };
+            for class in self.conjugacy_classes(budget).map_err(explain)? {
                 *counts.entry(class.representative.order()).or_default() += class.size;
             }
         }

@@ -78,6 +78,39 @@ fn orbits_too_long_to_store_whole_use_shallow_trees() -> Result<()> {
 }
 
 #[test]
+fn a_chain_is_proved_just_when_it_is_complete() -> Result<()> {
+    let (mut rng, budget) = (seeded(4), Budget::default());
+    let (mut verifier, mut verdicts) = (chain::Verifier { rng: chance(), budget: &budget }, [0, 0]);
+    for round in 0..300 {
+        let group = match round % 10 {
+            // Perfect groups, with blocks and without.
+            0 => Group::new(vec![cycle(0..5), cycle(0..3)]),
+            1 => Group::new(vec![cycle(0..7), cycle(0..3)]),
+            _ => small_group(2000, &mut rng).0,
+        };
+        let part = random_subgroup(&group, &mut rng)?;
+        let is_wide = round % 10 < 4 && group.index(&part, &budget)? < 500u32.into();
+        let group = if is_wide { group.on_cosets(&part, &budget)? } else { group };
+        let Some(&point) = group.moved().choose(&mut rng) else { continue };
+        let stabilizer = group.stabilizer(&[point], &budget)?;
+        let below = random_subgroup(&stabilizer, &mut rng)?;
+        let chain = Chain::of_order(
+            &below.order(&budget)?,
+            group.width(),
+            &[],
+            &mut below.sampler(&budget)?,
+            &budget,
+        )?;
+        let chain = chain.under(point, group.generators().iter().cloned(), &budget)?;
+        let is_complete = chain.order() == group.order(&budget)?;
+        assert_eq!(verifier.proves(&chain)?, is_complete, "round {round}");
+        verdicts[usize::from(is_complete)] += 1;
+    }
+    assert!(verdicts.iter().all(|&count| count > 60), "{verdicts:?}");
+    Ok(())
+}
+
+#[test]
 fn generators_that_random_elements_miss_are_still_taken() -> Result<()> {
     let exchanges = Group::new((0..20).map(|k| cycle([2 * k, 2 * k + 1])).collect());
     assert_eq!(exchanges.order(&Budget::default())?, (1u32 << 20).into());

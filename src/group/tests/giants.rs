@@ -53,8 +53,15 @@ fn giants_agree_with_a_plain_chain() -> Result<()> {
         agree(&|group| group.stabilizer(&points, &budget))?;
         agree(&|group| group.keeping(&Mark::set(&points), &budget))?;
         agree(&|group| group.centralizer(std::slice::from_ref(&x), &budget))?;
+        let commuting = [x.repeated(6), x.repeated(35)];
+        agree(&|group| group.centralizer(&commuting, &budget))?;
         assert_eq!(split.minimal_degree(&budget)?, plain.minimal_degree(&budget)?);
         assert_eq!(split.normal_subgroups(&budget)?.len(), plain.normal_subgroups(&budget)?.len());
+
+        let stranger = random_permutation(200, &mut rng);
+        let canonical = split.canonical_in_coset(x.then(&stranger), &budget)?;
+        assert!(plain.contains(&canonical.then(&stranger.inverse()), &budget)?);
+        assert_eq!(split.canonical_in_coset(stranger, &budget)?, canonical);
 
         for orbit in split.orbits() {
             let by =

@@ -100,7 +100,7 @@ fn affine(prime: Point, dimension: u32) -> Vec<Permutation> {
         on_vectors(&|v| add(v, v / prime % prime)),
         on_vectors(&|v| {
             v / prime
-                + [v % prime, (prime - v % prime) % prime][dimension as usize % 2 ^ 1]
+                + [v % prime, (prime - v % prime) % prime][1 - dimension as usize % 2]
                     * (size / prime)
         }),
     ]

@@ -56,8 +56,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "elements",
         parameters: &[Required("G")],
-        summary: "All the elements, the identity first. `for p in G` runs through them without \
-            keeping a list.",
+        summary: "All the elements, the identity first. A `for` runs through them, or \
+            through `G` itself, without keeping a list.",
         examples: &[
             ("elements(<(1 2 3)>)[1]", "()"),
             ("size({p for p in <R2, U2> if order(p) == 2})", "7"),

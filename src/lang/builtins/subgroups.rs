@@ -94,7 +94,7 @@ pub const BUILTINS: &[Builtin] = &[
         parameters: &[Required("G"), Required("a"), Required("b")],
         summary: "Such a `g`: with it `[g': a]` does `b`, so `g'` is the set-up move. For two \
             permutations it is a maneuver if a few turns do it, and else a bare permutation.",
-        examples: &[("conjugator(group(), (ur uf ul), (ur fr ul))", "F")],
+        examples: &[("conjugator(group(), (ur uf ul), (ur df ul))", "F2")],
         body: |call| match conjugator(call, true)? {
             Some(element) => Ok(element.into()),
             None => Err(error!("no element of the group conjugates the one to the other")

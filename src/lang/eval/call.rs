@@ -2,12 +2,14 @@
 
 use smallvec::SmallVec;
 
+use super::chain::call_arguments;
 use super::{Locals, Machine};
 use crate::base::wording::{counted, did_you_mean, quoted, with_commas};
 use crate::base::{At, Diagnostic, Result, Span, error, limits};
-use crate::lang::builtins::Call;
-use crate::lang::term::Term;
+use crate::lang::builtins::{Builtin, Call};
+use crate::lang::term::{Term, TermKind};
 use crate::lang::value::{Function, Value};
+use crate::puzzle::Owner;
 use crate::syntax::tree::{Argument, Name};
 
 /// A generous guess at the stack that one level of evaluation takes.
@@ -122,7 +124,42 @@ pub fn bind<'t>(
     Ok(bound)
 }
 
+/// A call of a built-in that needs no matching: its arguments are just its first parameters.
+pub(super) struct PlainCall<'t> {
+    pub builtin: &'static Builtin,
+    context: &'t Owner,
+    pub arguments: &'t [Argument<Term>],
+}
+
+impl<'t> PlainCall<'t> {
+    #[inline]
+    pub fn of(term: &'t Term) -> Option<Self> {
+        let TermKind::Chain(links) = &term.kind else { return None };
+        let [name, parens] = &links[..] else { return None };
+        let TermKind::Constant(Value::Function(function)) = &name.operand.kind else { return None };
+        let Function::Builtin(builtin, context) = &**function else { return None };
+        let arguments = call_arguments(parens)?;
+        let (taken, left) = builtin.parameters.split_at_checked(arguments.len())?;
+        let is_plain = name.sign.is_none()
+            && links.iter().all(|link| link.suffixes.is_empty())
+            && arguments.iter().all(|argument| argument.label.is_none())
+            && taken.iter().all(|p| matches!(p, Parameter::Required(_) | Parameter::Optional(_)))
+            && left.iter().all(|p| matches!(p, Parameter::Optional(_) | Parameter::Named(_)));
+        is_plain.then_some(Self { builtin, context, arguments })
+    }
+}
+
 impl Machine<'_> {
+    pub(super) fn plain_call(&mut self, call: &PlainCall, locals: &Locals) -> Result<Value> {
+        let mut given = SmallVec::<[Option<Given>; 3]>::new();
+        for Argument { value, .. } in call.arguments {
+            let span = Some(&value.span);
+            given.push(Some(Given { label: None, value: self.eval(value, locals)?, span }));
+        }
+        (given.len()..call.builtin.parameters.len()).for_each(|_| given.push(None));
+        Call::run(call.builtin, call.context, &given, self)
+    }
+
     pub fn given<'t>(
         &mut self,
         arguments: &'t [Argument<Term>],

@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 use rand::rngs::ChaCha8Rng;
 
+use call::PlainCall;
 pub use call::{Given, Parameter, bind};
 pub use operators::{compare, range};
 
@@ -151,7 +152,10 @@ impl<'a> Machine<'a> {
                 Value::list(items)
             }
             TermKind::Group(members) => self.group(members, locals),
-            TermKind::Chain(links) => self.chain(links, locals),
+            TermKind::Chain(links) => match PlainCall::of(term) {
+                Some(call) => self.plain_call(&call, locals),
+                None => self.chain(links, locals),
+            },
             TermKind::Operation(first, rest) => self.operation(first, rest, locals),
             TermKind::Not(operand) => Ok((!self.holds(operand, locals)?).into()),
             TermKind::If(parts) => {
@@ -188,7 +192,13 @@ impl<'a> Machine<'a> {
                 false => Ok(()),
             },
             [Clause::For(_, source), rest @ ..] => {
-                let (values, budget) = (self.eval(source, locals)?, self.budget);
+                // A loop over `elements(G)` needs no list of them.
+                let values =
+                    match PlainCall::of(source).filter(|call| call.builtin.name == "elements") {
+                        Some(call) => Value::Group(self.eval_as(&call.arguments[0].value, locals)?),
+                        None => self.eval(source, locals)?,
+                    };
+                let budget = self.budget;
                 let mut inner = locals.with(Value::Nothing);
                 self.nested(|machine| {
                     let mut take = |value: Value| {

@@ -11,6 +11,7 @@ mod text;
 use std::rc::Rc;
 
 use num_bigint::{BigInt, BigUint};
+use smallvec::SmallVec;
 
 pub use action::Object;
 pub use convert::{FromValue, spaced_moves_hint};
@@ -92,7 +93,12 @@ impl Value {
     }
 
     pub fn points(owner: &Owner, points: impl IntoIterator<Item = Point>) -> Result<Self> {
-        Self::list(points.into_iter().map(|point| Self::point(owner, point)))
+        // Gathered first, so that the list is allocated once.
+        let points = SmallVec::<[Point; 64]>::from_iter(points);
+        List::check_size(points.len())?;
+        let items = Vec::from_iter(points.iter().map(|&point| Self::point(owner, point)));
+        let list = List { weight: items.len(), depth: 1, effort: 10 + 10 * items.len(), items };
+        Ok(Self::List(Rc::new(list)))
     }
 
     pub fn point_lists(owner: &Owner, lists: Vec<Vec<Point>>) -> Result<Self> {

@@ -43,8 +43,14 @@ impl Tables {
         self.base.insert(table, base_point);
         let (start, end) = (self.offset(table, 0) / size_of::<Line>(), self.lines.len());
         let identity = IDENTITY[..self.width].as_chunks().0.iter().copied().map(Line);
-        (0..rows_per_table(self.width)).for_each(|_| self.lines.extend(identity.clone()));
-        let added = self.lines.len() - end;
+        let added = rows_per_table(self.width) * identity.len();
+        // Aligned memory is copied whenever it grows, so there is room for several tables at once.
+        self.lines.reserve(if end == 0 { 8 * added } else { added });
+        self.lines.extend(identity);
+        while self.lines.len() < end + added {
+            self.lines
+                .extend_from_within(end..self.lines.len().min(2 * end + added - self.lines.len()));
+        }
         self.lines[start..].rotate_right(added);
     }
 

@@ -1,0 +1,203 @@
+//! Proving a chain complete when its base is short and its points are many.
+//!
+//! Testing every Schreier generator would take time quadratic in the points. Three arguments take
+//! far fewer tests, and between them they suit nearly any group:
+//!
+//! - Sims's test by double cosets, when the stabiliser of two points has few orbits.
+//! - Building the group up from its derived subgroup, when that is smaller.
+//! - Starting the base on a block, when there is one, which shortens the first orbit.
+
+use num_bigint::BigUint;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::Chain;
+use super::tree::Tree;
+use crate::base::{Budget, Result, deep};
+use crate::group::Group;
+use crate::group::orbit::classes;
+use crate::perm::{Classes, Permutation, Point};
+
+/// With more tests than this ahead, the other arguments are tried first.
+const FEW_TESTS: usize = if cfg!(test) { 5 } else { 150 };
+
+pub struct Verifier<'a> {
+    pub rng: Xoshiro256PlusPlus,
+    pub budget: &'a Budget,
+}
+
+/// A generator to be added to the stabiliser of the first base point.
+struct Link {
+    element: Permutation,
+    /// Generators of the part of the stabiliser that the element conjugates back into it.
+    shared: Vec<Permutation>,
+    /// One point from each of their orbits. What holds for it holds for its orbit.
+    samples: Vec<Point>,
+}
+
+impl Verifier<'_> {
+    /// Whether it is proved that the chain has every element that its generators give.
+    pub fn proves(&mut self, chain: &Chain) -> Result<bool> {
+        if chain.levels.is_empty() {
+            return Ok(true);
+        }
+        deep(|| {
+            let below = chain.without_first(1);
+            let links = match self.links(chain, &below, FEW_TESTS)? {
+                Some(links) => links,
+                None => {
+                    let derived = self.probable_derived(chain)?;
+                    if derived.order() < chain.order() {
+                        return self.proves_above(derived, chain);
+                    }
+                    if let Some(is_proved) = self.proves_by_blocks(chain)? {
+                        return Ok(is_proved);
+                    }
+                    self.links(chain, &below, usize::MAX)?.unwrap_or_default()
+                }
+            };
+            Ok(self.proves(&below)? && self.proves_first_level(chain, &below, &links)?)
+        })
+    }
+
+    fn probable_derived(&mut self, chain: &Chain) -> Result<Chain> {
+        let (mut product, budget) = (Permutation::identity(), self.budget);
+        let mut sample = || {
+            let a = chain.random(&mut self.rng, budget)?;
+            product.append(&a.commutator(&chain.random(&mut self.rng, budget)?));
+            Ok(product.clone())
+        };
+        Chain::probable(chain.width, &mut sample, budget)
+    }
+
+    fn proves_above(&mut self, mut part: Chain, chain: &Chain) -> Result<bool> {
+        if !self.proves(&part)? {
+            return Ok(false);
+        }
+        for generator in chain.generators_at(0) {
+            if !part.contains(generator, self.budget)? {
+                if !part.holds(
+                    part.generators_at(0).iter().map(|g| g.conjugated(generator)),
+                    self.budget,
+                )? {
+                    return Ok(false);
+                }
+                part.add_normalising(generator.clone(), self.budget)?;
+            }
+        }
+        Ok(part.order() == chain.order())
+    }
+
+    /// The same group, with a new point for each block of the first orbit if it has any.
+    fn proves_by_blocks(&mut self, chain: &Chain) -> Result<Option<bool>> {
+        let (budget, orbit) = (self.budget, &chain.levels[0].orbit);
+        let group = Group::new(chain.generators_at(0).to_vec());
+        let blocks = group.largest_blocks(orbit, budget)?;
+        if blocks.len() == orbit.len() {
+            return Ok(None);
+        }
+        let images = group.on_blocks(&blocks, budget)?;
+        let pairs = group.generators().iter().zip(images.generators());
+        let pairs = pairs.map(|(g, image)| g.beside(chain.width, image));
+        let wider = Group::with_order(pairs.collect(), chain.order());
+        let longer = wider.chain_from(&[chain.width as Point], budget)?;
+        let is_same = longer.order() == chain.order()
+            && longer.holds(wider.generators().iter().cloned(), budget)?;
+        Ok(Some(is_same && self.proves(&longer)?))
+    }
+
+    /// Generators that make the stabiliser transitive, unless they need more than `most` tests.
+    /// Each sends home a point of a short orbit, whose stabiliser is large.
+    fn links(&mut self, chain: &Chain, below: &Chain, most: usize) -> Result<Option<Vec<Link>>> {
+        let (orbit, mut links, mut tests) = (&chain.levels[0].orbit, Vec::new(), 0);
+        let mut reached = classes(below.generators_at(0), chain.width);
+        let mut suborbits = classes(below.generators_at(0), chain.width).gather(orbit.clone());
+        if suborbits.len() > most {
+            return Ok(None);
+        }
+        suborbits.sort_by_key(Vec::len);
+        for suborbit in &suborbits {
+            if reached.least(suborbit[0]) != reached.least(orbit[0]) {
+                let forest =
+                    Tree::forest(&suborbit[..1], below.generators_at(0), chain.width, self.budget)?;
+                let shared = self.stabilizer(below, &forest, suborbit)?;
+                let samples = firsts(classes(&shared, chain.width), orbit);
+                tests += samples.len();
+                if tests > most {
+                    return Ok(None);
+                }
+                let element = chain.transversals.way_home(0, suborbit[0]);
+                reached.follow(&element);
+                links.push(Link { element, shared, samples });
+            }
+        }
+        Ok(Some(links))
+    }
+
+    /// Generators of the stabiliser of the first point of `orbit`, which is a root of `forest`.
+    fn stabilizer(
+        &mut self,
+        chain: &Chain,
+        forest: &Tree,
+        orbit: &[Point],
+    ) -> Result<Vec<Permutation>> {
+        if orbit.len() == 1 {
+            return Ok(chain.generators_at(0).to_vec());
+        }
+        let (order, budget): (BigUint, _) = (chain.order() / orbit.len(), self.budget);
+        let mut sample = || {
+            let mut element = chain.random(&mut self.rng, budget)?;
+            forest.follow(element.image(orbit[0]), &mut element, budget).map(|()| element)
+        };
+        Ok(Chain::of_order(&order, chain.width, &[], &mut sample, budget)?
+            .generators_at(0)
+            .to_vec())
+    }
+
+    /// Sims's test, given that `below` is complete. Call its group H.
+    ///
+    /// Each point of the first orbit gets a coset of H. If H and the links permute those cosets as
+    /// they do the points, then H is the whole stabiliser in the group that they generate.
+    fn proves_first_level(&mut self, chain: &Chain, below: &Chain, links: &[Link]) -> Result<bool> {
+        let (budget, orbit) = (self.budget, &chain.levels[0].orbit);
+        let linked =
+            below.under(orbit[0], links.iter().map(|link| link.element.clone()), budget)?;
+        if !linked.holds(chain.generators_at(0).iter().cloned(), budget)? {
+            return Ok(false);
+        }
+
+        let suborbits = classes(below.generators_at(0), chain.width).gather(orbit.clone());
+        let roots = Vec::from_iter(suborbits.iter().map(|suborbit| suborbit[0]));
+        let forest = Tree::forest(&roots, below.generators_at(0), chain.width, budget)?;
+        let way_home = |point: Point| {
+            let mut way = forest.way_home(point, chain.width);
+            linked.send_home(0, way.image(point), &mut way, budget).map(|_| way)
+        };
+        let keeps = |generators: &[Permutation], by: &Permutation| {
+            below.holds(generators.iter().map(|g| g.conjugated(by)), budget)
+        };
+        for suborbit in &suborbits {
+            if !keeps(&self.stabilizer(below, &forest, suborbit)?, &way_home(suborbit[0])?)? {
+                return Ok(false);
+            }
+        }
+        for Link { element, shared, samples } in links {
+            if !keeps(shared, element)? {
+                return Ok(false);
+            }
+            for &point in samples {
+                let circuit =
+                    way_home(point)?.inverse().then(element).then(&way_home(element.image(point))?);
+                if !below.contains(&circuit, budget)? {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// One of `points` from each class.
+fn firsts(classes: Classes, points: &[Point]) -> Vec<Point> {
+    let least = classes.into_least();
+    points.iter().copied().filter(|&point| least[point as usize] == point).collect()
+}

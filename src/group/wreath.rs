@@ -1,0 +1,87 @@
+//! An orbit of pieces, and the wreath product of all the ways to arrange and turn them.
+
+use indexmap::IndexSet;
+use num_bigint::BigUint;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::homomorphism::Homomorphism;
+use super::{Group, Name};
+use crate::base::numbers::{check_bits, factorial};
+use crate::base::{Budget, Result};
+use crate::perm::{Permutation, Point};
+
+pub struct Wreath {
+    /// Each lists its points so that some element carries the first piece to it in order.
+    pub pieces: Vec<Vec<Point>>,
+    /// The ways that a piece can come back to its place, on the positions of its points.
+    pub twists: Group,
+    /// By point, its piece and its position there.
+    slots: FxHashMap<Point, (Point, Point)>,
+    /// From the twists to their largest abelian quotient, where the order of a sum cannot matter.
+    pub(super) summed: Homomorphism,
+}
+
+impl Wreath {
+    /// The orbit of `piece`, which the group must move as a whole.
+    pub fn new(group: &Group, piece: Vec<Point>, budget: &Budget) -> Result<Self> {
+        let mut slots =
+            FxHashMap::from_iter(piece.iter().zip(0..).map(|(&point, at)| (point, (0, at))));
+        let (mut pieces, mut twists) = (vec![piece], IndexSet::<_, FxBuildHasher>::default());
+        let mut next = 0;
+        while let Some(piece) = pieces.get(next).cloned() {
+            for generator in group.generators() {
+                budget.spend(100 + 20 * piece.len())?;
+                let image = Vec::from_iter(piece.iter().map(|&point| generator.image(point)));
+                if !slots.contains_key(&image[0]) {
+                    let number = pieces.len() as Point;
+                    slots.extend(image.iter().zip(0..).map(|(&point, at)| (point, (number, at))));
+                    pieces.push(image);
+                } else if piece.len() > 1 {
+                    twists.insert(Permutation::from_fn(piece.len(), |at| {
+                        slots[&image[at as usize]].1
+                    }));
+                }
+            }
+            next += 1;
+        }
+        let twists = Group::new(twists.into_iter().collect()).with_few_generators(budget)?;
+        let sums = twists.quotient(&twists.derived(budget)?, budget)?;
+        Ok(Self { summed: Homomorphism::new(&twists, &sums, budget)?, pieces, twists, slots })
+    }
+
+    /// How `element`, which must permute these pieces, arranges them.
+    pub fn arrangement(&self, element: &Permutation) -> Permutation {
+        let landing = |piece: Point| self.slots[&element.image(self.pieces[piece as usize][0])].0;
+        Permutation::from_fn(self.pieces.len(), landing)
+    }
+
+    /// How `element` turns one of the pieces on its way, if it lands whole on another.
+    pub fn turn(&self, piece: &[Point], element: &Permutation) -> Option<Permutation> {
+        let slot = |&point: &Point| self.slots.get(&element.image(point));
+        let landing = slot(&piece[0])?.0;
+        let position = |point| slot(point).filter(|slot| slot.0 == landing).map(|slot| slot.1);
+        piece.iter().map(position).collect::<Option<_>>().map(Permutation::from_valid_images)
+    }
+
+    /// The order of the wreath product of the twists by all the arrangements.
+    pub fn order(&self, budget: &Budget) -> Result<BigUint> {
+        let (twists, count) = (self.twists.order(budget)?, self.pieces.len() as u32);
+        check_bits((twists.bits() - 1) * u64::from(count))?;
+        Ok(factorial(count, budget)? * twists.pow(count))
+    }
+
+    pub fn name(&self, budget: &Budget) -> Result<Name> {
+        let arrangements = Name::Plain(format!("S{}", self.pieces.len()));
+        Ok(match self.pieces.len() {
+            1 => self.twists.name(budget)?,
+            _ if self.twists.is_trivial() => arrangements,
+            _ => Name::Wreath(Box::new([self.twists.name(budget)?, arrangements])),
+        })
+    }
+
+    /// The product of the turns.
+    pub fn total_twist(&self, element: &Permutation) -> Permutation {
+        let turns = self.pieces.iter().filter_map(|piece| self.turn(piece, element));
+        turns.fold(Permutation::identity(), |total, turn| total.then(&turn))
+    }
+}
