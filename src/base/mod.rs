@@ -2,6 +2,7 @@
 
 mod budget;
 mod diagnostic;
+mod fewest;
 pub mod limits;
 pub mod numbers;
 pub mod primes;
@@ -12,5 +13,6 @@ pub mod wording;
 pub use budget::{Budget, Progress};
 pub use diagnostic::{At, Diagnostic, DiagnosticKind, Result};
 pub(crate) use diagnostic::{bail, error};
+pub use fewest::fewest;
 pub use source::Span;
 pub use stack::{Deep, deep};

@@ -11,7 +11,7 @@ use num_traits::One;
 use rustc_hash::FxHashMap;
 
 use super::{Group, Mark, Wreath};
-use crate::base::{Budget, Result};
+use crate::base::{Budget, Result, fewest};
 use crate::perm::{Permutation, Point};
 
 /// The parity of an orbit of pieces, or its total twist.
@@ -166,22 +166,24 @@ impl Laws {
 
     /// How many values an invariant can take once some others are given.
     fn freedom(&self, invariant: usize, given: &[usize], budget: &Budget) -> Result<BigUint> {
-        let rest = self.allowed.stabilizer(&self.points(given), budget)?;
-        rest.on_points(&self.points(&[invariant]), budget)?.order(budget)
+        let on = |invariants: &[usize]| self.allowed.on_points(&self.points(invariants), budget);
+        Ok(on(&[given, &[invariant]].concat())?.order(budget)? / on(given)?.order(budget)?)
     }
 
     pub fn list(&self, budget: &Budget) -> Result<Vec<Law>> {
         let (mut laws, mut free) = (Vec::new(), Vec::new());
+        // With its base in their order, one chain tells each invariant's freedom given those before.
+        let chain = self.allowed.chain_from(&self.allowed.moved(), budget)?;
         for (limited, invariant) in self.invariants.iter().enumerate() {
-            let freedom = self.freedom(limited, &free, budget)?;
+            let levels = chain
+                .levels()
+                .iter()
+                .filter(|level| invariant.points.contains(&(level.orbit[0] as usize)));
+            let freedom: BigUint = levels.map(|level| level.orbit.len()).product();
             if freedom < invariant.values {
-                let mut given = free.clone();
-                for spare in (0..given.len()).rev() {
-                    let invariant = given.remove(spare);
-                    if self.freedom(limited, &given, budget)? != freedom {
-                        given.insert(spare, invariant);
-                    }
-                }
+                let given = fewest(free.clone(), |given| {
+                    Ok(self.freedom(limited, given, budget)? == freedom)
+                })?;
                 laws.push(Law { limited, given, is_settled: freedom.is_one() });
             }
             free.extend((!freedom.is_one()).then_some(limited));
@@ -207,25 +209,17 @@ impl Laws {
     }
 
     pub fn ties(&self, group: &Group, budget: &Budget) -> Result<Vec<Tie>> {
-        let holds = |tie: &Tie| {
-            let [arrangements, both] = self.shown_by(tie, group, budget)?;
-            both.index(&arrangements, budget).map(|index| index.is_one())
-        };
-        let mut ties = Vec::new();
-        for (twist, invariant) in self.invariants.iter().enumerate() {
+        let (mut ties, all) = (Vec::new(), Vec::from_iter(0..self.wreaths.len()));
+        for (twist, invariant) in self.invariants.iter().enumerate().filter(|(_, it)| !it.is_parity)
+        {
+            let settle = |wreaths: &[usize]| {
+                let [arrangements, both] =
+                    self.shown_by(&Tie { twist, wreaths: wreaths.to_vec() }, group, budget)?;
+                Ok(both.order(budget)? == arrangements.order(budget)?)
+            };
             let others = Vec::from_iter((0..self.invariants.len()).filter(|&other| other != twist));
-            let mut tie = Tie { twist, wreaths: (0..self.wreaths.len()).collect() };
-            if !invariant.is_parity
-                && self.freedom(twist, &others, budget)? == invariant.values
-                && holds(&tie)?
-            {
-                for spare in (0..tie.wreaths.len()).rev() {
-                    let wreath = tie.wreaths.remove(spare);
-                    if !holds(&tie)? {
-                        tie.wreaths.insert(spare, wreath);
-                    }
-                }
-                ties.push(tie);
+            if self.freedom(twist, &others, budget)? == invariant.values && settle(&all)? {
+                ties.push(Tie { twist, wreaths: fewest(all.clone(), settle)? });
             }
         }
         Ok(ties)

@@ -165,7 +165,7 @@ impl Group {
     pub(crate) fn tidied(&self, budget: &Budget) -> Result<Self> {
         let order = self.order(budget)?;
         let mut generators = Vec::new();
-        if self.width() > kernel::WIDTHS[2] || order.bits() > 300 {
+        if self.width() > kernel::WIDTHS[2] || order.bits() as usize * self.width() > 20_000 {
             generators.extend(self.generators().iter().filter(|g| !g.is_identity()).cloned());
             return Ok(if generators.len() == self.generators().len() {
                 self.clone()

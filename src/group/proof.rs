@@ -13,6 +13,10 @@ impl Group {
         if self.width() <= kernel::WIDTHS[1] {
             return Chain::new(self.generators(), budget);
         }
+        // The laws cannot help here: their own values are an abelian group, whose order they need.
+        if self.is_abelian(budget)? {
+            return Chain::abelian(self.generators(), self.width(), budget);
+        }
         let (mut sample, mut verifier) =
             (self.sampler(budget)?, Verifier { rng: chance(), budget });
         // A second or third try is only needed after bad luck.

@@ -138,6 +138,7 @@ impl Group {
         *fewest = sizes.filter(|&size| size > 0).fold(*fewest, usize::min);
         let (mut moving, mut orbits) = (moving.to_vec(), self.orbits());
         orbits.retain(|orbit| !moving.contains(&orbit[0]));
+        let order = self.order(budget)?;
         // The chain has the stabiliser of its first base point ready.
         let ready = self.chain(budget)?.base().next().unwrap_or(0);
         orbits.sort_by_key(|orbit| !orbit.contains(&ready));
@@ -145,9 +146,11 @@ impl Group {
             if moving.len() >= *fewest {
                 break;
             }
-            let point = if orbit.contains(&ready) { ready } else { orbit[0] };
-            let stabilizer = self.stabilizer(&[point], budget)?;
-            deep(|| stabilizer.lower_degree(&moving, fewest, budget))?;
+            if order > orbit.len().into() {
+                let point = if orbit.contains(&ready) { ready } else { orbit[0] };
+                let stabilizer = self.stabilizer(&[point], budget)?;
+                deep(|| stabilizer.lower_degree(&moving, fewest, budget))?;
+            }
             moving.extend(orbit);
         }
         Ok(())

@@ -267,7 +267,12 @@ impl Permutation {
     }
 
     pub(crate) fn commutes_with(&self, other: &Self) -> bool {
-        self.then(other) == other.then(self)
+        match (&self.0, &other.0) {
+            (Images::Words(a), Images::Words(b)) if a.len() == b.len() => {
+                a.iter().zip(b.iter()).all(|(&by_a, &by_b)| b[by_a as usize] == a[by_b as usize])
+            }
+            _ => self.then(other) == other.then(self),
+        }
     }
 }
 

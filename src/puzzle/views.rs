@@ -110,6 +110,12 @@ impl Element {
     fn takes(&self, sticker: Point, budget: &Budget) -> Result<String> {
         let [from, to] =
             [sticker, self.permutation.image(sticker)].map(|at| self.owner.place_name(at));
-        Ok(format!("{} takes {} to {}", quoted(&self.text(budget)?), quoted(&from), quoted(&to)))
+        let [element, from, to] =
+            [self.text(budget)?, from, to].map(|text| quoted(&text).to_string());
+        Ok(if from == to {
+            format!("{element} leaves {from} behind")
+        } else {
+            format!("{element} takes {from} to {to}")
+        })
     }
 }

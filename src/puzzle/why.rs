@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::laws::Wording;
 use super::{Element, Role, Subgroup};
 use crate::base::wording::all_of;
-use crate::base::{Budget, Result};
+use crate::base::{Budget, Result, fewest};
 use crate::group::{Group, Mark, Wreath};
 use crate::perm::{Permutation, Point};
 
@@ -151,14 +151,10 @@ impl Inquiry<'_> {
             let group = self.subgroup.group.mapped(|g| g.restricted(&stickers), self.budget);
             group.map(|group| (group, self.position.restricted(&stickers)))
         };
-        let mut tied = Vec::from_iter(&wording.laws.wreaths);
-        for spare in (0..tied.len()).rev() {
-            let wreath = tied.remove(spare);
-            let (group, position) = restricted(&tied)?;
-            if self.reaches(&group, &position)? {
-                tied.insert(spare, wreath);
-            }
-        }
+        let tied = fewest(Vec::from_iter(&wording.laws.wreaths), |wreaths| {
+            let (group, position) = restricted(wreaths)?;
+            Ok(!self.reaches(&group, &position)?)
+        })?;
         let pieces = all_of(tied.iter().map(|wreath| wording.pieces(wreath)));
         let mut cause = match tied[..] {
             [only] => match wording.few_arrangements(only, self.budget)? {

@@ -256,6 +256,27 @@ fn no_jumble_of_tokens_panics_or_goes_unlocated() {
 }
 
 #[test]
+fn no_odd_argument_to_a_group_function_panics() {
+    let functions = "index elements image set_image orbit set_orbit orbits stabilizer set_stabilizer action restrict \
+        on_pieces blocks on_blocks is_primitive transitivity minimal_degree cosets on_cosets intersection centralizer \
+        center normalizer normal_closure is_normal derived_series is_conjugate conjugator describe is_solvable is_simple \
+        composition_factors normal_subgroups inclusions quotient conjugacy_classes element_orders positions why";
+    let groups = "<> <()> <R2,U2> <x,y> <mirror_lr> <(1,2),(0,1,2)> <(300,301),(1,2,300)> <(7,2000)> <(1,2),()>";
+    let others = "() R2 (1,2) (0,700) (+urf) {} {{}} 0 1 9000 -1 ur {ur,ru} centers {1,1} {1,2} {{1},{2}} {()} {<>} \"a\"";
+    let mut trial = Trial::on("");
+    for _ in 0..6000 {
+        let mut arguments = vec![trial.pick(&format!("{groups} {groups} {others}")).to_owned()];
+        for _ in 0..trial.rng.random_range(0..3) {
+            let label = ["", "", "", "", "", "using: ", "up_to: "].choose(&mut trial.rng).unwrap();
+            arguments.push(format!("{label}{}", trial.pick(&format!("{groups} {others}"))));
+        }
+        let source = format!("text({}({}))", trial.pick(functions), arguments.join(", "));
+        let outcome = trial.twyst.evaluate(&source);
+        assert!(outcome.err().is_none_or(|error| error.span().is_some()), "{source}");
+    }
+}
+
+#[test]
 fn a_statement_that_fails_changes_nothing() {
     let mut trial = Trial::on("let a = R; 7");
     for failing in [

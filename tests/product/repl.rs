@@ -117,6 +117,18 @@ fn ctrl_c_stops_the_work_and_keeps_the_scope() {
 }
 
 #[test]
+fn a_long_query_shows_its_progress_until_it_is_stopped() {
+    let (mut terminal, _folder) = plain();
+    terminal.type_in("let G = <cycle(1..50), (1 2)>; size(conjugacy_classes(G))\r");
+    terminal.expect("finding conjugacy classes: ");
+    terminal.expect(" s (Ctrl-C stops)");
+    terminal.type_in("\x03");
+    terminal.expect("interrupted");
+    terminal.expect("cube3> ");
+    assert_eq!(terminal.enter("order(G) == 50!"), "  true");
+}
+
+#[test]
 fn the_history_is_kept_across_runs() {
     let (mut first, folder) = plain();
     first.enter("6 * 7");

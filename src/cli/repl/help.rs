@@ -46,7 +46,9 @@ const TOPICS: &[Topic] = &[
     Topic {
         names: &["groups", "in"],
         summary: "`<R, U>` is the group that those moves generate. `in` tests membership, of a \
-            list too, and `<=` tests for a subgroup. `G'` is the derived subgroup.",
+            list too, and `<=` tests for a subgroup. `G'` is the derived subgroup, and \
+            `G / N` a quotient. `describe(G)` says what a group is, and `why(p)` why a position \
+            is out of reach. `:help functions` lists the other questions.",
         examples: &[
             ("order(<R2, U2>)", "12"),
             ("U in <R, L, F, B, D>", "true"),
@@ -127,6 +129,7 @@ const FIRST_STEPS: Examples = &[
     ("[R' D R, U]", "a maneuver's effect and order"),
     ("let sexy = RUR'U'", "a name for it"),
     ("order(<R, U>)", "the size of a subgroup"),
+    ("why((ur uf))", "why a position is out of reach"),
     ("alg(\"Ri Di R D\")", "text pasted from elsewhere"),
     ("use m12", "another puzzle"),
 ];

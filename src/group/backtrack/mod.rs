@@ -5,9 +5,9 @@ mod normalizer;
 mod search;
 mod within;
 
-use super::Group;
+use super::{Chain, Group};
 use crate::base::{Budget, Result};
-use crate::perm::{Permutation, Point};
+use crate::perm::{Permutation, Point, kernel};
 use marks::Carries;
 pub use marks::Mark;
 use normalizer::Conjugates;
@@ -69,7 +69,14 @@ impl Group {
                 }
             }
         }
-        part.keeping(&Mark::Permutations(elements.to_vec()), budget)
+        let mut marks = elements.to_vec();
+        if let [first, _, ..] = elements
+            && let Some(point) = first.moved().next().filter(|_| first.width() > kernel::WIDTHS[2])
+        {
+            // Products that fix a point leave it few places to go.
+            marks.extend(Chain::some_fixing(point, elements, budget)?);
+        }
+        part.keeping(&Mark::Permutations(marks), budget)
     }
 
     pub(crate) fn center(&self, budget: &Budget) -> Result<Self> {

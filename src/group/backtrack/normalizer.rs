@@ -1,12 +1,15 @@
 //! The test of conjugating one group to another of the same order.
 //!
 //! A solution carries the first group's orbits on pairs to the second's, and likewise the orbits
-//! of the stabilisers of the points chosen.
+//! of the stabilisers of the points chosen. Once those are a base, they also pin down some elements.
 
+use rustc_hash::FxHashMap;
+
+use super::marks::{Carries, Mark};
 use super::search::{Choice, Colour, Side, Test};
 use crate::base::{Budget, Result};
-use crate::group::Group;
 use crate::group::mixer::blend;
+use crate::group::{Chain, Group};
 use crate::perm::{Classes, Permutation, Point};
 
 /// A group on more points than this has too many pairs to look at for each choice.
@@ -15,6 +18,8 @@ const MOST_PAIRED_POINTS: usize = 1500;
 pub struct Conjugates {
     /// For each side: the group, and then its stabiliser after each choice.
     stabilizers: [Vec<Group>; 2],
+    /// For each side, the points chosen.
+    chosen: [Vec<Point>; 2],
     pairs: [Pairs; 2],
 }
 
@@ -72,7 +77,8 @@ impl Conjugates {
         let first = Pairs::new(groups[0], budget)?;
         let is_same = std::ptr::eq(groups[0], groups[1]);
         let second = if is_same { first.clone() } else { Pairs::new(groups[1], budget)? };
-        Ok(Self { stabilizers: groups.map(|group| vec![group.clone()]), pairs: [first, second] })
+        let stabilizers = groups.map(|group| vec![group.clone()]);
+        Ok(Self { stabilizers, chosen: Default::default(), pairs: [first, second] })
     }
 }
 
@@ -81,6 +87,28 @@ fn paint_orbits(group: &Group, colours: &mut [Colour]) {
         let sum = orbit.iter().map(|&at| blend(colours[at as usize], 0)).fold(0, u64::wrapping_add);
         orbit.iter().for_each(|&at| colours[at as usize] = blend(colours[at as usize], sum));
     }
+}
+
+/// Some elements that take the whole base to points of `chosen`, and are picked by the order of
+/// those alone. A solution conjugates those of one side to those of the other.
+fn known_elements(chain: &Chain, chosen: &[Point], budget: &Budget) -> Result<Vec<Permutation>> {
+    let mut points = Vec::from_iter(
+        0..chosen.iter().fold(chain.width() as Point, |end, &point| end.max(point + 1)),
+    );
+    let ranks = FxHashMap::from_iter(chosen.iter().zip(0..));
+    points.sort_by_key(|point| ranks.get(point).copied().unwrap_or(u32::MAX));
+    let unranking = Permutation::from_valid_images(points);
+    let (ranking, mut known) = (unranking.inverse(), Vec::new());
+    for (depth, level) in chain.levels().iter().enumerate() {
+        let mut back = Permutation::identity();
+        let next = level.orbit[1..].iter().min_by_key(|&&point| ranking.image(point));
+        chain.send_home(depth, *next.expect("a level moves its base point"), &mut back, budget)?;
+        let least = chain.least_in_coset(depth + 1, back.inverse().then(&ranking), budget)?;
+        if chain.base().all(|point| (least.image(point) as usize) < chosen.len()) {
+            known.push(least.then(&unranking));
+        }
+    }
+    Ok(known)
 }
 
 impl Test for Conjugates {
@@ -97,11 +125,25 @@ impl Test for Conjugates {
         if self.stabilizers[side].len() <= depth {
             // A search for a subgroup makes its first choices on one side only.
             self.stabilizers[side] = self.stabilizers[1 - side].clone();
+            self.chosen[side] = self.chosen[1 - side].clone();
         }
-        let stabilizers = &mut self.stabilizers[side];
+        let (stabilizers, chosen) = (&mut self.stabilizers[side], &mut self.chosen[side]);
+        chosen.truncate(depth);
+        chosen.push(point);
         stabilizers.truncate(depth + 1);
         stabilizers.push(stabilizers[depth].stabilizer(&[point], budget)?);
         paint_orbits(&stabilizers[depth + 1], colours);
+        let (whole, is_settled) = (&stabilizers[0], stabilizers[depth + 1].is_trivial());
+        if is_settled && whole.generators().iter().any(|g| g.image(point) != point) {
+            // The first choices have nothing more to tell, but the latest few still do.
+            let latest = Vec::from_iter(chosen.iter().rev().copied());
+            let chain = whole.chain_from(&latest, budget)?;
+            for level in chain.levels().iter().skip(1) {
+                paint_orbits(&Group::new(level.generators.clone()), colours);
+            }
+            let known = Mark::Permutations(known_elements(&chain, &latest, budget)?);
+            return Carries([&known, &known]).choose(choice, colours, budget);
+        }
         Ok(true)
     }
 

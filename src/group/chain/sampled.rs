@@ -28,8 +28,9 @@ impl Chain {
         budget: &Budget,
     ) -> Result<Self> {
         let (mut chain, mut rng) = (Self::trivial(width), chance());
+        let mut taken = 0;
         while chain.order() < *order {
-            chain.absorb(first, sample, &mut rng, budget)?;
+            taken += chain.absorb(taken, first, sample, &mut rng, budget)?;
         }
         Ok(chain)
     }
@@ -64,11 +65,11 @@ impl Chain {
         sample: &mut Sampler,
         budget: &Budget,
     ) -> Result<()> {
-        let (mut members, mut rng) = (0, chance());
+        let (mut members, mut taken, mut rng) = (0, 0, chance());
         while members < 12 {
             members += 1;
             if !self.contains(&sample()?, budget)? {
-                self.absorb(&[], sample, &mut rng, budget)?;
+                taken += self.absorb(taken, &[], sample, &mut rng, budget)?;
                 members =
                     if order.is_some_and(|order| self.order() == *order) { usize::MAX } else { 0 };
             }
@@ -95,18 +96,17 @@ impl Chain {
     }
 
     /// Takes a pool of new elements down the chain, adding what is left of them to each level.
+    /// It is told how many were `taken` before, and gives the size of this pool.
     fn absorb(
         &mut self,
+        taken: usize,
         first: &[Point],
         sample: &mut Sampler,
         rng: &mut impl Rng,
         budget: &Budget,
-    ) -> Result<()> {
+    ) -> Result<usize> {
         // Pools grow, so that a group that needs many generators takes few passes.
-        let size = match self.generators_at(0).len() {
-            0 => FIRST_POOL,
-            known => (known / 2).max(2),
-        };
+        let size = if self.levels.is_empty() { FIRST_POOL } else { (taken / 2).max(2) };
         let mut pool = Vec::new();
         for _ in 0..size {
             pool.push(sample()?.with_width(self.width));
@@ -136,7 +136,7 @@ impl Chain {
             }
             pool.iter_mut().try_for_each(|element| self.bring_home(depth, element, budget))?;
         }
-        Ok(())
+        Ok(size)
     }
 }
 

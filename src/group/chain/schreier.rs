@@ -33,6 +33,16 @@ impl Chain {
         Ok(chain)
     }
 
+    pub fn abelian(generators: &[Permutation], width: usize, budget: &Budget) -> Result<Self> {
+        let mut chain = Self::trivial(width);
+        for generator in generators {
+            if !chain.contains(generator, budget)? {
+                chain.add_normalising(generator.with_width(chain.width), budget)?;
+            }
+        }
+        Ok(chain)
+    }
+
     /// Adds a generator, and says whether the group grew. After a failure the chain is incomplete.
     pub fn extend(&mut self, generator: &Permutation, budget: &Budget) -> Result<bool> {
         let is_new = !self.contains(generator, budget)?;
@@ -50,12 +60,12 @@ impl Chain {
         budget: &Budget,
     ) -> Result<()> {
         for depth in 0.. {
-            let Some(moved) = element.moved().next() else { break };
             if depth == self.levels.len() {
+                let Some(moved) = element.moved().next() else { break };
                 self.insert_level(depth, moved);
             }
+            budget.spend(100)?;
             let level = &mut self.levels[depth];
-            let known = level.orbit.len();
             level.generators.push(element.clone());
             let mut power = level.orbit[0];
             let mut returns = || {
@@ -63,12 +73,16 @@ impl Chain {
                 self.transversals.reaches(depth, power)
             };
             let times = (1..).find(|_| returns()).unwrap_or(1usize);
-            // The way home must come from the group as it was.
-            let mut rest = element.repeated(times);
-            self.transversals.follow(depth, power, &mut rest, budget)?;
-            self.transversals.extend_orbit(depth, &mut level.orbit, &level.generators, budget)?;
-            debug_assert_eq!(level.orbit.len(), known * times);
-            element = rest;
+            if times > 1 {
+                element = element.repeated(times);
+                self.transversals.extend_orbit(
+                    depth,
+                    &mut level.orbit,
+                    &level.generators,
+                    budget,
+                )?;
+            }
+            self.transversals.follow(depth, power, &mut element, budget)?;
         }
         Ok(())
     }

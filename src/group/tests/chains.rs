@@ -114,6 +114,8 @@ fn a_chain_is_proved_just_when_it_is_complete() -> Result<()> {
 fn generators_that_random_elements_miss_are_still_taken() -> Result<()> {
     let exchanges = Group::new((0..20).map(|k| cycle([2 * k, 2 * k + 1])).collect());
     assert_eq!(exchanges.order(&Budget::default())?, (1u32 << 20).into());
+    let wider = Group::new((0..100).map(|k| cycle([2 * k, 2 * k + 1])).collect());
+    assert_eq!(wider.order(&Budget::default())?, (1u128 << 100).into());
     Ok(())
 }
 

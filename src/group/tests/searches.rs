@@ -64,6 +64,20 @@ fn a_search_that_must_fail_deep_down_ends() -> Result<()> {
     Ok(())
 }
 
+/// Neither group's orbits on pairs tell any two points apart.
+#[test]
+fn highly_transitive_groups_have_their_normalisers_found() -> Result<()> {
+    let budget = Budget::default();
+    let symmetric = |degree| Group::new(vec![cycle(0..degree), cycle([0, 1])]);
+    let affine = Group::new(vec![cycle(0..31), Permutation::from_fn(31, |x| 3 * x % 31)]);
+    assert_eq!(symmetric(31).normalizer(&affine, &budget)?.order(&budget)?, 930u32.into());
+    // PSL(2,23), with 23 for the point at infinity. Its normaliser is PGL(2,23).
+    let negative_inverse = |x| (1..23).find(|y| x * y % 23 == 22).unwrap_or(23 - x);
+    let projective = Group::new(vec![cycle(0..23), Permutation::from_fn(24, negative_inverse)]);
+    assert_eq!(symmetric(24).normalizer(&projective, &budget)?.order(&budget)?, 12_144u32.into());
+    Ok(())
+}
+
 #[test]
 fn blocks_and_degrees_match_brute_force() -> Result<()> {
     let (mut rng, budget) = (seeded(11), Budget::default());
