@@ -6,6 +6,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::names::Simple;
+use crate::base::numbers::factorial;
 use crate::base::primes::{factors, is_prime};
 use crate::base::{Budget, Result, deep};
 use crate::group::{Group, Wreath};
@@ -89,6 +90,9 @@ impl Group {
         if self.is_abelian(budget)? {
             return self.abelian_name(budget);
         }
+        if let Some(name) = self.natural_name(budget)? {
+            return Ok(Name::Plain(name));
+        }
         let factors = self.composition_factors(budget)?;
         if let Some(name) = self.plain_name(&factors, budget)? {
             return Ok(Name::Plain(name));
@@ -98,6 +102,18 @@ impl Group {
         }
         let product = deep(|| self.product_name(factors.len(), budget))?;
         product.map_or_else(|| Ok(Name::Unknown(self.order(budget)?, factors)), Ok)
+    }
+
+    /// All the permutations of the points moved, or half of them, which must be the even ones.
+    fn natural_name(&self, budget: &Budget) -> Result<Option<String>> {
+        let (degree, order) = (self.moved().len(), self.order(budget)?);
+        // Past this the giants tell it at once.
+        if degree > 256 {
+            return Ok(None);
+        }
+        let all = factorial(degree as u32, budget)?;
+        let letter = if order == all { Some('S') } else { (order * 2u32 == all).then_some('A') };
+        Ok(letter.map(|letter| format!("{letter}{degree}")))
     }
 
     /// Cyclic factors, the order of each dividing that of the one before.
