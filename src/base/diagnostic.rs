@@ -71,6 +71,11 @@ impl Diagnostic {
         self
     }
 
+    /// Adds a note, unless the work was only cut short by the budget.
+    pub(crate) fn note_if_refusal(self, note: &str) -> Self {
+        if self.kind() == DiagnosticKind::Error { self.note(note) } else { self }
+    }
+
     pub(crate) fn maybe_hint(mut self, hint: Option<impl Into<String>>) -> Self {
         self.0.hints.extend(hint.map(Into::into));
         self

@@ -1,7 +1,7 @@
 //! Blocks: sets of points that every element moves as wholes.
 
 use super::orbit::classes;
-use super::{Chain, Group};
+use super::{Chain, Giants, Group};
 use crate::base::primes::is_prime;
 use crate::base::{Budget, Result};
 use crate::perm::{Classes, Permutation, Point};
@@ -89,6 +89,18 @@ impl Group {
     pub(crate) fn natural_piece(&self, orbit: &[Point], budget: &Budget) -> Result<Vec<Point>> {
         let mut blocks = self.smallest_blocks(orbit, budget)?;
         Ok(if blocks.len() == 1 { vec![orbit[0]] } else { blocks.swap_remove(0) })
+    }
+
+    /// The same, or else the points that go with its first where the orbit is a giant with copies.
+    pub(crate) fn natural_piece_across(
+        &self,
+        orbit: &[Point],
+        budget: &Budget,
+    ) -> Result<Vec<Point>> {
+        let mut columns = self.giants(budget)?.into_iter().flat_map(Giants::first_columns);
+        let column =
+            columns.find(|column| column.iter().any(|point| orbit.binary_search(point).is_ok()));
+        column.map_or_else(|| self.natural_piece(orbit, budget), Ok)
     }
 
     /// What the group does to `blocks`, which it must permute, numbering them from 0.

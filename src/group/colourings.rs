@@ -5,8 +5,9 @@ use num_traits::One;
 use rustc_hash::FxHashMap;
 
 use super::{Group, Mark, Orbit, cached};
+use crate::base::numbers::factorial;
 use crate::base::wording::with_commas;
-use crate::base::{Budget, Result, error, limits};
+use crate::base::{Budget, Diagnostic, Result, error, limits};
 use crate::perm::{Permutation, Point};
 
 impl Group {
@@ -28,7 +29,16 @@ impl Group {
         let unseen = whole.keeping(colours, budget)?;
         let mut fixed = whole.index(&unseen, budget)?;
         if !unseen.is_trivial() && !up_to.is_trivial() {
-            fixed += whole.count_kept(&unseen, &up_to, budget)?;
+            let (orbits, identity) = (whole.orbits(), Permutation::identity());
+            if count_arrangements(&orbits, colours, &identity, budget)? == fixed {
+                // Every arrangement is reached, so an element keeps all that its cycles allow.
+                for class in up_to.conjugacy_classes(budget)?.iter().skip(1) {
+                    fixed += &class.size
+                        * count_arrangements(&orbits, colours, &class.representative, budget)?;
+                }
+            } else {
+                fixed += whole.count_kept(&unseen, &up_to, budget)?;
+            }
         }
         // That is Burnside's lemma.
         Ok(fixed / up_to.order(budget)?)
@@ -56,6 +66,8 @@ impl Group {
     fn count_kept(&self, unseen: &Self, up_to: &Self, budget: &Budget) -> Result<BigUint> {
         let (orbits, hidden, classes) = (self.orbits(), unseen.moved(), std::sync::OnceLock::new());
         let is_hidden = |point: &&Point| hidden.binary_search(point).is_ok();
+        let note = "`up_to:` needs the classes of the changes that cannot be seen";
+        let explain = |error: Diagnostic| error.note_if_refusal(note);
         let mut sum = BigUint::ZERO;
         for class in up_to.conjugacy_classes(budget)?.iter().skip(1) {
             let element = &class.representative;
@@ -67,7 +79,7 @@ impl Group {
                 continue;
             }
             let (cycle_type, mut conjugates) = (element.cycle_type(), BigUint::ZERO);
-            for other in cached(&classes, || unseen.conjugacy_classes(budget))? {
+            for other in cached(&classes, || unseen.conjugacy_classes(budget).map_err(explain))? {
                 budget.spend(8 * self.width())?;
                 if other.representative.cycle_type() == cycle_type
                     && self.conjugator(element, &other.representative, budget)?.is_some()
@@ -103,6 +115,43 @@ impl Group {
         }
         Ok(count)
     }
+}
+
+/// The ways to rearrange the colours within each orbit so that each cycle of `element` has just one.
+fn count_arrangements(
+    orbits: &[Vec<Point>],
+    colours: &Mark,
+    element: &Permutation,
+    budget: &Budget,
+) -> Result<BigUint> {
+    let (mut lengths_at, mut product) = (FxHashMap::default(), BigUint::one());
+    element.for_each_cycle(|cycle| _ = lengths_at.insert(cycle[0], cycle.len() as u32));
+    for orbit in orbits {
+        let mut supply = FxHashMap::<u32, u32>::default();
+        orbit.iter().for_each(|&point| *supply.entry(colours.colour(point)).or_default() += 1);
+        // By how much is left of each colour, sorted, the ways to have coloured the cycles so far.
+        let mut ways =
+            FxHashMap::from_iter([(Vec::from_iter(supply.into_values()), BigUint::one())]);
+        for &length in orbit.iter().filter_map(|point| lengths_at.get(point)) {
+            for (left, count) in std::mem::take(&mut ways) {
+                for colour in (0..left.len()).filter(|&colour| left[colour] >= length) {
+                    budget.allocate::<u32>(50 + left.len())?;
+                    let mut left = left.clone();
+                    left[colour] -= length;
+                    left.sort_unstable();
+                    *ways.entry(left).or_default() += &count;
+                }
+            }
+        }
+        let mut sum = BigUint::ZERO;
+        for (left, count) in ways {
+            let divisor =
+                left.iter().map(|&left| factorial(left, budget)).product::<Result<BigUint>>()?;
+            sum += count * factorial(left.iter().sum(), budget)? / divisor;
+        }
+        product *= sum;
+    }
+    Ok(product)
 }
 
 fn check_listed(count: BigUint) -> Result<()> {

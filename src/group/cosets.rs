@@ -43,8 +43,12 @@ impl Group {
 
     /// What each generator does to the cosets of `part`, numbered from 0.
     pub(crate) fn on_cosets(&self, part: &Self, budget: &Budget) -> Result<Self> {
+        self.image_as(&self.coset_images(part, budget)?, budget)
+    }
+
+    fn coset_images(&self, part: &Self, budget: &Budget) -> Result<Self> {
         let images = self.cosets(part, budget)?.permutations();
-        self.image_as(&Self::new(images.expect("an element permutes the cosets")), budget)
+        Ok(Self::new(images.expect("an element permutes the cosets")))
     }
 
     /// The quotient by `normal` as a permutation group, with a generator for each of this group's.
@@ -95,8 +99,7 @@ impl Group {
                 }
             }
         }
-        let images = self.cosets(&best.1, budget)?.permutations();
-        Ok(Self::new(images.expect("an element permutes the cosets")))
+        self.coset_images(&best.1, budget)
     }
 
     /// Joins `normal` to the first stabiliser along `orbit` that leaves `element` out, and then

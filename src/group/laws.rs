@@ -139,6 +139,28 @@ impl Laws {
         self.allowed.mapped(|g| g.restricted(&points), budget)
     }
 
+    /// An element of the wreath products that carries `colours` as `element` does.
+    pub fn lookalike(
+        &self,
+        element: &Permutation,
+        colours: &Mark,
+        budget: &Budget,
+    ) -> Result<Option<Permutation>> {
+        let (shown, mut found) = (colours.carried_by(element), Permutation::identity());
+        for wreath in &self.wreaths {
+            // Each on its own points, since together they might need a very long chain.
+            let points = wreath.pieces.concat();
+            let all = Group::new(wreath.generators()).on_points(&points, budget)?;
+            let all = Group::with_order(all.generators().to_vec(), wreath.order(budget)?);
+            let [from, to] = [colours, &shown].map(|mark| {
+                Mark::Colours(points.iter().map(|&point| mark.colour(point)).collect())
+            });
+            let Some(local) = all.carrying(&from, &to, budget)? else { return Ok(None) };
+            found.append(&local.spread_over(&points));
+        }
+        Ok(colours.is_carried(&found, &shown).then_some(found))
+    }
+
     /// How many times fewer elements the laws allow than the wreath products have.
     pub fn index(&self, budget: &Budget) -> Result<BigUint> {
         let all: BigUint = self.invariants.iter().map(|invariant| &invariant.values).product();

@@ -63,6 +63,22 @@ impl Wreath {
         piece.iter().map(position).collect::<Option<_>>().map(Permutation::from_valid_images)
     }
 
+    /// Generators of the wreath product.
+    pub fn generators(&self) -> Vec<Permutation> {
+        let cycle_first = |count: usize| {
+            let column =
+                |at: usize| Vec::from_iter(self.pieces.iter().take(count).map(|piece| piece[at]));
+            Permutation::from_cycles(&Vec::from_iter((0..self.pieces[0].len()).map(column)))
+        };
+        let turn_first = |twist: &Permutation| twist.spread_over(&self.pieces[0]);
+        self.twists
+            .generators()
+            .iter()
+            .map(turn_first)
+            .chain([2, self.pieces.len()].map(cycle_first))
+            .collect()
+    }
+
     /// The order of the wreath product of the twists by all the arrangements.
     pub fn order(&self, budget: &Budget) -> Result<BigUint> {
         let (twists, count) = (self.twists.order(budget)?, self.pieces.len() as u32);

@@ -23,6 +23,13 @@ impl Permutation {
         Self::from_valid_images(images)
     }
 
+    /// The same cycles, with each point replaced by that item of `points`.
+    pub(crate) fn spread_over(&self, points: &[Point]) -> Self {
+        let mut cycles = self.cycles();
+        cycles.iter_mut().flatten().for_each(|at| *at = points[*at as usize]);
+        Self::from_cycles(&cycles)
+    }
+
     /// The cycles of two points or more, each from its least point, in the order of those points.
     pub fn cycles(&self) -> Vec<Vec<Point>> {
         let mut cycles = Vec::new();

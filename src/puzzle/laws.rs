@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 use num_traits::One;
 use rustc_hash::FxHashSet;
 
+use super::layout::Piece;
 use super::{Layout, Subgroup};
 use crate::base::numbers::factorial;
 use crate::base::wording::all_of;
@@ -30,7 +31,7 @@ impl<'a> Wording<'a> {
             if !orbit.iter().any(|point| covered.contains(point)) {
                 let piece = match layout.and_then(|layout| layout.slot(orbit[0])) {
                     Some((piece, _)) => piece.stickers.clone(),
-                    None => group.natural_piece(&orbit, budget)?,
+                    None => group.natural_piece_across(&orbit, budget)?,
                 };
                 covered.extend(&piece);
                 pieces.push(piece);
@@ -39,23 +40,31 @@ impl<'a> Wording<'a> {
         Ok(Self { laws: Laws::new(group, pieces, budget)?, layout, group: subgroup })
     }
 
-    /// `the corners`, or `the 6 corners in the orbit of urf`.
+    /// `the corners`, `the 6 corners in the orbit of urf`, or `the 5 blocks like {1, 6}`.
     pub fn pieces(&self, wreath: &Wreath) -> String {
-        let (count, first) = (wreath.pieces.len(), wreath.pieces[0][0]);
-        let declared = self.layout.and_then(|layout| Some((layout, layout.slot(first)?.0)));
-        let (noun, is_all) = match declared {
+        let (count, piece) = (wreath.pieces.len(), &wreath.pieces[0]);
+        let name = |&point: &Point| self.group.owner.place_name(point);
+        let (noun, is_all) = match self.declared(wreath) {
+            Some(_) if count == 1 => return name(&piece[0]),
             Some((layout, piece)) => {
                 (layout.family_name(piece), layout.family_size(piece) == count)
             }
-            None if wreath.pieces[0].len() == 1 => ("points", self.laws.wreaths.len() == 1),
-            None => ("blocks", self.laws.wreaths.len() == 1),
+            None if piece.len() == 1 => ("points", self.laws.wreaths.len() == 1),
+            None => {
+                let names =
+                    piece.iter().take(4).map(name).chain((piece.len() > 4).then(|| "…".into()));
+                return format!("the {count} blocks like {{{}}}", Vec::from_iter(names).join(", "));
+            }
         };
-        let first = self.group.owner.place_name(first);
         if is_all {
             format!("the {noun}")
         } else {
-            format!("the {count} {noun} in the orbit of {first}")
+            format!("the {count} {noun} in the orbit of {}", name(&piece[0]))
         }
+    }
+
+    fn declared(&self, wreath: &Wreath) -> Option<(&Layout, &Piece)> {
+        self.layout.and_then(|layout| Some((layout, layout.slot(wreath.pieces[0][0])?.0)))
     }
 
     fn subject(&self, invariant: usize) -> (&Wreath, String, bool) {
@@ -66,17 +75,28 @@ impl<'a> Wording<'a> {
 
     fn invariant(&self, invariant: usize) -> String {
         let (wreath, pieces, is_parity) = self.subject(invariant);
-        let twist = if wreath.pieces[0].len() == 2 { "total flip" } else { "total twist" };
-        format!("the {} of {pieces}", if is_parity { "parity" } else { twist })
+        let is_sign = || {
+            self.laws.invariants[invariant].values == 2u32.into()
+                && !wreath.twists.generators().iter().all(Permutation::is_even)
+        };
+        let what = match (wreath.pieces.len(), wreath.pieces[0].len()) {
+            _ if is_parity => "parity of",
+            (1, 2) => "flip of",
+            (1, _) => "twist of",
+            (_, 2) => "total flip of",
+            _ if self.declared(wreath).is_none() && is_sign() => "parity inside",
+            _ => "total twist of",
+        };
+        format!("the {what} {pieces}")
     }
 
     /// How many clockwise steps make a full turn of these pieces, if that is how they twist.
     fn steps(&self, wreath: &Wreath) -> Option<usize> {
-        let (piece, size) = (&wreath.pieces[0], wreath.pieces[0].len());
+        let size = wreath.pieces[0].len();
         let is_turn = |twist: &Permutation| {
             (0..size as Point).all(|at| twist.image(at) == (twist.image(0) + at) % size as Point)
         };
-        let is_declared = self.layout.is_some_and(|layout| layout.slot(piece[0]).is_some());
+        let is_declared = self.declared(wreath).is_some();
         (size == 2 || is_declared && wreath.twists.generators().iter().all(is_turn)).then_some(size)
     }
 
@@ -101,6 +121,9 @@ impl<'a> Wording<'a> {
                     wreath.total_twist(breaker).image(0)
                 ),
             },
+            ([], None) if law.is_settled => {
+                format!("{} never changes", self.invariant(law.limited))
+            }
             ([], None) => format!("{} is limited", self.invariant(law.limited)),
             ([], Some(_)) => format!("{} is one that no moves give", self.invariant(law.limited)),
             ([_], _) if is_parity && let Some((_, others, _)) = other => match breaker {

@@ -137,6 +137,8 @@ impl Subgroup {
             budget.spend(4 * generator.permutation.width())?;
             setup.conjugate(generator).map(Rc::new)
         });
-        Self::new(self.join_element(setup)?.clone(), generators.collect::<Result<_>>()?, budget)
+        let (owner, back) = (self.join_element(setup)?.clone(), setup.permutation.inverse());
+        let group = self.group.copied(|g| setup.permutation.then(g).then(&back), budget)?;
+        Ok(Self { owner, generators: generators.collect::<Result<_>>()?, group })
     }
 }

@@ -119,13 +119,14 @@ fn ctrl_c_stops_the_work_and_keeps_the_scope() {
 #[test]
 fn a_long_query_shows_its_progress_until_it_is_stopped() {
     let (mut terminal, _folder) = plain();
-    terminal.type_in("let G = <cycle(1..50), (1 2)>; size(conjugacy_classes(G))\r");
-    terminal.expect("finding conjugacy classes: ");
+    terminal.enter("fn slow(n) = if n == 0 then 0 else slow(n - 1) + slow(n - 1)");
+    terminal.type_in("orbit(<R>, 0, by: fn(n, g) => if g == () then n else slow(100))\r");
+    terminal.expect("listing an orbit");
     terminal.expect(" s (Ctrl-C stops)");
     terminal.type_in("\x03");
     terminal.expect("interrupted");
     terminal.expect("cube3> ");
-    assert_eq!(terminal.enter("order(G) == 50!"), "  true");
+    assert_eq!(terminal.enter("slow(3)"), "  0");
 }
 
 #[test]

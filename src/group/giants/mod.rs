@@ -4,6 +4,7 @@
 //! to know is the quotient by them, which acts on the other points and on the giants' signs. So a
 //! cube of any size needs only the chain of a 3x3x3 with some parities beside it.
 
+mod classes;
 mod marks;
 mod recognise;
 
@@ -70,6 +71,11 @@ impl Giants {
     pub fn points_after(&self, count: usize) -> Vec<Point> {
         let rows = self.giants.iter().flat_map(|giant| &giant.0);
         rows.flat_map(|row| row.iter().skip(count)).copied().collect()
+    }
+
+    /// For each giant, the first point of each of its copies. They always move together.
+    pub fn first_columns(&self) -> impl Iterator<Item = Vec<Point>> {
+        self.giants.iter().map(|giant| giant.0.iter().map(|row| row[0]).collect())
     }
 
     pub fn fewest_in_three_cycle(&self) -> usize {

@@ -18,7 +18,7 @@ pub struct Class {
     pub size: BigUint,
 }
 
-pub(super) fn too_many() -> Diagnostic {
+pub fn too_many() -> Diagnostic {
     let limit = with_commas(limits::CLASSES);
     error!("this group has too many conjugacy classes to list: the limit is {limit}")
 }
@@ -27,7 +27,29 @@ impl Group {
     /// Ascending by the order of their elements, and then by size.
     pub(crate) fn conjugacy_classes(&self, budget: &Budget) -> Result<Vec<Class>> {
         let task = budget.task("finding conjugacy classes");
-        self.check_giant_classes(budget)?;
+        let mut found = Vec::new();
+        let mut keep = |class: Class| {
+            if found.len() == limits::CLASSES {
+                return Err(too_many());
+            }
+            task.report(found.len());
+            budget.push(&mut found, (class.representative.order(), class))
+        };
+        // Giants are worth looking for here even where a chain is quick.
+        let is_large = self.order(budget)?.bits() > 24;
+        match is_large.then(|| Giants::recognise(self, budget)).transpose()?.flatten() {
+            Some(giants) => giants.visit_classes(&mut keep, budget)?,
+            None => self.visit_classes(&mut keep, budget)?,
+        }
+        found.sort_by(|a, b| (&a.0, &a.1.size).cmp(&(&b.0, &b.1.size)));
+        Ok(found.into_iter().map(|(_, class)| class).collect())
+    }
+
+    fn visit_classes(
+        &self,
+        keep: &mut dyn FnMut(Class) -> Result<()>,
+        budget: &Budget,
+    ) -> Result<()> {
         let (radical, steps) = self.radical(budget)?;
         let mut layers: Vec<Layer> = Vec::new();
         for step in &steps {
@@ -38,40 +60,15 @@ impl Group {
             }
             layers.extend(step.layer(budget)?);
         }
-        let mut found = Vec::new();
-        let mut keep = |class: Class| {
-            if found.len() == limits::CLASSES {
-                return Err(too_many());
-            }
-            task.report(found.len());
-            budget.push(&mut found, (class.representative.order(), class))
-        };
         if radical.is_trivial() {
-            self.sample_classes(&mut |class, _| keep(class), budget)?;
-        } else {
-            let map = Homomorphism::new(self, &self.quotient(&radical, budget)?, budget)?;
-            let mut lift = |Class { representative, size }, centralizer: &Self| {
-                let class = Class { representative: map.preimage(&representative, budget)?, size };
-                class.lift(&map.preimage_group(centralizer, budget)?, &layers, &mut keep, budget)
-            };
-            map.range(budget)?.sample_classes(&mut lift, budget)?;
+            return self.sample_classes(&mut |class, _| keep(class), budget);
         }
-        found.sort_by(|a, b| (&a.0, &a.1.size).cmp(&(&b.0, &b.1.size)));
-        Ok(found.into_iter().map(|(_, class)| class).collect())
-    }
-
-    /// Refuses at once where the giants alone have too many even cycle types.
-    fn check_giant_classes(&self, budget: &Budget) -> Result<()> {
-        let giants =
-            if self.order(budget)?.bits() > 64 { Giants::recognise(self, budget)? } else { None };
-        let mut partitions = [1.0; 101];
-        for part in 2..partitions.len() {
-            (part..partitions.len())
-                .for_each(|total| partitions[total] += partitions[total - part]);
-        }
-        let even_types = |size: usize| partitions[size.min(100)] / 2.0;
-        let least: f64 = giants.iter().flat_map(Giants::sizes).map(even_types).product();
-        if least > limits::CLASSES as f64 { Err(too_many()) } else { Ok(()) }
+        let map = Homomorphism::new(self, &self.quotient(&radical, budget)?, budget)?;
+        let mut lift = |Class { representative, size }, centralizer: &Self| {
+            let class = Class { representative: map.preimage(&representative, budget)?, size };
+            class.lift(&map.preimage_group(centralizer, budget)?, &layers, keep, budget)
+        };
+        map.range(budget)?.sample_classes(&mut lift, budget)
     }
 
     /// Visits each class with its centraliser.

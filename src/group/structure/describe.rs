@@ -3,11 +3,11 @@
 use std::fmt;
 
 use num_bigint::BigUint;
-use num_traits::ToPrimitive;
+use num_traits::{One, ToPrimitive};
 
 use super::names::Simple;
 use crate::base::numbers::factorial;
-use crate::base::primes::{factors, is_prime};
+use crate::base::primes::is_prime;
 use crate::base::{Budget, Result, deep};
 use crate::group::{Group, Wreath};
 use crate::perm::Point;
@@ -23,6 +23,8 @@ pub enum Name {
     Dihedral(BigUint),
     Direct(Vec<Name>),
     Wreath(Box<[Name; 2]>),
+    /// The top of a wreath product, where its name does not tell how many points it permutes.
+    Acting(Box<Name>, usize),
     /// An order and the composition factors.
     Unknown(BigUint, Vec<Simple>),
 }
@@ -33,6 +35,7 @@ impl Name {
         match self {
             Self::Direct(parts) => parts.iter().all(Self::is_known),
             Self::Wreath(parts) => parts.iter().all(Self::is_known),
+            Self::Acting(name, _) => name.is_known(),
             other => !matches!(other, Self::Unknown(..)),
         }
     }
@@ -44,6 +47,17 @@ impl Name {
             Self::Dihedral(order) => format!("D{order}"),
             _ => format!("({self})"),
         }
+    }
+
+    fn acting_on(self, degree: usize) -> Self {
+        let is_told = match &self {
+            Self::Plain(name) => {
+                name.strip_prefix(['C', 'S', 'A', 'M']) == Some(&degree.to_string())
+            }
+            Self::Dihedral(order) => *order == (2 * degree).into(),
+            _ => false,
+        };
+        if is_told { self } else { Self::Acting(self.into(), degree) }
     }
 
     pub fn direct(parts: impl IntoIterator<Item = Self>) -> Self {
@@ -76,6 +90,7 @@ impl fmt::Display for Name {
                 f.write_str(&with_powers(parts.iter().map(Self::as_part).collect(), 4, " × "))
             }
             Self::Wreath(parts) => write!(f, "{} wr {}", parts[0].as_part(), parts[1].as_part()),
+            Self::Acting(name, degree) => write!(f, "{} on {degree} points", name.as_part()),
             Self::Unknown(order, factors) => {
                 let factors = with_powers(factors.iter().map(Simple::to_string).collect(), 2, ", ");
                 write!(f, "a group of order {order} with the composition factors {factors}")
@@ -97,7 +112,9 @@ impl Group {
         if let Some(name) = self.plain_name(&factors, budget)? {
             return Ok(Name::Plain(name));
         }
-        if self.is_dihedral(budget)? {
+        if factors.iter().all(|factor| matches!(factor, Simple::Cyclic(_)))
+            && self.is_dihedral(budget)?
+        {
             return Ok(Name::Dihedral(self.order(budget)?));
         }
         let product = deep(|| self.product_name(factors.len(), budget))?;
@@ -119,14 +136,10 @@ impl Group {
     /// Cyclic factors, the order of each dividing that of the one before.
     fn abelian_name(&self, budget: &Budget) -> Result<Name> {
         let mut orders = vec![BigUint::from(1u32)];
-        if let [only] = self.generators() {
-            orders[0] = only.order();
-        } else {
-            for step in self.abelian_steps(&Self::trivial(), budget)? {
-                for (prime, rank) in factors(&step.top.index(&step.bottom, budget)?, budget)? {
-                    orders.resize(orders.len().max(rank as usize), 1u32.into());
-                    orders[..rank as usize].iter_mut().for_each(|order| *order *= prime);
-                }
+        for (prime, ranks) in self.abelian_ranks(budget)? {
+            for rank in ranks {
+                orders.resize(orders.len().max(rank as usize), 1u32.into());
+                orders[..rank as usize].iter_mut().for_each(|order| *order *= prime);
             }
         }
         Ok(Name::direct(orders.iter().map(|order| Name::Plain(format!("C{order}")))))
@@ -154,7 +167,7 @@ impl Group {
             }
             _ => match self.order(budget)?.to_u32() {
                 Some(6) => "S3".into(),
-                Some(8) if !self.is_dihedral(budget)? => "Q8".into(),
+                Some(8) if self.element_orders(budget)?[&2u32.into()].is_one() => "Q8".into(),
                 Some(12) if has_no_centre()? => "A4".into(),
                 Some(24) if has_no_centre()? => "S4".into(),
                 _ => return Ok(None),
@@ -194,7 +207,8 @@ impl Group {
                 return direct(&parts).map(Some);
             }
             if let Some([base, top]) = group.wreath_parts(budget)? {
-                wreath = Some(Name::Wreath(Box::new([base.name(budget)?, top.name(budget)?])));
+                let top = top.name(budget)?.acting_on(top.degree());
+                wreath = Some(Name::Wreath(Box::new([base.name(budget)?, top])));
             }
         }
         // A wreath product is the natural name where it is the whole action.

@@ -1,6 +1,6 @@
 //! What a group is made of: its factors, normal subgroups and classes.
 
-mod classes;
+pub(super) mod classes;
 mod describe;
 mod lattice;
 mod layer;

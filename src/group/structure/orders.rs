@@ -1,5 +1,5 @@
-//! How many elements have each order: by counting cycles where the laws say everything, and else
-//! from the conjugacy classes.
+//! How many elements have each order: by formula in an abelian group, by counting cycles where
+//! the laws say everything, and else from the conjugacy classes.
 
 use std::collections::BTreeMap;
 
@@ -21,6 +21,9 @@ type Census = FxHashMap<(u128, Permutation), BigUint>;
 impl Group {
     pub(crate) fn element_orders(&self, budget: &Budget) -> Result<BTreeMap<BigUint, BigUint>> {
         let _task = budget.task("counting the orders of elements");
+        if self.is_abelian(budget)? {
+            return self.abelian_orders(budget);
+        }
         let mut counts = BTreeMap::<_, BigUint>::new();
         if let Some(laws) = self.countable_laws(budget)? {
             for ((order, _), count) in census(&laws, budget)? {
@@ -28,11 +31,29 @@ impl Group {
             }
         } else {
             let note = "the orders are counted from the classes, since the laws cannot tell them";
-            let explain = |error: Diagnostic| {
-                if budget.reserve(0).is_ok() { error.note(note) } else { error }
-            };
+            let explain = |error: Diagnostic| error.note_if_refusal(note);
             for class in self.conjugacy_classes(budget).map_err(explain)? {
                 *counts.entry(class.representative.order()).or_default() += class.size;
+            }
+        }
+        Ok(counts)
+    }
+
+    fn abelian_orders(&self, budget: &Budget) -> Result<BTreeMap<BigUint, BigUint>> {
+        let mut counts = BTreeMap::from([(BigUint::one(), BigUint::one())]);
+        for (prime, ranks) in self.abelian_ranks(budget)? {
+            if counts.len() * (1 + ranks.len()) > limits::CLASSES {
+                return Err(too_many_orders());
+            }
+            // The elements whose orders divide each power of the prime are a subgroup.
+            let (coprime, mut power, mut dividing) =
+                (counts.clone(), BigUint::one(), BigUint::one());
+            for rank in ranks {
+                budget.allocate::<[BigUint; 4]>(coprime.len())?;
+                let new = &dividing * (BigUint::from(prime).pow(rank) - 1u32);
+                power *= prime;
+                counts.extend(coprime.iter().map(|(order, count)| (order * &power, count * &new)));
+                dividing += new;
             }
         }
         Ok(counts)
@@ -64,6 +85,10 @@ impl Group {
     }
 }
 
+fn too_many_orders() -> Diagnostic {
+    error!("the elements of this group have too many different orders to list")
+}
+
 fn identity() -> Census {
     Census::from_iter([((1, Permutation::identity()), BigUint::one())])
 }
@@ -74,7 +99,7 @@ fn add_products(total: &mut Census, a: &Census, b: &Census, budget: &Budget) -> 
         for ((second, second_value), second_count) in b {
             budget.spend(200)?;
             let order = (first / first.gcd(second)).checked_mul(*second);
-            let order = order.ok_or_else(|| error!("this group has too many orders to list"))?;
+            let order = order.ok_or_else(too_many_orders)?;
             *total.entry((order, first_value.then(second_value))).or_default() +=
                 first_count * second_count;
         }

@@ -1,5 +1,7 @@
 //! A series of normal subgroups whose steps are elementary abelian, or products of simple groups.
 
+use std::collections::BTreeMap;
+
 use num_traits::One;
 
 use super::layer::Layer;
@@ -53,6 +55,23 @@ impl Group {
             }
         }
         Ok(steps)
+    }
+
+    /// For an abelian group: by prime, how many cyclic factors have orders that p, p², … divide.
+    pub(super) fn abelian_ranks(&self, budget: &Budget) -> Result<BTreeMap<u64, Vec<u32>>> {
+        if let [only] = self.generators() {
+            let factors = only.order_factors().into_iter();
+            return Ok(factors
+                .map(|(prime, times)| (prime as u64, vec![1; times as usize]))
+                .collect());
+        }
+        let mut ranks = BTreeMap::<_, Vec<_>>::new();
+        for step in self.abelian_steps(&Self::trivial(), budget)? {
+            for (prime, rank) in factors(&step.top.index(&step.bottom, budget)?, budget)? {
+                ranks.entry(prime).or_default().push(rank as u32);
+            }
+        }
+        Ok(ranks)
     }
 
     /// `derived`, which must hold the commutators, joined by the p-th powers.

@@ -53,18 +53,18 @@ impl Group {
 
     /// A maximal normal subgroup of a perfect group that is not trivial, and the quotient by it.
     pub(super) fn simple_quotient(&self, budget: &Budget) -> Result<(Self, Self)> {
-        let mut image = self.clone();
+        let (mut image, mut is_self) = (self.clone(), true);
         loop {
             let orbit = image.orbits().into_iter().min_by_key(Vec::len).unwrap_or_default();
             let blocks = image.largest_blocks(&orbit, budget)?;
-            let (kernel, primitive) = if blocks.len() == self.moved().len() {
+            let (kernel, primitive) = if is_self && blocks.len() == self.moved().len() {
                 (Self::trivial(), self.clone())
             } else {
                 let map = Homomorphism::new(self, &image.on_blocks(&blocks, budget)?, budget)?;
                 (map.kernel(budget)?, map.range(budget)?)
             };
             match primitive.proper_normal_subgroup(budget)? {
-                Some(normal) => image = primitive.quotient(&normal, budget)?,
+                Some(normal) => (image, is_self) = (primitive.quotient(&normal, budget)?, false),
                 None => return Ok((kernel, primitive)),
             }
         }

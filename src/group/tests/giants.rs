@@ -82,6 +82,39 @@ fn giants_agree_with_a_plain_chain() -> Result<()> {
 }
 
 #[test]
+fn the_classes_of_giants_are_all_different_and_fill_the_group() -> Result<()> {
+    let (mut rng, budget) = (seeded(31), Budget::default());
+    for round in 0..6 {
+        // Two giants, their signs free or tied, and perhaps tied to a third orbit too.
+        let generator = |_| {
+            let [a, b] = [8, 9].map(|size| random_permutation(size, &mut rng));
+            let c = random_permutation(3, &mut rng);
+            let is_odd = [false, !a.is_even(), !c.is_even()][round % 3];
+            let b = b.then(&Permutation::exchange_if(b.is_even() == is_odd));
+            a.repeated(1 + round / 3).beside(8, &b).beside(17, &c)
+        };
+        let group = Group::new((0..4).map(generator).collect());
+        let classes = group.conjugacy_classes(&budget)?;
+        assert_eq!(classes.iter().map(|class| &class.size).sum::<BigUint>(), group.order(&budget)?);
+        let mut alike = std::collections::BTreeMap::<_, Vec<_>>::new();
+        for class in &classes {
+            let own = &class.representative;
+            let centralizer = group.centralizer(std::slice::from_ref(own), &budget)?;
+            assert!(
+                group.contains(own, &budget)? && group.index(&centralizer, &budget)? == class.size
+            );
+            let others =
+                alike.entry([0..8, 8..17].map(|orbit| own.part(orbit).cycle_type())).or_default();
+            for &other in others.iter() {
+                assert_eq!(group.conjugator(own, other, &budget)?, None);
+            }
+            others.push(own);
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn a_large_giant_needs_no_chain() -> Result<()> {
     let budget = Budget::default();
     let group = Group::new(vec![cycle(0..3000), cycle([0, 1])]);

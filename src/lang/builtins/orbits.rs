@@ -111,7 +111,7 @@ pub const BUILTINS: &[Builtin] = &[
             let action = Action::given(call)?;
             let images = Group::new(action.permutations(call)?);
             let images = match action.by {
-                By::Function(_) => images,
+                By::Function(_) => action.try_products(call).map(|()| images)?,
                 _ => action.group.group.image_as(&images, call.budget)?,
             };
             Ok(Subgroup::numbered(&images, call.budget)?.into())
@@ -202,6 +202,21 @@ impl Action {
         Value::list(self.orbit(call, name)?.objects.into_iter().map(|object| object.value))
     }
 
+    /// Refuses a function that is no action, if the first few objects and generators show it.
+    fn try_products(&self, call: &mut Call) -> Result<()> {
+        let generators = Vec::from_iter(self.generators().into_iter().take(6));
+        for value in call.get::<Rc<List>>("objects")?.iter().take(6) {
+            for (a, b) in generators.iter().flat_map(|a| generators.iter().map(move |b| (a, b))) {
+                let (between, both) =
+                    (self.image(call, value, a)?, self.bare(a.permutation.then(&b.permutation)));
+                if self.image(call, &between.value, b)? != self.image(call, value, &both)? {
+                    return Err(no_action(call));
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// What each generator does to the argument `objects`, numbered from 0.
     fn permutations(&self, call: &mut Call) -> Result<Vec<Permutation>> {
         let (values, budget) = (call.get::<Rc<List>>("objects")?, call.budget);
@@ -241,11 +256,14 @@ impl Action {
                         value.literal(budget)?,
                         image.value.literal(budget)?,
                     ];
+                    let are_lists = matches!((&self.by, value), (By::Image, Value::List(_)));
+                    let as_sets = are_lists.then_some("for sets of places, add `by: set_image`");
                     let note =
                         format!("{} takes {} to {}", quoted(&by), quoted(&from), quoted(&to));
-                    return Err(
-                        call.blame("objects", error!("these are not kept together").note(note))
-                    );
+                    return Err(call.blame(
+                        "objects",
+                        error!("these are not kept together").note(note).maybe_hint(as_sets),
+                    ));
                 };
                 images.push(index as Point);
             }
@@ -262,6 +280,7 @@ fn too_long() -> Diagnostic {
 fn no_action(call: &Call) -> Diagnostic {
     call.blame("by", error!("this function is not an action of the group"))
         .note("an action `f` has `f(f(x, a), b) == f(x, a b)`")
+        .hint("products read from left to right, so conjugation is `x^g`, not `[g: x]`")
 }
 
 fn orbits(call: &mut Call) -> Result<Value> {
@@ -287,6 +306,10 @@ fn stabilizer(call: &mut Call) -> Result<Value> {
         By::Image if call.given("by").is_some() => {
             let part = call.get::<Value>("places")?.stabilizer(whole, budget);
             return Ok(part.map_err(|error| call.blame("places", error))?.into());
+        }
+        By::Image if let Value::Permutation(_) | Value::Group(_) = call.get("places")? => {
+            let hint = "`centralizer` keeps a permutation, and `normalizer` a group";
+            return Err(call.mismatch("places", "a place or a list of places").hint(hint));
         }
         By::Image => whole.group.stabilizer(&call.stickers("places", &whole.owner)?, budget)?,
         By::SetImage => return Ok(set_stabilizer(call, whole, "places")?.into()),

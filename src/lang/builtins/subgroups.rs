@@ -3,10 +3,12 @@
 use std::rc::Rc;
 
 use super::{Builtin, Call};
+use crate::base::wording::counted;
 use crate::base::{Result, error};
-use crate::group::Group;
+use crate::group::{Group, Mark};
 use crate::lang::eval::Parameter::*;
 use crate::lang::value::Value;
+use crate::perm::Permutation;
 use crate::puzzle::{Element, Subgroup};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -82,7 +84,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "is_conjugate",
         parameters: &[Required("G"), Required("a"), Required("b")],
-        summary: "Whether `a^g == b` for some `g` in `G`. They are two permutations, or two groups.",
+        summary: "Whether some `g` in `G` takes `a` to `b`, as `image` does. They are two \
+            permutations, two groups, or two lists of places.",
         examples: &[
             ("is_conjugate(group(), R, U)", "true"),
             ("is_conjugate(<R, U>, R, R2)", "false"),
@@ -92,12 +95,15 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "conjugator",
         parameters: &[Required("G"), Required("a"), Required("b")],
-        summary: "Such a `g`: with it `[g': a]` does `b`, so `g'` is the set-up move. For two \
-            permutations it is a maneuver if a few turns do it, and else a bare permutation.",
-        examples: &[("conjugator(group(), (ur uf ul), (ur df ul))", "F2")],
+        summary: "Such a `g`: with it `[g': a]` does `b`, so `g'` is the set-up move. Except \
+            for groups it is a maneuver if a few turns do it, and else a bare permutation.",
+        examples: &[
+            ("conjugator(group(), (ur uf ul), (ur df ul))", "F2"),
+            ("conjugator(group(), {ur, uf}, {br, uf})", "R"),
+        ],
         body: |call| match conjugator(call, true)? {
             Some(element) => Ok(element.into()),
-            None => Err(error!("no element of the group conjugates the one to the other")
+            None => Err(error!("no element of the group takes the one to the other")
                 .hint("`is_conjugate` tells whether there is one")),
         },
     },
@@ -117,22 +123,33 @@ fn with_other(
 
 fn conjugator(call: &Call, wants_moves: bool) -> Result<Option<Element>> {
     let (whole, budget) = (call.group("G")?, call.budget);
+    let bare = |element: Permutation| Element::bare(whole.owner.clone(), element);
+    let spelt = |found: Option<Permutation>, search: &dyn Fn() -> Result<Option<Element>>| {
+        let moves = if found.is_some() && wants_moves { search()? } else { None };
+        Ok(moves.or(found.map(bare)))
+    };
+    if let Value::Place(..) | Value::Number(_) | Value::List(_) = call.get("a")? {
+        let ends = [call.places("a", &whole.owner)?, call.places("b", &whole.owner)?];
+        if ends[0].len() != ends[1].len() {
+            return Err(
+                call.blame("b", error!("expected {} here too", counted(ends[0].len(), "place")))
+            );
+        }
+        let found = whole.group.carrying(&Mark::each(&ends[0]), &Mark::each(&ends[1]), budget)?;
+        let found =
+            found.filter(|g| ends[0].iter().map(|&at| g.image(at)).eq(ends[1].iter().copied()));
+        return spelt(found, &|| whole.placing_moves(ends.clone(), budget));
+    }
     let (from, to) = (call.generated("a")?, call.generated("b")?);
     whole.join(&from).map_err(|error| call.blame("a", error))?;
     from.join(&to).and(whole.join(&to)).map_err(|error| call.blame("b", error))?;
-    let found = match call.get("a")? {
-        Value::Permutation(from) => {
-            let to: Rc<Element> = call.get("b")?;
-            let found = whole.group.conjugator(&from.permutation, &to.permutation, budget)?;
-            if found.is_some()
-                && wants_moves
-                && let Some(moves) = whole.setup(&from, &to, budget)?
-            {
-                return Ok(Some(moves));
-            }
-            found
-        }
-        _ => whole.group.group_conjugator(&from.group, &call.group("b")?.group, budget)?,
+    let Value::Permutation(from) = call.get("a")? else {
+        return Ok(whole
+            .group
+            .group_conjugator(&from.group, &call.group("b")?.group, budget)?
+            .map(bare));
     };
-    Ok(found.map(|element| Element::bare(whole.owner.clone(), element)))
+    let to: Rc<Element> = call.get("b")?;
+    let found = whole.group.conjugator(&from.permutation, &to.permutation, budget)?;
+    spelt(found, &|| whole.conjugating_moves([&from.permutation, &to.permutation], budget))
 }

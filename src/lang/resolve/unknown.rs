@@ -41,6 +41,7 @@ impl Resolver<'_, '_> {
             _ if word.text == ANSWER => {
                 Some("`ans` is the last value displayed, and there is none yet".into())
             }
+            _ if word.text == "is_subgroup" => Some("`H <= G` tests for a subgroup".into()),
             _ if missing.text.starts_with(|c: char| c.is_ascii_digit()) => {
                 Some("a name that ends in a digit takes a count only through `^`".into())
             }

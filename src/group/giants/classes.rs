@@ -1,0 +1,122 @@
+//! Conjugacy classes by formula: one of the quotient, and a cycle type on each giant.
+//!
+//! Such elements are all conjugate by the symmetric groups. Where a cycle type commutes with
+//! nothing odd, they split by the signs that the quotient's centraliser cannot supply.
+
+use num_bigint::BigUint;
+
+use super::Giants;
+use crate::base::numbers::factorial;
+use crate::base::{Budget, Result, limits};
+use crate::group::structure::classes::{Class, too_many};
+use crate::perm::{Permutation, Point};
+
+/// A class of a symmetric group.
+struct CycleType {
+    representative: Permutation,
+    size: BigUint,
+    commutes_with_odd: bool,
+}
+
+/// The classes of the symmetric group on `degree` points: the even ones, and the odd ones.
+fn cycle_types(degree: usize, budget: &Budget) -> Result<[Vec<CycleType>; 2]> {
+    let (all, mut types) = (factorial(degree as u32, budget)?, [Vec::new(), Vec::new()]);
+    let mut lengths = vec![degree];
+    loop {
+        budget.spend(100 * degree)?;
+        let (mut points, mut size) = (0..degree as Point, all.clone());
+        let cycles = Vec::from_iter(
+            lengths.iter().map(|&length| Vec::from_iter(points.by_ref().take(length))),
+        );
+        let alike = || lengths.chunk_by(|a, b| a == b);
+        alike()
+            .flat_map(|alike| alike.iter().zip(1..))
+            .for_each(|(length, count)| size /= length * count);
+        let commutes_with_odd = alike().any(|alike| alike.len() > 1 || alike[0] % 2 == 0);
+        let class = CycleType {
+            representative: Permutation::from_cycles(&cycles),
+            size,
+            commutes_with_odd,
+        };
+        budget.push(&mut types[(degree - lengths.len()) % 2], class)?;
+
+        // The next partition shortens the last cycle that it can, and packs the rest behind it.
+        let Some(last) = lengths.iter().rposition(|&length| length > 1) else { return Ok(types) };
+        let (longest, rest) = (lengths[last] - 1, lengths.drain(last..).sum::<usize>());
+        lengths.extend(std::iter::repeat_n(longest, rest / longest));
+        lengths.extend(Some(rest % longest).filter(|&left| left > 0));
+    }
+}
+
+impl Giants {
+    /// Refuses at once where the giants alone have too many even cycle types.
+    fn check_class_count(&self) -> Result<()> {
+        let mut partitions = [1.0; 101];
+        for part in 2..partitions.len() {
+            (part..partitions.len())
+                .for_each(|total| partitions[total] += partitions[total - part]);
+        }
+        let least: f64 = self.sizes().map(|size| partitions[size.min(100)] / 2.0).product();
+        if least > limits::CLASSES as f64 { Err(too_many()) } else { Ok(()) }
+    }
+
+    pub fn visit_classes(
+        &self,
+        visit: &mut dyn FnMut(Class) -> Result<()>,
+        budget: &Budget,
+    ) -> Result<()> {
+        self.check_class_count()?;
+        let types =
+            self.sizes().map(|size| cycle_types(size, budget)).collect::<Result<Vec<_>>>()?;
+        // So few giants pass that check that a set of them fits in the bits of a number.
+        let mask = |has: &dyn Fn(usize) -> bool| {
+            (0..types.len()).map(|giant| usize::from(has(giant)) << giant).sum::<usize>()
+        };
+        for Class { representative: image, size } in self.quotient.conjugacy_classes(budget)? {
+            let centralizer = self.quotient.centralizer(std::slice::from_ref(&image), budget)?;
+            let signs = Vec::from_iter(
+                centralizer.generators().iter().map(|g| mask(&|giant| self.is_odd(g, giant))),
+            );
+            let choices = Vec::from_iter(
+                types
+                    .iter()
+                    .enumerate()
+                    .map(|(giant, types)| &types[usize::from(self.is_odd(&image, giant))]),
+            );
+            for mut number in 0..choices.iter().map(|types| types.len()).product() {
+                let chosen = Vec::from_iter(choices.iter().map(|types| {
+                    let index = number % types.len();
+                    number /= types.len();
+                    &types[index]
+                }));
+                let splits =
+                    least_in_cosets(mask(&|giant| !chosen[giant].commutes_with_odd), &signs);
+                let size = &size * chosen.iter().map(|class| &class.size).product::<BigUint>()
+                    / splits.len();
+                for odd in splits {
+                    budget.spend(20 * self.positions.len())?;
+                    let local = |giant: usize, _| {
+                        chosen[giant]
+                            .representative
+                            .conjugated(&Permutation::exchange_if(odd >> giant & 1 == 1))
+                    };
+                    visit(Class { representative: self.lift(&image, local), size: size.clone() })?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Of the subsets of the bits of `set`, one for each that differ by no sum of `signs`.
+fn least_in_cosets(set: usize, signs: &[usize]) -> Vec<usize> {
+    let mut sums = vec![0];
+    for sign in signs.iter().map(|sign| sign & set) {
+        if !sums.contains(&sign) {
+            sums = sums.iter().flat_map(|sum| [*sum, sum ^ sign]).collect();
+        }
+    }
+    (0..=set)
+        .filter(|&subset| subset & !set == 0 && sums.iter().all(|sum| subset <= subset ^ sum))
+        .collect()
+}
