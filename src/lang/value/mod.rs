@@ -96,7 +96,12 @@ impl Value {
         // Gathered first, so that the list is allocated once.
         let points = SmallVec::<[Point; 64]>::from_iter(points);
         List::check_size(points.len())?;
-        let items = Vec::from_iter(points.iter().map(|&point| Self::point(owner, point)));
+        let items = match owner.0.as_ref().filter(|puzzle| puzzle.layout.is_named()) {
+            Some(puzzle) => {
+                Vec::from_iter(points.iter().map(|&point| Self::Place(puzzle.clone(), point)))
+            }
+            None => points.iter().map(|&point| i64::from(point).into()).collect(),
+        };
         let list = List { weight: items.len(), depth: 1, effort: 10 + 10 * items.len(), items };
         Ok(Self::List(Rc::new(list)))
     }
