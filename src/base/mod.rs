@@ -10,7 +10,9 @@ mod source;
 mod stack;
 pub mod wording;
 
-pub use budget::{Budget, Progress};
+pub use budget::Budget;
+#[cfg(feature = "cli")]
+pub use budget::Progress;
 pub use diagnostic::{At, Diagnostic, DiagnosticKind, Result};
 pub(crate) use diagnostic::{bail, error};
 pub use fewest::fewest;
