@@ -13,6 +13,8 @@ use crate::group::orbit::classes;
 use crate::group::{Giants, Group};
 use crate::perm::{Permutation, Point};
 
+const DRAWS_PER_TEST: usize = 200;
+
 pub struct Class {
     pub representative: Permutation,
     pub size: BigUint,
@@ -82,17 +84,16 @@ impl Group {
     ) -> Result<()> {
         let orbits = classes(self.generators(), self.width()).into_least();
         let (mut left, mut element) = (self.order(budget)?, Permutation::identity());
-        let (mut known, mut centralizers) =
-            (FxHashMap::<u64, Vec<Permutation>>::default(), Vec::new());
-        let mut idle = 0;
+        // By shape: its known classes, and how often it has been drawn since the last was found.
+        let mut known = FxHashMap::<u64, (Vec<Permutation>, usize)>::default();
+        let mut centralizers = Vec::new();
         for turn in 0.. {
-            let alike = known.entry(shape(&element, &orbits)).or_default();
-            // Conjugacy is tested only once new shapes have stopped coming.
-            idle = if alike.is_empty() { 0 } else { idle + 1 };
-            if alike.is_empty()
-                || idle > 20 + 4 * centralizers.len()
-                    && self.is_conjugate_to_none(&element, alike, budget)?
-            {
+            let (alike, repeats) = known.entry(shape(&element, &orbits)).or_default();
+            *repeats += 1;
+            // A draw is far cheaper than a search, so a shape that yields nothing is seldom tested.
+            let is_due = *repeats <= 2 * alike.len() || repeats.is_multiple_of(DRAWS_PER_TEST);
+            if alike.is_empty() || is_due && self.is_conjugate_to_none(&element, alike, budget)? {
+                *repeats = 0;
                 let centralizer = self.centralizer(std::slice::from_ref(&element), budget)?;
                 let size = self.index(&centralizer, budget)?;
                 left -= &size;
