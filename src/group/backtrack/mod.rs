@@ -5,6 +5,7 @@ mod normalizer;
 mod search;
 mod within;
 
+use super::orbit::classes;
 use super::{Chain, Group};
 use crate::base::{Budget, Result};
 use crate::perm::{Permutation, Point, kernel};
@@ -94,22 +95,42 @@ impl Group {
         self.carrying(&from, &to, budget)
     }
 
+    /// Colours each point by the length of its orbit.
+    fn orbit_lengths(&self) -> Mark {
+        let mut lengths = vec![0; self.width()];
+        for orbit in self.orbits() {
+            orbit.iter().for_each(|&point| lengths[point as usize] = orbit.len() as u32);
+        }
+        Mark::Colours(lengths)
+    }
+
+    /// Two groups whose product holds the normaliser of `other`. Only the first needs searching,
+    /// since the second leaves its points alone.
+    fn around(&self, other: &Self, budget: &Budget) -> Result<[Self; 2]> {
+        // The normaliser permutes the orbits, which on giants is quickly asked.
+        let part = match self.giants(budget)? {
+            Some(_) => self.keeping(&other.orbit_lengths(), budget)?,
+            None => self.clone(),
+        };
+        match part.giants(budget)? {
+            Some(giants) => giants.split_around(&other.moved(), budget),
+            None => Ok([part, Self::trivial()]),
+        }
+    }
+
     /// The elements that conjugate `other` to itself.
     pub(crate) fn normalizer(&self, other: &Self, budget: &Budget) -> Result<Self> {
         let _task = budget.task("searching for a normaliser");
-        // They permute its orbits, which on giants is quickly asked.
-        let mut lengths = vec![0; other.width()];
-        for orbit in other.orbits() {
-            orbit.iter().for_each(|&point| lengths[point as usize] = orbit.len() as u32);
+        let [mut near, far] = self.around(other, budget)?;
+        if !near.normalises(other, budget)? {
+            near = Search::new(&near, &mut Conjugates::new([other, other], budget)?, budget)?
+                .subgroup()?;
         }
-        let part = match self.giants(budget)? {
-            Some(_) => self.keeping(&Mark::Colours(lengths), budget)?,
-            None => self.clone(),
-        };
-        if part.normalises(other, budget)? {
-            return Ok(part);
+        if far.is_trivial() {
+            return Ok(near);
         }
-        Search::new(&part, &mut Conjugates::new([other, other], budget)?, budget)?.subgroup()
+        let order = near.order(budget)? * far.order(budget)?;
+        Ok(Self::with_order([near.generators(), far.generators()].concat(), order))
     }
 
     /// An element that conjugates the group `from` to `to`.
@@ -123,8 +144,20 @@ impl Group {
         if from.order(budget)? != to.order(budget)? {
             return Ok(None);
         }
-        let mut test = Conjugates::new([from, to], budget)?;
-        Search::new(self, &mut test, budget)?.element(&|| self.normalizer(to, budget))
+        let first = match self.giants(budget)? {
+            Some(_) => self.carrying(&from.orbit_lengths(), &to.orbit_lengths(), budget)?,
+            None => Some(Permutation::identity()),
+        };
+        let Some(first) = first else { return Ok(None) };
+        let from = from.copied(|g| g.conjugated(&first), budget)?;
+        if from.is_subgroup_of(to, budget)? {
+            return Ok(Some(first));
+        }
+        let ([near, _], mut test) =
+            (self.around(to, budget)?, Conjugates::new([&from, to], budget)?);
+        let rest =
+            Search::new(&near, &mut test, budget)?.element(&|| near.normalizer(to, budget))?;
+        Ok(rest.map(|rest| first.then(&rest)))
     }
 
     pub(crate) fn intersection(&self, other: &Self, budget: &Budget) -> Result<Self> {
@@ -134,11 +167,15 @@ impl Group {
                 return few.filtered(many, budget);
             }
         }
+        let has_giants = self.giants(budget)?.is_some() || other.giants(budget)?.is_some();
         let [a, b] = [(self, other), (other, self)].map(|(own, other)| {
             let moved = other.moved();
             let mut fixed = own.moved();
             fixed.retain(|point| moved.binary_search(point).is_err());
-            own.stabilizer(&fixed, budget)
+            let part = own.stabilizer(&fixed, budget)?;
+            // Giants have no chain to search, and their orbits often say all.
+            let orbits = || Mark::Colours(classes(other.generators(), other.width()).into_least());
+            if has_giants { part.keeping(&orbits(), budget) } else { Ok(part) }
         });
         let (a, b) = (a?, b?);
         let (small, large) = if a.order(budget)? <= b.order(budget)? { (a, b) } else { (b, a) };

@@ -159,8 +159,20 @@ impl Giants {
         Ok(Permutation::from_valid_images(images))
     }
 
-    /// The elements whose images are in `part`, and that move only the giants that it `takes`.
-    /// Those must include all on which `part` has an odd element.
+    /// The group as a product: one that at most swaps two points on each giant with none of
+    /// `points`, which are ascending, and the even permutations of those giants.
+    pub fn split_around(&self, points: &[Point], budget: &Budget) -> Result<[Group; 2]> {
+        let has_any = |giant: usize| {
+            self.giants[giant].0.iter().flatten().any(|point| points.binary_search(point).is_ok())
+        };
+        Ok([
+            self.above(&self.quotient, has_any, budget)?,
+            self.above(&Group::trivial(), |giant| !has_any(giant), budget)?,
+        ])
+    }
+
+    /// The elements whose images are in `part`, and that move only the giants that it `takes`, but
+    /// for one swap where they are odd.
     pub fn above(
         &self,
         part: &Group,

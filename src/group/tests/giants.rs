@@ -55,6 +55,27 @@ fn giants_agree_with_a_plain_chain() -> Result<()> {
         agree(&|group| group.centralizer(std::slice::from_ref(&x), &budget))?;
         let commuting = [x.repeated(6), x.repeated(35)];
         agree(&|group| group.centralizer(&commuting, &budget))?;
+        let small = Group::new(vec![
+            cycle(points[..3].iter().copied()),
+            cycle(points[3..7].iter().copied()),
+        ]);
+        agree(&|group| group.normalizer(&small, &budget))?;
+        for by in [x.clone(), x.then(&cycle(points[3..5].iter().copied()))] {
+            let target = small.mapped(|g| g.conjugated(&by), &budget)?;
+            let found = split.group_conjugator(&small, &target, &budget)?;
+            assert_eq!(
+                found.is_some(),
+                plain.group_conjugator(&small, &target, &budget)?.is_some()
+            );
+            let found = found.unwrap_or(by);
+            assert!(
+                small
+                    .mapped(|g| g.conjugated(&found), &budget)?
+                    .is_subgroup_of(&target, &budget)?
+            );
+        }
+        let other = split.copied(|g| g.conjugated(&cycle(points[..2].iter().copied())), &budget)?;
+        agree(&|group| group.intersection(&Group::new(other.generators().to_vec()), &budget))?;
         assert_eq!(split.minimal_degree(&budget)?, plain.minimal_degree(&budget)?);
         assert_eq!(split.normal_subgroups(&budget)?.len(), plain.normal_subgroups(&budget)?.len());
 
@@ -123,6 +144,13 @@ fn a_large_giant_needs_no_chain() -> Result<()> {
     let halves = group.keeping(&Mark::set(&Vec::from_iter(0..1000)), &budget)?;
     assert_eq!(halves.order(&budget)?, factorial(1000) * factorial(2000));
     assert_eq!(group.centralizer(&[cycle(1..3000)], &budget)?.order(&budget)?, 2999u32.into());
+    let normalizer = group.normalizer(&Group::new(vec![cycle(0..5)]), &budget)?;
+    assert_eq!(normalizer.order(&budget)?, factorial(2995) * 20u32);
+    let shifted = halves.copied(|g| g.conjugated(&cycle(0..3000)), &budget)?;
+    assert_eq!(
+        halves.intersection(&shifted, &budget)?.order(&budget)?,
+        factorial(999) * factorial(1999)
+    );
     assert_eq!(group.name(&budget)?.to_string(), "S3000");
     assert_eq!(group.derived(&budget)?.name(&budget)?.to_string(), "A3000");
     assert_eq!((group.transitivity(&budget)?, group.minimal_degree(&budget)?), (3000, Some(2)));
