@@ -9,7 +9,7 @@ use super::{Layout, Subgroup};
 use crate::base::numbers::factorial;
 use crate::base::wording::all_of;
 use crate::base::{Budget, Result};
-use crate::group::{Law, Laws, Tie, Wreath};
+use crate::group::{Law, Laws, Name, Tie, Wreath};
 use crate::perm::{Permutation, Point};
 
 pub(super) struct Wording<'a> {
@@ -201,7 +201,7 @@ impl Subgroup {
                 explained *= &laws.invariants[tie.twist].values;
             }
         }
-        let mut text = format!("index {index} in {}", crate::group::Name::direct(products));
+        let mut text = format!("index {index} in {}", Name::direct(products));
         if !clauses.is_empty() {
             text += &format!(", by these laws: {}", clauses.join("; "));
         }

@@ -100,19 +100,16 @@ impl Subgroup {
     }
 
     pub fn check_subgroup(&self, part: &Self, budget: &Budget) -> Result<()> {
-        if part.is_subgroup_of(self, budget)? {
+        self.join(part)?;
+        let Some(outside) = self.group.first_outside(part.group.generators(), budget)? else {
             return Ok(());
-        }
-        for generator in &part.generators {
-            if !self.contains(generator, budget)? {
-                let swapped =
-                    self.is_subgroup_of(part, budget)?.then_some("the larger group comes first");
-                return Err(error!("this is not a subgroup of the first group")
-                    .note(format!("{} is not in the first group", quoted(&generator.text(budget)?)))
-                    .maybe_hint(swapped));
-            }
-        }
-        Ok(())
+        };
+        let written = part.generators.iter().find(|generator| generator.permutation == *outside);
+        let written = written.expect("it is one of the generators").text(budget)?;
+        let swapped = self.is_subgroup_of(part, budget)?.then_some("the larger group comes first");
+        Err(error!("this is not a subgroup of the first group")
+            .note(format!("{} is not in the first group", quoted(&written)))
+            .maybe_hint(swapped))
     }
 
     pub fn check_normal(&self, part: &Self, budget: &Budget) -> Result<()> {

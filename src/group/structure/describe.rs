@@ -147,7 +147,7 @@ impl Group {
 
     /// A simple or symmetric group, or one of the smallest, given that it is not abelian.
     fn plain_name(&self, factors: &[Simple], budget: &Budget) -> Result<Option<String>> {
-        let has_no_centre = || Ok::<_, crate::Diagnostic>(self.center(budget)?.is_trivial());
+        let has_no_centre = || self.center(budget).map(|center| center.is_trivial());
         let name = match factors {
             [only] => only.to_string(),
             [Simple::Cyclic(2), Simple::Alternating(degree)] if has_no_centre()? => match degree {
