@@ -26,8 +26,11 @@ mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod formats;
 mod group;
 mod lang;
+#[cfg(feature = "cli")]
+mod lint;
 mod perm;
 mod puzzle;
 mod syntax;

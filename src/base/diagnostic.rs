@@ -40,6 +40,7 @@ struct Details {
     hints: Vec<String>,
     trace: Vec<(String, Span)>,
     unreadable: bool,
+    of_caller: bool,
 }
 
 impl Diagnostic {
@@ -52,6 +53,7 @@ impl Diagnostic {
             hints: Vec::new(),
             trace: Vec::new(),
             unreadable: false,
+            of_caller: false,
         }))
     }
 
@@ -73,7 +75,7 @@ impl Diagnostic {
 
     /// Adds a note, unless the work was only cut short by the budget.
     pub(crate) fn note_if_refusal(self, note: &str) -> Self {
-        if self.kind() == DiagnosticKind::Error { self.note(note) } else { self }
+        if self.is_mistake() { self.note(note) } else { self }
     }
 
     pub(crate) fn maybe_hint(mut self, hint: Option<impl Into<String>>) -> Self {
@@ -83,6 +85,9 @@ impl Diagnostic {
 
     /// Records a call or an import that the error passed through on its way out.
     pub(crate) fn through(mut self, what: &str, span: &Span) -> Self {
+        if std::mem::take(&mut self.0.of_caller) {
+            self.0.span = None;
+        }
         if self.0.span.is_none() {
             return self.at(span);
         }
@@ -98,6 +103,17 @@ impl Diagnostic {
     pub(crate) fn unreadable(mut self) -> Self {
         self.0.unreadable = true;
         self
+    }
+
+    /// Marks a fault of the arguments, which belongs at the next call that it passes through.
+    pub(crate) fn of_caller(mut self) -> Self {
+        self.0.of_caller = true;
+        self
+    }
+
+    /// Whether it is an error in the input, rather than a stop.
+    pub(crate) fn is_mistake(&self) -> bool {
+        self.kind() == DiagnosticKind::Error
     }
 
     pub(crate) fn is_unreadable(&self) -> bool {

@@ -17,6 +17,12 @@ pub const TOKENS: usize = 8_000_000;
 pub const NAME_BYTES: usize = 128;
 /// The largest numbered point, and the most stickers on a puzzle.
 pub const POINTS: u32 = 2_000_000;
+/// Twists of one piece.
+pub const TWISTS: u32 = 1_000;
+/// Cuts in the description of a solid.
+pub const CUTS: usize = 100;
+/// Stickers on a cut solid.
+pub const CUT_STICKERS: usize = 100_000;
 /// Decimal digits in an integer.
 pub const INTEGER_DIGITS: usize = 1_000_000;
 /// Moves that a maneuver may be spelt out to.
@@ -36,6 +42,11 @@ pub const NORMAL_SUBGROUPS: usize = 20_000;
 pub const COUNTED_PIECES: usize = 100;
 /// Positions that are listed in order to be counted, where no formula applies.
 pub const LISTED_POSITIONS: usize = 5_000_000;
+
+/// Points of a puzzle in which `lint` looks for a wrong number, and of an orbit that it weighs.
+pub const LINT_POINTS: usize = 2_000;
+/// Generators squared, times points, up to which `lint` tries the puzzle without each generator.
+pub const LINT_WORK: usize = 100_000_000;
 
 /// Refuses a program or a string of `bytes` bytes if it is past the limit.
 pub fn check_text(bytes: usize) -> Result<()> {

@@ -61,6 +61,30 @@ impl Span {
         self.with_range(start + range.start..start + range.end)
     }
 
+    /// The place of `text`, which was made from `written`: inside that if it stands there letter for
+    /// letter, and otherwise a new source called `name`.
+    pub(crate) fn of_text(text: &str, written: Option<&Self>, name: &str) -> Self {
+        let inside = |span: &Self| span.text().find(text).map(|at| span.part(at..at + text.len()));
+        written.and_then(inside).unwrap_or_else(|| Self::whole(name, text.to_owned(), None))
+    }
+
+    /// The span of `slice`, which was cut from this span's text.
+    pub(crate) fn around(&self, slice: &str) -> Self {
+        let start = slice.as_ptr().addr() - self.text().as_ptr().addr();
+        self.part(start..start + slice.len())
+    }
+
+    /// The stretches between the characters that are gaps.
+    pub(crate) fn words(&self, is_gap: impl Fn(char) -> bool) -> impl Iterator<Item = Self> {
+        self.text().split(is_gap).filter(|word| !word.is_empty()).map(|word| self.around(word))
+    }
+
+    /// The place just behind the last character that shows.
+    pub(crate) fn end(&self) -> Self {
+        let end = self.text().trim_end().len();
+        self.part(end..end)
+    }
+
     /// From the start of this span to the end of `last`.
     pub(crate) fn through(&self, last: &Self) -> Self {
         self.with_range(self.start as usize..last.end as usize)

@@ -6,6 +6,9 @@ use std::time::Duration;
 
 use clap::{Parser, Subcommand};
 
+use crate::base::Diagnostic;
+use crate::formats::Format;
+
 /// A language and REPL for permutation puzzles.
 ///
 /// With no command it starts the REPL, or runs piped input as a program.
@@ -18,7 +21,7 @@ Examples:
   twyst -e 'order(<R, U>)'
   twyst -p m12 -e M2IM9
 
-Exit status: 0 fine, 1 a claim failed, 2 an error or a refusal, 130 interrupted."
+Exit status: 0 fine, 1 a claim failed or lint found a slip, 2 an error or a refusal, 130 interrupted."
 )]
 pub struct Arguments {
     #[command(subcommand)]
@@ -31,6 +34,10 @@ pub struct Arguments {
     /// Start on this puzzle: whatever `use` takes, or a path [default: cube3]
     #[arg(short, long, global = true)]
     pub puzzle: Option<String>,
+
+    /// Load a bandaged puzzle's file, given to -p or export, with every move free
+    #[arg(long, global = true)]
+    pub unbandaged: bool,
 
     /// Write one JSON object for each result or diagnostic
     #[arg(long, global = true)]
@@ -66,6 +73,28 @@ pub enum Command {
         #[arg(required = true)]
         paths: Vec<PathBuf>,
     },
+    /// Look for likely slips in puzzle definitions; exits with 1 if it finds any
+    Lint {
+        /// Files in any format that `use` reads, folders to search for .twy files, or puzzles
+        #[arg(required = true, value_name = "FILES")]
+        targets: Vec<String>,
+    },
+    /// Write a puzzle for another program, or as one twyst definition
+    Export {
+        /// Whatever `use` takes, or a path
+        #[arg(value_name = "PUZZLE")]
+        target: String,
+        /// twy, tws (twsearch), kpuzzle (cubing.js) or gap [default: by the ending of --output]
+        #[arg(long, value_name = "FORMAT", value_parser = format, required_unless_present = "output")]
+        to: Option<Format>,
+        /// Write to this file instead of the standard output
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
+}
+
+fn format(name: &str) -> Result<Format, String> {
+    name.parse().map_err(|error: Diagnostic| error.message().to_owned())
 }
 
 fn memory_size(text: &str) -> Result<usize, String> {

@@ -34,6 +34,23 @@ pub fn read_source(input: impl Read) -> io::Result<Vec<u8>> {
     input.take(limits::SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
 }
 
+/// Writes beside `path` and renames, so that a failure leaves what was there.
+pub fn write_whole(path: &Path, text: &str) -> io::Result<()> {
+    let folder =
+        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let create = |temporary: &Path| File::create_new(temporary);
+    let mut file = tempfile::Builder::new().make_in(folder, create)?;
+    file.write_all(text.as_bytes())?;
+    file.as_file().sync_all()?;
+    if let Ok(old) = path.metadata() {
+        if !old.is_file() {
+            return Err(io::ErrorKind::InvalidInput.into());
+        }
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
 impl Console {
     pub fn new(setting: Setting, json: bool) -> Self {
         Self { setting, tally: Tally::default(), json, is_closed: false }
@@ -50,7 +67,7 @@ impl Console {
         self.written(writeln!(anstream::stdout(), "{line}"))
     }
 
-    fn line(&mut self, line: &str) -> Result<()> {
+    pub fn line(&mut self, line: &str) -> Result<()> {
         progress::clear();
         self.written(writeln!(io::stdout(), "{line}"))
     }

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod console;
+mod definitions;
 mod display;
 mod json;
 mod progress;
@@ -18,7 +19,7 @@ use clap::Parser;
 
 use crate::base::{Budget, DiagnosticKind, Result, bail, error};
 use crate::check::{self, Tally};
-use crate::lang::Interpreter;
+use crate::lang::{Interpreter, library};
 use crate::syntax::{self, quote};
 use arguments::{Arguments, Command};
 use console::{Console, Setting};
@@ -32,7 +33,9 @@ const INTERRUPTED: u8 = 130;
 pub fn main(heap_in_use: fn() -> usize) -> ExitCode {
     let arguments = Arguments::parse();
     let setting = match &arguments.command {
-        Some(Command::Check { .. }) => Setting::Check,
+        Some(Command::Check { .. } | Command::Lint { .. } | Command::Export { .. }) => {
+            Setting::Check
+        }
         None if arguments.sources.is_empty() && io::stdin().is_terminal() => Setting::Prompt,
         _ => Setting::Program,
     };
@@ -53,7 +56,7 @@ pub fn main(heap_in_use: fn() -> usize) -> ExitCode {
 
 fn dispatch(arguments: &Arguments, resources: &Resources, console: &mut Console) -> Result<()> {
     if arguments.command.is_some() && !arguments.sources.is_empty() {
-        bail!("`-e` does not go with `run` or `check`");
+        bail!("`-e` does not go with a command such as `run` or `check`");
     }
     if console.setting == Setting::Prompt {
         resources.catch_interrupts(None);
@@ -70,8 +73,22 @@ fn dispatch(arguments: &Arguments, resources: &Resources, console: &mut Console)
     let input = reads_input.then(read_input).transpose()?;
     resources.catch_interrupts(Some(INTERRUPTED));
     let budget = resources.budget();
-    if let Some(Command::Check { paths }) = &arguments.command {
-        return check(paths, arguments, console, &budget);
+    match &arguments.command {
+        Some(Command::Check { paths }) => return check(paths, arguments, console, &budget),
+        Some(Command::Lint { targets }) => {
+            return definitions::lint(targets, arguments, console, &budget);
+        }
+        Some(Command::Export { target, to, output }) => {
+            return definitions::export(
+                target,
+                *to,
+                output.as_deref(),
+                arguments,
+                console,
+                &budget,
+            );
+        }
+        Some(Command::Run { .. }) | None => {}
     }
     let mut interpreter = new_interpreter(arguments);
     choose_puzzle(&mut interpreter, arguments, console, &budget)?;
@@ -101,7 +118,23 @@ fn new_interpreter(arguments: &Arguments) -> Interpreter {
     interpreter
 }
 
-/// Acts on `-p`, which holds whatever `use` takes, or a path without its quotes.
+/// Whether `puzzle`, which is whatever `use` takes or a path without its quotes, is such a path.
+fn is_path(puzzle: &str) -> bool {
+    let is_code = library::puzzle_names().any(|name| name == puzzle)
+        || puzzle.starts_with('"')
+        || (puzzle.ends_with(')') && !Path::new(puzzle).is_file());
+    !is_code && (puzzle.contains(['/', '\\', '.']) || Path::new(puzzle).exists())
+}
+
+fn use_statement(puzzle: &str, arguments: &Arguments) -> String {
+    match (is_path(puzzle), arguments.unbandaged) {
+        (true, true) => format!("use {} (unbandaged: true)", quote(puzzle)),
+        (true, false) => format!("use {}", quote(puzzle)),
+        (false, _) => format!("use {puzzle}"),
+    }
+}
+
+/// Acts on `-p`.
 fn choose_puzzle(
     interpreter: &mut Interpreter,
     arguments: &Arguments,
@@ -109,12 +142,7 @@ fn choose_puzzle(
     budget: &Budget,
 ) -> Result<()> {
     let Some(puzzle) = arguments.puzzle.as_deref() else { return Ok(()) };
-    let is_code = crate::lang::library::find(puzzle).is_some()
-        || puzzle.starts_with('"')
-        || puzzle.ends_with(')');
-    let is_path = !is_code && (puzzle.contains(['/', '\\', '.']) || Path::new(puzzle).is_file());
-    let statement = format!("use {}", if is_path { quote(puzzle) } else { puzzle.to_owned() });
-    interpreter.run("<-p>", &statement, console, budget).map(drop)
+    interpreter.run("<-p>", &use_statement(puzzle, arguments), console, budget).map(drop)
 }
 
 /// Runs each program in a scope of its own, and goes on after its errors.

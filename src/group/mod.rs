@@ -12,6 +12,7 @@ mod linear;
 mod mixer;
 mod normal;
 mod orbit;
+mod pieces;
 mod proof;
 mod stabilizer;
 mod structure;

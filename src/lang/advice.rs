@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use super::alg;
 use super::eval::Machine;
-use super::library::MODULES;
 use super::scope::Scope;
 use super::statement::Mode;
 use super::value::Value;
@@ -17,6 +16,8 @@ use crate::syntax::{parse, quote};
 /// A hint is not worth a wait.
 const TIME: Duration = Duration::from_secs(1);
 const LONGEST_LINE: usize = 10_000;
+/// The puzzles that are tried on an unknown word, since their moves are often quoted.
+const LIKELY_PUZZLES: [&str; 5] = ["cube3", "m12", "m24", "skewb_schoenert", "megaminx"];
 
 pub fn advise(error: Diagnostic, scope: &Scope) -> Diagnostic {
     let Some(span) = error.span().filter(|_| error.is_unreadable()) else { return error };
@@ -81,7 +82,7 @@ fn on_another_puzzle(word: &str, scope: &Scope, budget: &Budget) -> Option<Strin
         let (mut scope, mut last) = (scope.clone(), None);
         for statement in parse(&Span::whole("advice", source, None), budget).ok()? {
             last = Machine::new(&mut (), budget, None)
-                .execute(&statement, &mut scope, Mode::Library)
+                .execute(&statement, &mut scope, Mode::Imported)
                 .ok()?
                 .shown;
         }
@@ -91,11 +92,7 @@ fn on_another_puzzle(word: &str, scope: &Scope, budget: &Budget) -> Option<Strin
     if !word.contains(char::is_uppercase) || last_value(word.to_owned()).is_some() {
         return None;
     }
-    let mut puzzles = scope
-        .definitions
-        .keys()
-        .map(String::as_str)
-        .chain(MODULES.iter().map(|module| module.name));
+    let mut puzzles = scope.definitions.keys().map(String::as_str).chain(LIKELY_PUZZLES);
     let name = puzzles.find(|name| {
         matches!(last_value(format!("use {name}; {word}")), Some(Value::Permutation(_)))
     })?;

@@ -28,7 +28,7 @@ pub(super) const FIRST_PUZZLE: &str = "use cube3";
 /// ```
 pub struct Interpreter {
     pub(super) scope: Scope,
-    rng: ChaCha8Rng,
+    pub(super) rng: ChaCha8Rng,
     #[cfg(feature = "cli")]
     pub(super) journal: Option<super::journal::Journal>,
 }
@@ -80,12 +80,7 @@ impl Interpreter {
 
     /// Runs the program in a file that `host` reads.
     pub fn run_file(&mut self, path: &Path, host: &mut dyn Host, budget: &Budget) -> Result<Value> {
-        let name = path.display().to_string();
-        let (path, bytes) = host.read_file(path).map_err(|why| cannot_read(&name, &why))?;
-        let text = syntax::decode(&bytes).map_err(|why| {
-            error!("cannot read {name}: {}", why.message()).maybe_hint(why.hints().first())
-        })?;
-        self.run_source(&Span::whole(&name, text, Some(path)), host, budget)
+        self.run_source(&source_file(path, host)?, host, budget)
     }
 
     fn run_source(&mut self, source: &Span, host: &mut dyn Host, budget: &Budget) -> Result<Value> {
@@ -112,6 +107,15 @@ impl Interpreter {
         }
         Ok(last)
     }
+}
+
+pub(super) fn source_file(path: &Path, host: &mut dyn Host) -> Result<Span> {
+    let name = path.display().to_string();
+    let (path, bytes) = host.read_file(path).map_err(|why| cannot_read(&name, &why))?;
+    let text = syntax::decode(&bytes).map_err(|why| {
+        error!("cannot read {name}: {}", why.message()).maybe_hint(why.hints().first())
+    })?;
+    Ok(Span::whole(&name, text, Some(path)))
 }
 
 /// What the REPL asks of an interpreter besides running programs.

@@ -5,11 +5,8 @@ use super::eval::Machine;
 use super::statement::Outcome;
 use super::value::Value;
 use crate::base::{Budget, Result, Span};
-use crate::syntax::quote;
 use crate::syntax::tree::{Statement, StatementKind};
-
-/// The first line of a saved program. The number is the version of the language that it needs.
-const HEADER: &str = "// twyst 1";
+use crate::syntax::{HEADER, quote};
 
 #[derive(Default)]
 pub struct Journal(Vec<Entry>);
@@ -39,7 +36,12 @@ impl Journal {
             (StatementKind::Expression(_), ..) if value.is_none() => return,
             // The saved file may lie in another folder.
             (StatementKind::Import(_), _, Some(file)) => Text::Rewritten(format!("import {file}")),
-            (StatementKind::UseFile(_), _, Some(file)) => Text::Rewritten(format!("use {file}")),
+            (StatementKind::Use(source), _, Some(file)) => {
+                let options = statement
+                    .span
+                    .with_range(source.name.span.range().end..statement.span.range().end);
+                Text::Rewritten(format!("use {file}{}", options.text()))
+            }
             (
                 StatementKind::Let { name, .. } | StatementKind::LetIn { name, .. },
                 Some(value),

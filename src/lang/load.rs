@@ -4,14 +4,15 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::define::Definition;
-use super::eval::{Locals, Machine};
-use super::library::{self, MODULES, Module};
+use super::eval::{Arguments, Given, Locals, Machine, Parameter, bind};
+use super::library::{self, GEOMETRY, Module};
 use super::scope::{Loaded, Scope};
 use super::statement::Mode;
-use crate::base::wording::{did_you_mean, one_of, quoted};
+use crate::base::wording::{did_you_mean, quoted, shorten};
 use crate::base::{At, Diagnostic, Result, Span, bail, deep, error, limits};
-use crate::syntax::tree::{Argument, Expr, Name};
+use crate::formats::{self, Format};
+use crate::puzzle::geometry;
+use crate::syntax::tree::{Name, Source};
 use crate::syntax::{self, quote};
 
 pub fn cannot_read(name: &str, why: &io::Error) -> Diagnostic {
@@ -22,107 +23,179 @@ pub fn cannot_read(name: &str, why: &io::Error) -> Diagnostic {
     }
 }
 
-impl Machine<'_> {
-    pub fn use_puzzle(
-        &mut self,
-        name: &Name,
-        arguments: &[Argument<Expr>],
-        scope: &mut Scope,
-    ) -> Result<()> {
-        let definition = match (scope.definitions.get(&name.text), library::find(&name.text)) {
-            (Some(own), _) => own.clone(),
-            (None, Some(module)) => self.run_module(module)?.definitions[module.name].clone(),
-            (None, None) => return Err(unknown_puzzle(&name.text, scope).at(&name.span)),
-        };
-        let arguments = self.resolve(scope, |resolver| resolver.arguments(arguments))?;
-        let arguments = self.given(&arguments, &Locals::default())?;
-        let loaded = self.instantiate(&definition, arguments);
-        let loaded = loaded.map_err(|error| {
-            error.through(&format!("while making {}", quoted(&name.text)), &name.span)
-        })?;
-        self.switch(loaded, scope, &name.span);
-        Ok(())
-    }
+/// What a path in quotes stands for.
+enum Found {
+    File(Span),
+    Module(&'static Module),
+}
 
-    /// Switches to the last puzzle that a file defines, and returns the file's path.
-    pub fn use_file(&mut self, path: &Name, scope: &mut Scope) -> Result<Option<PathBuf>> {
-        let (defined, file) = self.run_import(path, scope)?;
-        let last: Option<&Rc<Definition>> = defined.definitions.values().last();
-        let Some(definition) = last else {
-            return Err(error!("{} defines no puzzle", quoted(&path.text))
-                .at(&path.span)
-                .hint(format!("to take its names, write `import {}`", quote(&path.text))));
-        };
-        if definition.has_parameters() {
-            return Err(error!("the puzzle in this file needs arguments").at(&path.span).hint(
-                format!(
-                    "write `import {}`, then `use {}`",
-                    quote(&path.text),
-                    definition.signature()
-                ),
-            ));
-        }
-        let loaded = self.instantiate(definition, [])?;
-        self.switch(loaded, scope, &path.span);
+fn flag(given: &Option<Given>) -> Result<bool> {
+    given.as_ref().map_or(Ok(false), |given| given.value.get().map_err(|error| given.blame(error)))
+}
+
+impl Machine<'_> {
+    /// Switches to a puzzle, and returns the path of its file if it has one.
+    pub fn use_puzzle(&mut self, source: &Source, scope: &mut Scope) -> Result<Option<PathBuf>> {
+        let (loaded, file) = self.find_puzzle(source, scope)?;
+        let hidden = scope.switch_to(loaded);
+        self.warn_of_hidden(&hidden, scope, &source.name.span);
         Ok(file)
     }
 
-    fn switch(&mut self, loaded: Loaded, scope: &mut Scope, at: &Span) {
-        let hidden = scope.switch_to(loaded);
-        self.warn_of_hidden(&hidden, scope, at);
+    pub fn find_puzzle(
+        &mut self,
+        source: &Source,
+        scope: &mut Scope,
+    ) -> Result<(Loaded, Option<PathBuf>)> {
+        let Source { name, is_file, arguments } = source;
+        let is_known = || {
+            scope.definitions.contains_key(&name.text)
+                || library::puzzle_names().any(|own| own == name.text)
+        };
+        if !is_file && !is_known() {
+            return Err(unknown_puzzle(&name.text, scope).at(&name.span));
+        }
+        let arguments = self.resolve(scope, |resolver| resolver.arguments(arguments))?;
+        let arguments = self.given(&arguments, &Locals::default())?;
+        if *is_file {
+            return self.puzzle_in_file(name, arguments, scope).at(&name.span);
+        }
+        let loaded = match (scope.definitions.get(&name.text), library::puzzle(&name.text)) {
+            (Some(own), _) => self.instantiate(own, arguments),
+            (None, Some(module)) => {
+                let defined = self.run_module(module, Scope::default())?;
+                self.instantiate(&defined.definitions[module.name], arguments)
+            }
+            (None, None) => return Ok((self.cut_solid(arguments).at(&name.span)?, None)),
+        };
+        let blame = |error: Diagnostic| {
+            error.through(&format!("while making {}", quoted(&name.text)), &name.span)
+        };
+        Ok((loaded.map_err(blame)?, None))
+    }
+
+    fn cut_solid(&mut self, arguments: Arguments) -> Result<Loaded> {
+        let parameters = [Parameter::Required("description"), Parameter::Named("marked")];
+        let bound = bind(&parameters, arguments, &|| format!("use {GEOMETRY}(\"d f 0.7\")"))?;
+        let given = bound[0].as_ref().expect("it is required");
+        let (text, marked) =
+            (given.value.get::<Rc<str>>().map_err(|error| given.blame(error))?, flag(&bound[1])?);
+        let options = if marked { ", marked: true" } else { "" };
+        let name = format!("{GEOMETRY}({}{options})", quote(&shorten(text.trim(), 50)));
+        let description = Span::of_text(&text, given.span, "the description");
+        let (puzzle, warning) = geometry::cut(name, &description, marked, self.budget)?;
+        warning.iter().for_each(|warning| self.host.warn(warning));
+        Ok(Loaded { puzzle: Rc::new(puzzle), macros: Rc::default() })
+    }
+
+    /// The puzzle of another program's file, or the last that a twyst file defines.
+    fn puzzle_in_file(
+        &mut self,
+        path: &Name,
+        arguments: Arguments,
+        scope: &Scope,
+    ) -> Result<(Loaded, Option<PathBuf>)> {
+        let found = self.find_file(path)?;
+        let loading = |error: Diagnostic| error.through("in the file loaded here", &path.span);
+        if let Found::File(source) = &found
+            && Format::of(source.text()) != Format::Twy
+        {
+            let usage = || format!("use {} (unbandaged: true)", quote(&path.text));
+            let unbandaged = flag(&bind(&[Parameter::Named("unbandaged")], arguments, &usage)?[0])?;
+            let draft = formats::read(source, unbandaged, self.budget).map_err(loading)?;
+            let loaded = Loaded { puzzle: draft.puzzle.clone(), macros: Rc::default() };
+            match (&mut self.drafts, draft.refusal()) {
+                (Some(drafts), _) => drafts.push(draft),
+                (None, Some(refusal)) => return Err(loading(refusal.clone())),
+                (None, None) => {}
+            }
+            return Ok((loaded, source.source().path.clone()));
+        }
+        let (defined, file) = self.run_found(found, path, scope)?;
+        let Some(definition) = defined.definitions.values().last() else {
+            return Err(error!("{} defines no puzzle", quoted(&path.text))
+                .hint(format!("to take its names, write `import {}`", quote(&path.text))));
+        };
+        if definition.has_parameters() && arguments.is_empty() {
+            let signature = definition.signature();
+            let parameters = signature.trim_start_matches(|c| c != '(');
+            return Err(error!("the puzzle in this file needs arguments")
+                .hint(format!("write `use {} {parameters}`", quote(&path.text))));
+        }
+        Ok((self.instantiate(definition, arguments).map_err(loading)?, file))
     }
 
     /// Takes in all that a file defines, and returns the file's path.
     pub fn import(&mut self, path: &Name, scope: &mut Scope) -> Result<Option<PathBuf>> {
-        let (defined, file) = self.run_import(path, scope)?;
+        let found = self.find_file(path)?;
+        if matches!(&found, Found::File(source) if Format::of(source.text()) != Format::Twy) {
+            return Err(error!(
+                "this file is another program's puzzle, and has no names to import"
+            )
+            .at(&path.span)
+            .hint(format!("write `use {}`", quote(&path.text))));
+        }
+        let (defined, file) = self.run_found(found, path, scope)?;
         let hidden = scope.absorb(defined);
         self.warn_of_hidden(&hidden, scope, &path.span);
         Ok(file)
     }
 
-    /// Runs the file at `path`, looked for beside the importing file and then in the standard library.
-    fn run_import(&mut self, path: &Name, importer: &Scope) -> Result<(Scope, Option<PathBuf>)> {
-        let from = path.span.source();
-        let beside = |file: &Path| file.parent().unwrap_or(Path::new("")).join(&path.text);
-        let (location, name) = match &from.path {
-            Some(file) => (beside(file), beside(Path::new(&from.name)).display().to_string()),
-            None => (PathBuf::from(&path.text), path.text.clone()),
-        };
-        let (file, bytes) = match self.host.read_file(&location) {
-            Ok(found) => found,
-            Err(why) => {
-                let is_absent =
-                    matches!(why.kind(), io::ErrorKind::NotFound | io::ErrorKind::Unsupported);
-                let module = library::find(path.text.strip_suffix(".twy").unwrap_or(&path.text));
-                return match module.filter(|_| is_absent) {
-                    Some(module) => Ok((self.run_module(module)?, None)),
-                    None => Err(cannot_read(&name, &why).at(&path.span)),
+    /// The text of the file at `path`, which counts from the folder of the file that names it.
+    pub fn read_beside(&mut self, path: &Name) -> Result<Result<Span>, io::Error> {
+        let (location, name) = beside(path);
+        let (file, bytes) = self.host.read_file(&location)?;
+        Ok(syntax::decode(&bytes).map(|text| Span::whole(&name, text, Some(file))).at(&path.span))
+    }
+
+    /// Looks beside the importing file, and then in the standard library.
+    fn find_file(&mut self, path: &Name) -> Result<Found> {
+        self.read_beside(path).map(|source| source.map(Found::File)).unwrap_or_else(|why| {
+            let is_absent = matches!(
+                why.kind(),
+                io::ErrorKind::NotFound | io::ErrorKind::Unsupported | io::ErrorKind::IsADirectory
+            );
+            let module = library::find(path.text.strip_suffix(".twy").unwrap_or(&path.text));
+            module
+                .filter(|_| is_absent)
+                .map(Found::Module)
+                .ok_or_else(|| cannot_read(&beside(path).1, &why).at(&path.span))
+        })
+    }
+
+    fn run_found(
+        &mut self,
+        found: Found,
+        path: &Name,
+        importer: &Scope,
+    ) -> Result<(Scope, Option<PathBuf>)> {
+        let loading = |error: Diagnostic| error.through("in the file loaded here", &path.span);
+        let source = match found {
+            Found::File(source) => source,
+            Found::Module(module) => {
+                let scope = if library::puzzle(module.name).is_some() {
+                    Scope::default()
+                } else {
+                    importer.for_import()
                 };
+                return Ok((self.run_module(module, scope).map_err(loading)?, None));
             }
         };
-        if self.loading.iter().flatten().any(|open| *open == file) {
-            bail!(&path.span => "these imports form a cycle: {name} is already being loaded");
+        let (file, mut scope) = (source.source().path.clone(), importer.for_import());
+        if self.loading.contains(&file) {
+            bail!(&path.span => "these imports form a cycle: {} is already being loaded", source.source_name());
         }
-        let text = syntax::decode(&bytes).at(&path.span)?;
-        let mut scope = importer.for_import();
-        let ran = self.run_apart(
-            &Span::whole(&name, text, Some(file.clone())),
-            &mut scope,
-            Mode::Imported,
-        );
-        ran.map_err(|error| error.through("in the file loaded here", &path.span))?;
-        Ok((scope, Some(file)))
+        self.run_apart(&source, &mut scope, Mode::Imported).map_err(loading)?;
+        Ok((scope, file))
     }
 
-    fn run_module(&mut self, module: &Module) -> Result<Scope> {
+    fn run_module(&mut self, module: &Module, mut scope: Scope) -> Result<Scope> {
         let source =
             Span::whole(&format!("stdlib/{}.twy", module.name), module.source.to_owned(), None);
-        let mut scope = Scope::default();
-        self.run_apart(&source, &mut scope, Mode::Library)?;
-        Ok(scope)
+        self.run_apart(&source, &mut scope, Mode::Library).map(|()| scope)
     }
 
-    fn run_apart(&mut self, source: &Span, scope: &mut Scope, mode: Mode) -> Result<()> {
+    pub fn run_apart(&mut self, source: &Span, scope: &mut Scope, mode: Mode) -> Result<()> {
         self.while_loading(source.source().path.clone(), |machine| {
             let statements = syntax::parse(source, machine.budget)?;
             statements
@@ -149,16 +222,26 @@ impl Machine<'_> {
     }
 }
 
+/// Where the file at `path` is, and what messages call it.
+fn beside(path: &Name) -> (PathBuf, String) {
+    let from = path.span.source();
+    let beside = |file: &Path| file.parent().unwrap_or(Path::new("")).join(&path.text);
+    match &from.path {
+        Some(file) => (beside(file), beside(Path::new(&from.name)).display().to_string()),
+        None => (PathBuf::from(&path.text), path.text.clone()),
+    }
+}
+
 fn unknown_puzzle(name: &str, scope: &Scope) -> Diagnostic {
-    let known = scope
-        .definitions
-        .keys()
-        .map(String::as_str)
-        .chain(MODULES.iter().map(|module| module.name));
-    let hint = match did_you_mean(name, known.clone()) {
+    let own = scope.definitions.keys().cloned();
+    let known = Vec::from_iter(own.chain(library::puzzle_names().map(String::from)));
+    let size = name.strip_prefix("cube").filter(|size| size.parse::<u32>().is_ok());
+    let hint = match did_you_mean(name, &known) {
         _ if name.contains('.') => format!("a file's path goes in quotes: `use {}`", quote(name)),
+        _ if let Some(size) = size => format!("write `use cube({size})`"),
+        _ if library::find(name).is_some() => format!("it holds macros: `import {}`", quote(name)),
         Some(suggestion) => suggestion,
-        None => format!("choose {}", one_of(known.map(quoted))),
+        None => format!("the puzzles are {}", known.join(", ")),
     };
     error!("unknown puzzle {}", quoted(name)).hint(hint)
 }

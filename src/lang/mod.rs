@@ -9,6 +9,8 @@ pub mod builtins;
 mod define;
 mod eval;
 #[cfg(feature = "cli")]
+pub mod examine;
+#[cfg(feature = "cli")]
 pub mod facts;
 mod host;
 mod interpreter;

@@ -142,6 +142,11 @@ impl Scope {
         self.bind(name, Binding { value, is_older: false });
     }
 
+    /// Gives a name that the puzzle's own may come to hide.
+    pub fn lend(&mut self, name: &str, value: Value) {
+        self.bind(name, Binding { value, is_older: true });
+    }
+
     fn bind(&mut self, name: &str, binding: Binding) {
         if matches!(binding.value, Value::Function(_))
             && let Some(cell) = self.awaited.get_mut().remove(name)
@@ -193,7 +198,6 @@ impl Scope {
     pub fn for_definition(&self) -> Self {
         let mut scope =
             Self { loaded: None, answer: None, awaited: RefCell::default(), ..self.clone() };
-        scope.definitions.clear();
         scope.names.values_mut().for_each(|binding| binding.is_older = true);
         scope
     }

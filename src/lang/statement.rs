@@ -20,7 +20,8 @@ pub enum Mode {
     Main,
     /// Its file is imported, so values are not displayed.
     Imported,
-    /// Its file is in the standard library, whose claims are checked by the tests instead.
+    /// Its file is in the standard library. The tests run its claims instead, and the `use`
+    /// statements that serve them.
     Library,
 }
 
@@ -53,6 +54,9 @@ impl Machine<'_> {
     ) -> Result<Outcome> {
         let mut file = None;
         match &statement.kind {
+            StatementKind::Claim { .. } | StatementKind::Use(_) if mode == Mode::Library => {}
+            StatementKind::Claim { .. } | StatementKind::Expression(_) if self.drafts.is_some() => {
+            }
             StatementKind::Expression(expression) => {
                 let value = self.evaluate(expression, scope)?;
                 return self.show(value, scope, mode);
@@ -90,11 +94,9 @@ impl Machine<'_> {
                     Ok(itself.get_or_init(|| Function::Closure(Deep::new(closure)).into()).clone())
                 });
             }
-            StatementKind::Use { name, arguments } => self.use_puzzle(name, arguments, scope)?,
-            StatementKind::UseFile(path) => file = self.use_file(path, scope)?,
+            StatementKind::Use(source) => file = self.use_puzzle(source, scope)?,
             StatementKind::Import(path) => file = self.import(path, scope)?,
             StatementKind::Puzzle(definition) => self.define_puzzle(definition, scope, mode)?,
-            StatementKind::Claim { .. } if mode == Mode::Library => {}
             StatementKind::Claim { expected, label, claim } => {
                 let fault =
                     self.judge(claim, *expected, label.as_deref(), scope).unwrap_or_else(Some);

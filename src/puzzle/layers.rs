@@ -69,6 +69,9 @@ impl Puzzle {
 
     /// The move `name` behind a layer prefix, which is a number or two with a hyphen between.
     pub fn prefixed_move(&self, prefix: &str, name: &str) -> Result<Rc<Move>> {
+        if let Some(declared) = self.find_move(&format!("{prefix}{name}")) {
+            return Ok(declared);
+        }
         let layer = |digits: &str| {
             digits.parse().map_err(|_| error!("there is no layer {}", quoted(digits)))
         };
@@ -115,6 +118,11 @@ impl Puzzle {
     /// The faces that have layers, each with their number.
     pub fn layered_faces(&self) -> Vec<(String, usize)> {
         self.declared().layers.iter().map(|(face, layers)| (face.clone(), layers.len())).collect()
+    }
+
+    /// The turn of each single layer, from the face move `face` inwards.
+    pub fn layers_of(&self, face: &str) -> Vec<Permutation> {
+        self.declared().layers.get(face).cloned().unwrap_or_default()
     }
 
     pub(super) fn block_move(&self, block: Block) -> Result<Move> {

@@ -32,7 +32,24 @@ impl Puzzle {
         Ok(())
     }
 
-    fn merge_looks(&self, classes: impl Iterator<Item = Vec<Point>>) {
+    /// The stickers that look alike, in classes of two or more.
+    pub fn look_alikes(&self) -> Vec<Vec<Point>> {
+        let looks = self.declared().looks.clone();
+        let all = Vec::from_iter(0..looks.len() as Point);
+        Classes::from_least(looks).gather(all).into_iter().filter(|class| class.len() > 1).collect()
+    }
+
+    /// The least sticker that `sticker` looks like.
+    pub fn look(&self, sticker: Point) -> Point {
+        self.declared().looks.get(sticker as usize).copied().unwrap_or(sticker)
+    }
+
+    /// Makes the stickers of each class look alike.
+    pub fn merge_looks(&self, classes: impl Iterator<Item = Vec<Point>>) {
+        let mut classes = classes.filter(|class| class.len() > 1).peekable();
+        if classes.peek().is_none() {
+            return;
+        }
         let looks = &mut self.declared.borrow_mut().looks;
         let mut merged = match std::mem::take(looks) {
             none if none.is_empty() => Classes::new(self.layout.degree()),

@@ -33,6 +33,7 @@ impl Cost {
     }
 }
 
+#[derive(Clone)]
 pub struct Move {
     pub name: String,
     /// How a program writes it, which is the name unless that cannot be typed.

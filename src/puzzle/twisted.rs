@@ -27,6 +27,13 @@ impl Layout {
                 )));
             }
         }
+        if !self.is_cyclic(first) {
+            return Err(error!(
+                "the stickers of {} keep no order round it, so one does not place the rest",
+                name(places[0])
+            )
+            .hint("`stickers({a, b}, {c, d})` says where each goes"));
+        }
         let size = first.stickers.len();
         if size == 1 && twist != 0 {
             bail!("{} has only one sticker, so it cannot be twisted", name(places[0]));
@@ -63,8 +70,7 @@ impl Layout {
             return permutation.to_string();
         }
         let names = |cycle: &[Point]| Vec::from_iter(cycle.iter().map(|&s| self.sticker_name(s)));
-        if self.reflected_piece(permutation).is_some() {
-            // No twisted cycle reflects a piece.
+        if !self.follows_one_sticker(permutation) {
             let cycles = permutation.cycles().into_iter();
             let lists = cycles.map(|cycle| format!("{{{}}}", names(&cycle).join(", ")));
             return format!("stickers({})", Vec::from_iter(lists).join(", "));
@@ -98,8 +104,11 @@ impl Layout {
             if landing.is_empty() {
                 bail!("the piece {} has no faces to follow", self.piece_name(piece));
             }
+            if piece.number != 0 || (piece.is_centre() && landing.len() > 1) {
+                bail!("the faces alone do not say where {} goes", self.piece_name(piece));
+            }
             for &sticker in &piece.stickers {
-                let Some(image) = self.sticker_with_faces(piece.family, &landing) else {
+                let Some(image) = self.sticker_with_faces(piece.family, &landing, 0) else {
                     bail!(
                         "moving the faces like this leaves no place for {}",
                         self.piece_name(piece)

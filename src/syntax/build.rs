@@ -107,13 +107,7 @@ impl<'a> Builder<'a> {
                 parameters: self.parameters(parts.required())?,
                 body: self.expression(parts.required())?,
             },
-            Rule::use_statement => match parts.optional(Rule::string) {
-                Some(path) => StatementKind::UseFile(self.name(path)?),
-                None => StatementKind::Use {
-                    name: self.name(parts.required())?,
-                    arguments: self.options(&mut parts)?,
-                },
-            },
+            Rule::use_statement => StatementKind::Use(self.source(&mut parts)?),
             Rule::import_statement => StatementKind::Import(self.name(parts.required())?),
             Rule::claim => StatementKind::Claim {
                 expected: parts.required().as_rule() == Rule::check,
@@ -137,6 +131,18 @@ impl<'a> Builder<'a> {
     fn declaration(&mut self, pair: Pair<Rule>) -> Result<Declaration> {
         let mut parts = Children::of(pair.clone());
         Ok(match pair.as_rule() {
+            Rule::from => {
+                Declaration::From { source: self.source(&mut parts)?, keeping: self.names(parts)? }
+            }
+            Rule::same => Declaration::Same {
+                source: self.source(&mut parts)?,
+                condition: self.expression(parts.required())?,
+            },
+            Rule::needs => Declaration::Needs {
+                reason: self.string(&parts.required())?,
+                condition: self
+                    .expression(parts.last().expect("the grammar requires a condition"))?,
+            },
             Rule::faces => Declaration::Faces(self.names(parts)?),
             Rule::pieces => Declaration::Pieces {
                 family: self.new_name(parts.required())?,
@@ -153,7 +159,16 @@ impl<'a> Builder<'a> {
                             Children::of(cycles).map(|cycle| self.names(Children::of(cycle)));
                         MoveValue::FaceCycles(cycles.collect::<Result<_>>()?)
                     }
-                    None => MoveValue::Expression(self.expression(parts.required())?),
+                    None => {
+                        match (self.expression(parts.required())?, parts.next().map(Children::of)) {
+                            (value, None) => MoveValue::Expression(value),
+                            (value, Some(mut clause)) => MoveValue::Each {
+                                value,
+                                variable: self.new_name(clause.required())?,
+                                numbers: self.expression(clause.required())?,
+                            },
+                        }
+                    }
                 },
             },
             Rule::layers => Declaration::Layers {
@@ -166,12 +181,20 @@ impl<'a> Builder<'a> {
                     "alike" => Declaration::Alike,
                     "unseen" => Declaration::Unseen,
                     "facelets" => Declaration::Facelets,
+                    "colors" => Declaration::Colours,
+                    "net" => Declaration::Net,
                     _ => Declaration::Twizzle,
                 };
                 property(self.expression(parts.required())?)
             }
             _ => Declaration::Statement(self.statement(pair)?),
         })
+    }
+
+    fn source(&mut self, parts: &mut Children) -> Result<Source> {
+        let name = parts.required();
+        let is_file = name.as_rule() == Rule::string;
+        Ok(Source { name: self.name(name)?, is_file, arguments: self.options(parts)? })
     }
 
     fn piece(&self, pair: Pair<Rule>) -> Result<Piece> {

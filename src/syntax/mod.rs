@@ -23,6 +23,9 @@ use tree::Statement;
 #[grammar = "grammar/twyst.pest"]
 struct Grammar;
 
+/// The first line of a program that twyst writes. The number is the version of the language.
+pub const HEADER: &str = "// twyst 1";
+
 /// The most stack that one level of nesting takes in the generated parser, in a debug build.
 const STACK_PER_LEVEL: usize = 16 << 10;
 /// The most memory that a token takes, in the parser and in the trees made from it.
@@ -46,6 +49,15 @@ pub fn parse(source: &Span, budget: &Budget) -> Result<Vec<Statement>> {
     match stacker::maybe_grow(stack, stack, || Grammar::parse(Rule::program, text)) {
         Ok(pairs) => build::Builder::new(source, budget).program(pairs),
         Err(error) => Err(errors::explain(&error, source).unreadable()),
+    }
+}
+
+/// How a program writes the move `name`. `2R` is typed as it is where `R` is a move too.
+pub fn spelling(name: &str, is_move: impl Fn(&str) -> bool) -> String {
+    let unprefixed = name.trim_start_matches(|c: char| c.is_ascii_digit());
+    match is_name(unprefixed) && (unprefixed == name || is_move(unprefixed)) {
+        true => name.to_owned(),
+        false => format!("move({})", quote(name)),
     }
 }
 

@@ -31,11 +31,7 @@ pub enum StatementKind {
         parameters: Vec<Name>,
         body: Expr,
     },
-    Use {
-        name: Name,
-        arguments: Vec<Argument<Expr>>,
-    },
-    UseFile(Name),
+    Use(Source),
     Import(Name),
     Claim {
         expected: bool,
@@ -52,6 +48,13 @@ pub struct Name {
     pub span: Span,
 }
 
+/// A puzzle, by its name or by its file.
+pub struct Source {
+    pub name: Name,
+    pub is_file: bool,
+    pub arguments: Vec<Argument<Expr>>,
+}
+
 pub struct PuzzleDefinition {
     pub name: Name,
     pub parameters: Vec<Name>,
@@ -59,6 +62,9 @@ pub struct PuzzleDefinition {
 }
 
 pub enum Declaration {
+    From { source: Source, keeping: Vec<Name> },
+    Same { source: Source, condition: Expr },
+    Needs { reason: String, condition: Expr },
     Points(Expr),
     Faces(Vec<Name>),
     Pieces { family: Name, options: Vec<Argument<Expr>>, pieces: Vec<Piece> },
@@ -67,6 +73,8 @@ pub enum Declaration {
     Alike(Expr),
     Unseen(Expr),
     Facelets(Expr),
+    Colours(Expr),
+    Net(Expr),
     Twizzle(Expr),
     Statement(Statement),
 }
@@ -78,6 +86,12 @@ pub enum Piece {
 
 pub enum MoveValue {
     Expression(Expr),
+    /// A move for each number in a list, with that number behind its name.
+    Each {
+        value: Expr,
+        variable: Name,
+        numbers: Expr,
+    },
     FaceCycles(Vec<Vec<Name>>),
 }
 

@@ -1,13 +1,13 @@
 //! The commands that start with a colon.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::{Repl, help};
 use crate::base::wording::{counted, did_you_mean, quoted, shorten};
 use crate::base::{Result, bail, error};
+use crate::cli::console::write_whole;
 use crate::cli::style::{FAINT, STRONG, harmless, painted};
-use crate::lang::library::MODULES;
+use crate::lang::library::{GEOMETRY, PUZZLES};
 use crate::puzzle::{Puzzle, Role};
 
 #[derive(PartialEq, Eq)]
@@ -91,9 +91,10 @@ impl Repl<'_> {
     fn puzzles(&self) -> Vec<String> {
         let interpreter = self.interpreter.borrow();
         let own = interpreter.defined_puzzles().map(|(_, signature)| (signature, "yours"));
-        let rows = Vec::from_iter(
-            MODULES.iter().map(|module| (module.name.to_owned(), help::summary(module))).chain(own),
-        );
+        let library =
+            PUZZLES.iter().map(|module| (module.signature().to_owned(), module.summary()));
+        let cut = (format!("{GEOMETRY}(description)"), "A Platonic solid with any cuts.");
+        let rows = Vec::from_iter(library.chain([cut]).chain(own));
         let width = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
         rows.iter()
             .map(|(name, summary)| {
@@ -105,15 +106,8 @@ impl Repl<'_> {
     fn moves(&self) -> Vec<String> {
         let interpreter = self.interpreter.borrow();
         let Some(puzzle) = interpreter.puzzle() else { return Vec::new() };
-        let with_role = |role| {
-            Vec::from_iter(
-                puzzle
-                    .moves()
-                    .iter()
-                    .filter(|turn| turn.role == role)
-                    .map(|turn| turn.spelling.clone()),
-            )
-        };
+        let with_role =
+            |role| Vec::from_iter(puzzle.moves_of(role).iter().map(|turn| turn.spelling.clone()));
         let mut rows = vec![
             ("moves", with_role(Role::Generator)),
             ("aliases", with_role(Role::Alias)),
@@ -164,21 +158,4 @@ fn layer_examples(puzzle: &Puzzle) -> Vec<String> {
     let valid =
         spellings.iter().filter_map(|(prefix, name)| puzzle.prefixed_move(prefix, name).ok());
     valid.map(|turn| turn.name.clone()).chain(["and so on".into()]).collect()
-}
-
-/// Writes beside `path` and renames, so that a failure leaves what was there.
-fn write_whole(path: &Path, text: &str) -> std::io::Result<()> {
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let create = |temporary: &Path| std::fs::File::create_new(temporary);
-    let mut file = tempfile::Builder::new().make_in(folder, create)?;
-    file.write_all(text.as_bytes())?;
-    file.as_file().sync_all()?;
-    if let Ok(old) = path.metadata() {
-        if !old.is_file() {
-            return Err(std::io::ErrorKind::InvalidInput.into());
-        }
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.persist(path).map(drop).map_err(|failure| failure.error)
 }

@@ -2,7 +2,7 @@
 
 use super::commands::{COMMANDS, typed_path};
 use super::help;
-use crate::lang::library::MODULES;
+use crate::lang::library;
 use crate::lang::{Interpreter, builtins};
 use crate::syntax::characters::{KEYWORDS, is_word_char};
 use crate::syntax::tokens::{Kind, tokens};
@@ -31,21 +31,17 @@ pub fn complete(typed: &str, interpreter: &Interpreter) -> (usize, Vec<String>) 
         .unwrap_or("")
         .trim_start_matches(|c: char| c.is_ascii_digit());
     let puzzles = || {
-        MODULES
-            .iter()
-            .map(|module| module.name)
-            .chain(interpreter.defined_puzzles().map(|(name, _)| name))
+        let own = interpreter.defined_puzzles().map(|(name, _)| name.to_owned());
+        library::puzzle_names().map(String::from).chain(own)
     };
     let mut names: Vec<String> = match before.trim() {
         ":" => COMMANDS.map(|(name, ..)| name.to_owned()).into(),
         ":help" => help::topics()
             .chain(builtins::names())
-            .chain(MODULES.iter().map(|module| module.name))
+            .chain(library::PUZZLES.iter().chain(library::MACROS).map(|module| module.name))
             .map(String::from)
             .collect(),
-        before if before.rsplit(|c| !is_word_char(c)).next() == Some("use") => {
-            puzzles().map(String::from).collect()
-        }
+        before if before.rsplit(|c| !is_word_char(c)).next() == Some("use") => puzzles().collect(),
         before => {
             let starts_argument = before.ends_with(',') && before.contains('(');
             let options = builtins::option_names()

@@ -4,7 +4,7 @@ use super::commands::COMMANDS;
 use crate::base::wording::{did_you_mean, quoted, shorten};
 use crate::base::{Budget, Result, error};
 use crate::cli::style::{FAINT, STRONG, painted};
-use crate::lang::library::{self, MODULES, Module};
+use crate::lang::library;
 use crate::lang::value::{Function, Value};
 use crate::lang::{Interpreter, builtins};
 
@@ -99,7 +99,8 @@ const TOPICS: &[Topic] = &[
     Topic {
         names: &["use", "import"],
         summary: "`use` switches to a puzzle: one of `:puzzles`, or the last that a file defines, \
-            as in `use \"mine.twy\"`. `import \"algs.twy\"` takes in a file's names and \
+            as in `use \"mine.twy\"`. It also reads the files of twsearch, ksolve, cubing.js and \
+            GAP. `import \"algs.twy\"` takes in a file's names and \
             puzzles.",
         examples: &[("use m12; order(M2IM9)", "2")],
     },
@@ -119,6 +120,14 @@ const TOPICS: &[Topic] = &[
         )],
     },
     Topic {
+        names: &["geometry"],
+        summary: "`use geometry(\"d f 0.7\")` cuts a solid: `t`, `c`, `o`, `d` or `i`, for \
+            tetrahedron, cube, octahedron, dodecahedron or icosahedron. Each cut is `f`, `e` or \
+            `v`, for planes across the faces, edges or vertices, and then their distance from the \
+            centre, where a face is at 1. `:moves` lists the names that it gives.",
+        examples: &[("use geometry(\"c v 0\"); positions(group(), up_to: rotations())", "3149280")],
+    },
+    Topic {
         names: &["ans"],
         summary: "The last value displayed.",
         examples: &[("R U; order(ans)", "105")],
@@ -136,11 +145,6 @@ const FIRST_STEPS: Examples = &[
 
 pub fn topics() -> impl Iterator<Item = &'static str> {
     TOPICS.iter().flat_map(|topic| topic.names).copied().chain(["functions"])
-}
-
-/// The first line of a library file says what its puzzle is.
-pub fn summary(module: &Module) -> &'static str {
-    module.source.lines().next().unwrap_or_default().trim_start_matches("// ")
 }
 
 pub fn on(subject: &str, interpreter: &Interpreter) -> Result<Vec<String>> {
@@ -176,8 +180,7 @@ pub fn on(subject: &str, interpreter: &Interpreter) -> Result<Vec<String>> {
             Ok(commands().filter(|line| line.contains(&format!(":{subject}"))).collect())
         }
         _ => {
-            let known =
-                topics().chain(builtins::names()).chain(MODULES.iter().map(|module| module.name));
+            let known = topics().chain(builtins::names()).chain(library::puzzle_names());
             let hint = did_you_mean(subject, known)
                 .unwrap_or_else(|| "`:help functions` lists the functions".into());
             Err(error!("there is no help on {}", quoted(subject)).hint(hint))

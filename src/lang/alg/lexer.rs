@@ -117,7 +117,14 @@ pub fn lex(source: &Span, vocabulary: &Vocabulary, budget: &Budget) -> Result<Le
         if rest.starts_with("/*") {
             bail!(&source.part(at..at + 2) => "unclosed comment: the closing `*/` is missing");
         }
-        let (kind, length) = token(rest, takes_count || after_exponent_sign);
+        let (kind, mut length) = token(rest, takes_count || after_exponent_sign);
+        if kind == Kind::Word && rest[length..].starts_with(['+', '-']) {
+            // A megaminx's `R++` and `R--`.
+            length = rest
+                .get(..length + 2)
+                .filter(|word| vocabulary.find(word).is_some())
+                .map_or(length, str::len);
+        }
         match kind {
             Kind::Word => (words, words_in_line) = (words + 1, words_in_line + 1),
             Kind::LineEnd => words_in_line = 0,

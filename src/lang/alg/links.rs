@@ -2,6 +2,7 @@
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
+use super::vocabulary::DOUBLE_PLUS;
 use crate::base::wording::quoted;
 use crate::base::{Budget, Diagnostic, Result, bail, error};
 use crate::puzzle::{Maneuver, Move, Puzzle, Role};
@@ -28,7 +29,11 @@ pub fn link(puzzle: &Puzzle, maneuver: &Maneuver, budget: &Budget) -> Result<Str
             .map_or((turn.clone(), count.clone()), |(plain, direction)| (plain, count * direction)))
     })?;
     let encode = |text: &str| utf8_percent_encode(text, ESCAPED).to_string().replace(' ', "+");
-    let text = puzzle.maneuver_text(&maneuver, budget)?;
+    let [plus, _] = DOUBLE_PLUS;
+    let text = puzzle
+        .maneuver_text(&maneuver, budget)?
+        .replace(&format!("{plus}'"), "--")
+        .replace(plus, "++");
     Ok(format!("https://alpha.twizzle.net/edit/?puzzle={}&alg={}", encode(&name), encode(&text)))
 }
 

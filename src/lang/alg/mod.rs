@@ -58,14 +58,11 @@ pub fn read(
     let mut warnings = Vec::new();
     let linked = links::follow(text, puzzle, options.setup, &mut warnings)?;
     let clean = lexer::clean(linked.as_deref().unwrap_or(text), puzzle);
-    let in_place =
-        written.and_then(|span| span.text().find(&clean).map(|at| span.part(at..at + clean.len())));
-    let source =
-        in_place.clone().unwrap_or_else(|| Span::whole("the text given to alg", clean, None));
+    let source = Span::of_text(&clean, written, "the text given to alg");
     match (reader::read(&source, puzzle, options, linked.is_some(), &mut warnings, budget), written)
     {
         (Ok(maneuver), _) => Ok((maneuver, warnings)),
-        (Err(error), Some(written)) if in_place.is_none() => {
+        (Err(error), Some(written)) if !source.is_within(written) => {
             Err(error.through("in the text given here", written))
         }
         (Err(error), _) => Err(error),

@@ -16,6 +16,9 @@ use crate::syntax::split::{NameLengths, Outcome, Split};
 /// The letter that inverts the move before it, on a puzzle with no move of that name.
 const INVERT: &str = "i";
 
+/// A move whose name has such an ending is also written with `++`, and its inverse with `--`.
+pub const DOUBLE_PLUS: [&str; 2] = ["pp", "_PLUSPLUS_"];
+
 /// By spelling, the name of a move and its direction.
 #[derive(Default)]
 struct Spellings {
@@ -55,6 +58,20 @@ impl<'a> Vocabulary<'a> {
             if let Some((rotation, direction)) = puzzle.rotation_with(&face) {
                 exact.add(&format!("{face}v"), &rotation.name, direction);
             }
+        }
+        for name in &names {
+            if let Some(stem) = DOUBLE_PLUS.iter().find_map(|ending| name.strip_suffix(ending)) {
+                exact.add(&format!("{stem}++"), name, 1);
+                exact.add(&format!("{stem}--"), name, -1);
+            }
+        }
+        // In SiGN, `m` turns every inner layer.
+        for (face, depth) in puzzle.layered_faces().into_iter().filter(|&(_, depth)| depth > 3) {
+            let slice =
+                [("L", "m"), ("D", "e"), ("F", "s")].into_iter().find(|(own, _)| *own == face);
+            slice
+                .iter()
+                .for_each(|(_, slice)| exact.add(slice, &format!("2-{}{face}w", depth - 1), 1));
         }
         names.iter().for_each(|name| exact.add(name, name, 1));
         for (face, _) in puzzle.layered_faces() {
@@ -98,7 +115,7 @@ impl<'a> Vocabulary<'a> {
     }
 
     fn turn(&self, layers: &str, (name, direction): &(String, i32)) -> Result<Element> {
-        let own_layers = prefix_length(name, |c| c.is_ascii_digit());
+        let own_layers = prefix_length(name, |c| c.is_ascii_digit() || c == '-');
         let turn = match self.puzzle.find_move(name) {
             Some(turn) if layers.is_empty() => turn,
             _ if layers.is_empty() => {
@@ -147,7 +164,8 @@ impl<'a> Vocabulary<'a> {
     pub fn read(&self, word: &Span, count_before: Option<usize>, budget: &Budget) -> Result<Moves> {
         let (text, length) = (word.text(), word.text().len());
         // A move's own name may start with a digit.
-        let is_name = self.exact.moves.contains_key(text);
+        let stem = text.trim_end_matches(|c: char| c.is_ascii_digit());
+        let is_name = [text, stem].iter().any(|name| self.exact.moves.contains_key(*name));
         let layers =
             if is_name { 0 } else { prefix_length(text, |c| c.is_ascii_digit() || c == '-') };
         let names = word.part(layers..length);

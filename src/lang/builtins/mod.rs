@@ -3,6 +3,7 @@
 //! A built-in is declared once. Argument checking, help, completion, the reference page and the
 //! tests of its examples all come from that declaration.
 
+mod appearance;
 mod groups;
 mod lists;
 mod maneuvers;
@@ -13,6 +14,7 @@ mod positions;
 mod reference;
 mod structure;
 mod subgroups;
+mod vectors;
 mod views;
 
 use std::rc::Rc;
@@ -32,12 +34,14 @@ pub struct Builtin {
     body: fn(&mut Call) -> Result<Value>,
 }
 
-pub static AREAS: [(&str, &[Builtin]); 9] = [
+pub static AREAS: [(&str, &[Builtin]); 11] = [
     ("Maneuvers", maneuvers::BUILTINS),
     ("Positions", positions::BUILTINS),
+    ("Faces", appearance::BUILTINS),
     ("Groups", groups::BUILTINS),
     ("Orbits and stabilisers", orbits::BUILTINS),
     ("Views of a group", views::BUILTINS),
+    ("Matrices", vectors::BUILTINS),
     ("Subgroups", subgroups::BUILTINS),
     ("Structure", structure::BUILTINS),
     ("Lists", lists::BUILTINS),
@@ -58,6 +62,7 @@ const FIRST_RELEASE: &[&str] = &[
     "ceil",
     "center",
     "centralizer",
+    "color",
     "composition_factors",
     "conjugacy_classes",
     "conjugator",
@@ -72,6 +77,7 @@ const FIRST_RELEASE: &[&str] = &[
     "elements",
     "etm",
     "expand",
+    "face",
     "facelets",
     "factor",
     "filter",
@@ -105,6 +111,7 @@ const FIRST_RELEASE: &[&str] = &[
     "mirror",
     "move",
     "moved",
+    "net",
     "normal_closure",
     "normal_subgroups",
     "normalizer",
@@ -123,10 +130,12 @@ const FIRST_RELEASE: &[&str] = &[
     "quotient",
     "random",
     "range",
+    "reid",
     "restrict",
     "reverse",
     "rotations",
     "round",
+    "scrambles",
     "set_image",
     "set_orbit",
     "set_stabilizer",
@@ -144,6 +153,8 @@ const FIRST_RELEASE: &[&str] = &[
     "text",
     "transitivity",
     "unique",
+    "vector_action",
+    "vector_orbit",
     "why",
 ];
 

@@ -3,11 +3,15 @@
 use std::rc::Rc;
 
 use super::{Builtin, Call};
-use crate::base::{Result, error};
+use crate::base::{At, Budget, Result, Span, error};
+use crate::formats::{self, Scramble};
+use crate::lang::alg;
 use crate::lang::eval::Parameter::*;
+use crate::lang::load::cannot_read;
 use crate::lang::value::{Places, Value};
 use crate::perm::{Permutation, Point};
 use crate::puzzle::{Element, Layout, Owner, Puzzle, Role, Subgroup};
+use crate::syntax::tree::Name;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin {
@@ -32,10 +36,31 @@ pub const BUILTINS: &[Builtin] = &[
         },
     },
     Builtin {
+        name: "reid",
+        parameters: &[Required("p")],
+        summary: "A cube's position as a Reid string: the piece in each place, edges first.",
+        examples: &[(
+            "reid(R)",
+            "UF FR UB UL DF BR DB DL DR FL UR BL FDR FRU UBL ULF BRD DFL DLB BUR",
+        )],
+        body: |call| {
+            let element: Rc<Element> = call.get("p")?;
+            Ok(puzzle_for(call, &element)?.layout.reid(&element.permutation)?.into())
+        },
+    },
+    Builtin {
+        name: "scrambles",
+        parameters: &[Required("file")],
+        summary: "The positions in a file: a scramble file of twsearch or ksolve, a KPuzzle \
+            pattern, or text with moves, a facelet string or a Reid string on each line.",
+        examples: &[],
+        body: scrambles,
+    },
+    Builtin {
         name: "position",
         parameters: &[Required("shown")],
-        summary: "The permutation that shows a board or a facelet string. The moves need not be \
-            able to reach it.",
+        summary: "The permutation that shows a board, a facelet string or a Reid string. The \
+            moves need not be able to reach it.",
         examples: &[
             ("use cube2; position(\"UFUF RRRR FDFD DBDB LLLL UBUB\") == R", "true"),
             ("use m12; position(reverse(1..12)) == I", "true"),
@@ -123,11 +148,53 @@ fn board(call: &mut Call) -> Result<Value> {
     Value::points(&Owner::default(), layout.board(permutation)?)
 }
 
+fn shown(text: &str, puzzle: &Rc<Puzzle>, budget: &Budget) -> Result<Permutation> {
+    match puzzle.layout.is_reid(text) {
+        true => puzzle.layout.reid_position(text),
+        false => puzzle.facelet_position(text, budget),
+    }
+}
+
+fn scrambles(call: &mut Call) -> Result<Value> {
+    let (puzzle, budget) = (call.puzzle()?, call.budget);
+    let text = call.get::<Rc<str>>("file")?.to_string();
+    let written = call.given("file").and_then(|given| given.span.cloned());
+    let path =
+        Name { span: written.unwrap_or_else(|| Span::whole("file", text.clone(), None)), text };
+    let source = call
+        .machine
+        .read_beside(&path)
+        .map_err(|why| cannot_read(&path.text, &why).at(&path.span))??;
+    let bare = |permutation| Element::bare(Owner::of(&puzzle), permutation);
+    let mut all = Vec::new();
+    for scramble in formats::scrambles(&source, &puzzle, budget)? {
+        let element = match scramble {
+            Scramble::Position(position) => bare(position),
+            Scramble::Line(line) if puzzle.is_position_text(line.text()) => {
+                bare(shown(line.text(), &puzzle, budget).at(&line)?)
+            }
+            Scramble::Line(moves) | Scramble::Moves(moves) => {
+                let (maneuver, warnings) = alg::read(
+                    moves.text(),
+                    Some(&moves),
+                    &puzzle,
+                    alg::Options::default(),
+                    budget,
+                )?;
+                warnings
+                    .into_iter()
+                    .for_each(|warning| call.machine.host.warn(&warning.at(&moves)));
+                maneuver
+            }
+        };
+        budget.push(&mut all, element)?;
+    }
+    Value::list(all)
+}
+
 fn position(call: &Call) -> Result<Value> {
     let (owner, permutation) = match call.get("shown")? {
-        Value::Text(facelets) => {
-            (call.context.clone(), call.puzzle()?.facelet_position(&facelets)?)
-        }
+        Value::Text(text) => (call.context.clone(), shown(&text, &call.puzzle()?, call.budget)?),
         Value::List(items) if items.is_empty() => return Err(error!("this board is empty")),
         Value::List(items) => {
             let Places { owner, points } = Places::of(&items, call.context)?;

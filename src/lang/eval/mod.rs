@@ -11,14 +11,14 @@ use std::rc::Rc;
 use rand::rngs::ChaCha8Rng;
 
 use call::PlainCall;
-pub use call::{Given, Parameter, bind};
+pub use call::{Arguments, Given, Parameter, bind};
 pub use operators::{compare, range};
 
 use super::Host;
 use super::term::{Term, TermKind};
 use super::value::{Closure, FromValue, Function, List, Value};
 use crate::base::{At, Budget, Deep, Result, deep};
-use crate::puzzle::{Element, Owner, Subgroup};
+use crate::puzzle::{Draft, Element, Owner, Subgroup};
 use crate::syntax::tree::Clause;
 
 /// What a running program can reach, and how deep it has gone.
@@ -31,6 +31,8 @@ pub struct Machine<'a> {
     pub read_answer: bool,
     /// The files and puzzle definitions being loaded, outermost first; a definition has no path.
     pub loading: Vec<Option<PathBuf>>,
+    /// Present when definitions are being examined: it gathers them as they were written.
+    pub drafts: Option<Vec<Draft>>,
     calls: usize,
     depth: usize,
 }
@@ -72,6 +74,7 @@ impl<'a> Machine<'a> {
             used_chance: false,
             read_answer: false,
             loading: Vec::new(),
+            drafts: None,
             calls: 0,
             depth: 0,
         }

@@ -23,7 +23,9 @@ impl Resolver<'_, '_> {
         let looks_like_a_name =
             word.text.chars().filter(char::is_ascii_lowercase).count() * 2 > word.text.len().max(2);
 
-        if self.scope.definitions.contains_key(word.text) || library::find(word.text).is_some() {
+        if self.scope.definitions.contains_key(word.text)
+            || library::puzzle_names().any(|name| name == word.text)
+        {
             return error!("{whole} is a puzzle, not a value")
                 .at(&word.span())
                 .hint(format!("`use {}` switches to it", word.text));

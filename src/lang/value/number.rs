@@ -90,6 +90,13 @@ impl Number {
         self.is_integer().then(|| self.ratio().into_owned().top)
     }
 
+    /// The numerator and the denominator, unless it is a decimal.
+    pub fn exactly(&self) -> Option<(BigInt, BigInt)> {
+        (!self.is_decimal())
+            .then(|| self.ratio().into_owned())
+            .map(|Ratio { top, bottom }| (top, bottom))
+    }
+
     pub fn small(&self) -> Option<i64> {
         if let Form::Small(small) = self.0 { Some(small) } else { None }
     }
@@ -137,7 +144,7 @@ impl Number {
     }
 
     /// The number as a decimal, which must not have become zero or infinity.
-    fn operand(&self) -> Result<f64> {
+    pub fn operand(&self) -> Result<f64> {
         let decimal = self.approximately();
         if !self.is_decimal() && self.small() != Some(0) && !decimal.is_normal() {
             bail!("this exact number is too large or too small to be used with a decimal");

@@ -1,5 +1,8 @@
 //! A puzzle's stickers, how they form pieces, and what they are called.
 
+mod soundness;
+mod spelling;
+
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -8,7 +11,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::base::wording::{counted, quoted, with_commas};
 use crate::base::{Result, bail, error, limits};
-use crate::perm::{Permutation, Point};
+use crate::perm::Point;
+use spelling::Spelling;
 
 /// Either numbered points, which are their own stickers, or named pieces, whose stickers are
 /// numbered from 0 in the order declared.
@@ -17,14 +21,20 @@ pub struct Layout {
     /// Ascending.
     stickers: Vec<Point>,
     faces: IndexSet<String, FxBuildHasher>,
-    families: IndexMap<String, Range<usize>, FxBuildHasher>,
+    families: IndexMap<String, Family, FxBuildHasher>,
     pieces: Vec<Piece>,
     /// By sticker, its piece and its position on that piece.
     slots: Vec<Option<(u32, u32)>>,
     /// By sticker, its printed name. Empty on a numbered puzzle.
     names: IndexSet<String, FxBuildHasher>,
-    /// Pieces by their family and their set of faces.
-    by_faces: FxHashMap<(usize, Vec<usize>), usize>,
+    /// Pieces by their family, their set of faces and their number.
+    by_faces: FxHashMap<(usize, Vec<usize>, u32), usize>,
+}
+
+struct Family {
+    pieces: Range<usize>,
+    /// Whether a piece's stickers keep their order round it, as they do in three dimensions.
+    is_cyclic: bool,
 }
 
 #[derive(Hash)]
@@ -34,6 +44,15 @@ pub struct Piece {
     pub stickers: Vec<Point>,
     /// The face of each sticker. Empty when the piece has no faces.
     pub faces: Vec<usize>,
+    /// Tells it from other pieces with the same faces; 0 where its name has none.
+    pub number: u32,
+}
+
+impl Piece {
+    /// Whether all its stickers lie on one face.
+    pub fn is_centre(&self) -> bool {
+        self.faces.first().is_some_and(|first| self.faces.iter().all(|face| face == first))
+    }
 }
 
 impl Layout {
@@ -63,11 +82,12 @@ impl Layout {
     }
 
     /// Starts the family that the next pieces join.
-    pub fn add_family(&mut self, name: &str) -> Result<()> {
+    pub fn add_family(&mut self, name: &str, is_cyclic: bool) -> Result<()> {
         if self.has_name(name) {
             bail!("{} already names a place or a family", quoted(name));
         }
-        self.families.insert(name.to_owned(), self.pieces.len()..self.pieces.len());
+        let pieces = self.pieces.len()..self.pieces.len();
+        self.families.insert(name.to_owned(), Family { pieces, is_cyclic });
         Ok(())
     }
 
@@ -80,11 +100,11 @@ impl Layout {
             return Err(error!("this puzzle has no point {stranger}")
                 .hint("declare the points first, as in `points 1..30`"));
         }
-        self.add_piece(stickers, Vec::new())
+        self.add_piece(stickers, Vec::new(), 0)
     }
 
     /// Adds a piece that is spelt by its faces, or is a face's centre (`uc`), or has no faces.
-    /// `twists` makes it one without faces, with that many stickers.
+    /// `twists` gives one of the last two that many stickers.
     pub fn add_named_piece(&mut self, name: &str, twists: Option<usize>) -> Result<()> {
         if !self.is_named() && !self.stickers.is_empty() {
             return Err(error!("a puzzle has numbered points or named pieces, not both")
@@ -93,21 +113,7 @@ impl Layout {
         if self.stickers.len().saturating_add(twists.unwrap_or(1)) > limits::POINTS as usize {
             bail!("too many stickers: the limit is {}", with_commas(limits::POINTS));
         }
-        let (faces, names) = match self.spelt_faces(name).filter(|_| twists.is_none()) {
-            Some(faces) => {
-                if !self.face_set(&faces).windows(2).all(|pair| pair[0] != pair[1]) {
-                    bail!("the piece {} has the same face twice", quoted(name));
-                }
-                let names = (0..faces.len()).map(|first| self.spell(&faces, first)).collect();
-                (faces, names)
-            }
-            None => {
-                let centre = name.strip_suffix('c').and_then(|face| self.faces.get_index_of(face));
-                let turned = (1..twists.unwrap_or(1)).map(|twist| format!("{name}_{twist}"));
-                let names = Vec::from_iter(std::iter::once(name.to_owned()).chain(turned));
-                (Vec::from_iter(centre.filter(|_| twists.is_none())), names)
-            }
-        };
+        let Spelling { faces, number, names } = self.read_new_name(name, twists)?;
         if let Some(taken) = names.iter().find(|name| self.has_name(name)) {
             bail!("the piece {} is declared twice", quoted(taken));
         }
@@ -115,10 +121,10 @@ impl Layout {
         let stickers = Vec::from_iter(first..first + names.len() as Point);
         self.stickers.extend(&stickers);
         self.names.extend(names);
-        self.add_piece(stickers, faces)
+        self.add_piece(stickers, faces, number)
     }
 
-    fn add_piece(&mut self, stickers: Vec<Point>, faces: Vec<usize>) -> Result<()> {
+    fn add_piece(&mut self, stickers: Vec<Point>, faces: Vec<usize>, number: u32) -> Result<()> {
         let (index, family) = (self.pieces.len(), self.families.len() - 1);
         if let Some(sibling) = self.pieces.last().filter(|piece| piece.family == family)
             && sibling.stickers.len() != stickers.len()
@@ -135,57 +141,43 @@ impl Layout {
                 bail!("the point {sticker} is given to a piece twice");
             }
         }
-        if !faces.is_empty()
-            && self.by_faces.insert((family, self.face_set(&faces)), index).is_some()
-        {
+        let piece = Piece { family, stickers, faces, number };
+        if !self.index_by_faces(&piece) {
             bail!("another piece of this family has just the same faces");
         }
-        self.pieces.push(Piece { family, stickers, faces });
-        self.families[family].end = index + 1;
+        self.pieces.push(piece);
+        self.families[family].pieces.end = index + 1;
         Ok(())
     }
 
-    fn has_long_faces(&self) -> bool {
-        self.faces.iter().any(|face| face.chars().nth(1).is_some())
-    }
-
-    /// The faces that `name` lists, if it lists only faces.
-    fn spelt_faces(&self, name: &str) -> Option<Vec<usize>> {
-        if name.contains('.') || self.has_long_faces() {
-            return name.split('.').map(|face| self.faces.get_index_of(face)).collect();
+    /// A layout with just the `families` of this one, or with all of it. With it comes the old
+    /// number of each of its stickers.
+    pub fn keeping(&self, families: Option<&[&str]>) -> Result<(Self, Vec<Point>)> {
+        let mut part = Self { faces: self.faces.clone(), ..Self::default() };
+        let is_kept = |name: &str| families.is_none_or(|families| families.contains(&name));
+        let mut kept = self.stickers.clone();
+        kept.retain(|&sticker| match self.slot(sticker) {
+            Some((piece, _)) => is_kept(self.family_name(piece)),
+            None => families.is_none(),
+        });
+        if !self.is_named() {
+            part.add_points(&kept)?;
         }
-        name.chars().map(|face| self.faces.get_index_of(face.encode_utf8(&mut [0; 4]))).collect()
-    }
-
-    fn spell(&self, faces: &[usize], first: usize) -> String {
-        let names = faces[first..].iter().chain(&faces[..first]).map(|&face| self.face_name(face));
-        Vec::from_iter(names).join(if self.has_long_faces() { "." } else { "" })
-    }
-
-    fn face_set(&self, faces: &[usize]) -> Vec<usize> {
-        let mut set = faces.to_vec();
-        set.sort_unstable();
-        set
-    }
-
-    /// The sticker on the first of `faces`, of the piece of `family` that has just those faces.
-    pub fn sticker_with_faces(&self, family: usize, faces: &[usize]) -> Option<Point> {
-        let piece = &self.pieces[*self.by_faces.get(&(family, self.face_set(faces)))?];
-        Some(piece.stickers[piece.faces.iter().position(|&face| face == faces[0])?])
-    }
-
-    /// The sticker that a place name means: the first face picks it, the rest come in any order.
-    pub fn place(&self, name: &str) -> Option<Point> {
-        if let Some(sticker) = self.names.get_index_of(name) {
-            return Some(sticker as Point);
+        for (name, pieces) in self.families().filter(|(name, _)| is_kept(name)) {
+            part.add_family(name, self.is_cyclic(&pieces[0]))?;
+            pieces.iter().try_for_each(|piece| match self.is_named() {
+                true => {
+                    part.add_named_piece(&self.piece_spelling(piece), self.declared_twists(piece))
+                }
+                false => part.add_numbered_piece(piece.stickers.clone()),
+            })?;
         }
-        let faces = self.spelt_faces(name).filter(|faces| faces.len() > 1)?;
-        (0..self.families.len()).find_map(|family| self.sticker_with_faces(family, &faces))
+        Ok((part, kept))
     }
 
     /// The places of a family: one for each named piece, or all the points of numbered ones.
     pub fn family(&self, name: &str) -> Option<Vec<Point>> {
-        let pieces = self.pieces[self.families.get(name)?.clone()].iter();
+        let pieces = self.pieces[self.families.get(name)?.pieces.clone()].iter();
         let taken = if self.is_named() { 1 } else { usize::MAX };
         Some(pieces.flat_map(|piece| piece.stickers.iter().take(taken)).copied().collect())
     }
@@ -200,7 +192,18 @@ impl Layout {
 
     /// How many pieces the family of `piece` has.
     pub fn family_size(&self, piece: &Piece) -> usize {
-        self.families[piece.family].len()
+        self.families[piece.family].pieces.len()
+    }
+
+    /// Each family's name and pieces.
+    pub fn families(&self) -> impl Iterator<Item = (&str, &[Piece])> {
+        self.families
+            .iter()
+            .map(|(name, family)| (name.as_str(), &self.pieces[family.pieces.clone()]))
+    }
+
+    pub fn is_cyclic(&self, piece: &Piece) -> bool {
+        self.families[piece.family].is_cyclic
     }
 
     pub fn has_name(&self, name: &str) -> bool {
@@ -227,10 +230,6 @@ impl Layout {
 
     pub fn has_sticker(&self, point: Point) -> bool {
         self.stickers.binary_search(&point).is_ok()
-    }
-
-    pub fn sticker_name(&self, sticker: Point) -> String {
-        self.names.get_index(sticker as usize).cloned().unwrap_or_else(|| sticker.to_string())
     }
 
     pub fn pieces(&self) -> &[Piece] {
@@ -275,47 +274,5 @@ impl Layout {
     pub fn face_of(&self, sticker: Point) -> Option<usize> {
         let (piece, position) = self.slot(sticker)?;
         piece.faces.get(position).copied()
-    }
-
-    pub fn piece_name(&self, piece: &Piece) -> String {
-        if self.is_named() {
-            return quoted(&self.sticker_name(piece.stickers[0]));
-        }
-        format!("({})", Vec::from_iter(piece.stickers.iter().map(Point::to_string)).join(" "))
-    }
-
-    /// The name of a piece whose stickers `permutation` does not keep on one piece of its family.
-    pub fn torn_piece(&self, permutation: &Permutation) -> Option<String> {
-        let landing = |sticker: Point| self.slot(permutation.image(sticker)).map(|slot| slot.0);
-        let is_kept = |piece: &Piece| {
-            landing(piece.stickers[0]).is_some_and(|first| {
-                let joins = |&s: &Point| landing(s).is_some_and(|other| std::ptr::eq(other, first));
-                first.family == piece.family && piece.stickers.iter().all(joins)
-            })
-        };
-        self.pieces.iter().find(|piece| !is_kept(piece)).map(|piece| self.piece_name(piece))
-    }
-
-    /// The name of a piece whose stickers `permutation` does not keep in clockwise order.
-    pub fn reflected_piece(&self, permutation: &Permutation) -> Option<String> {
-        let keeps_next = |&sticker: &Point| {
-            permutation.image(self.turned(sticker, 1)) == self.turned(permutation.image(sticker), 1)
-        };
-        let piece = self.pieces.iter().find(|piece| !piece.stickers.iter().all(keeps_next))?;
-        Some(self.piece_name(piece))
-    }
-
-    /// Two corners of one family that cannot both be spelt clockwise: neighbours on a solid go
-    /// along their shared edge in opposite directions.
-    pub fn opposed_corners(&self) -> Option<(String, String)> {
-        let mut edges = FxHashMap::default();
-        for piece in self.pieces.iter().filter(|piece| piece.faces.len() > 2) {
-            for (&from, &to) in piece.faces.iter().zip(piece.faces.iter().cycle().skip(1)) {
-                if let Some(other) = edges.insert((piece.family, from, to), piece) {
-                    return Some((self.piece_name(other), self.piece_name(piece)));
-                }
-            }
-        }
-        None
     }
 }

@@ -1,0 +1,102 @@
+//! The commands that work on a puzzle's definition: `lint` and `export`.
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+
+use super::arguments::Arguments;
+use super::console::{Console, write_whole};
+use super::{is_path, new_interpreter, use_statement};
+use crate::base::wording::{counted, quoted};
+use crate::base::{Budget, Result, bail, error};
+use crate::formats::Format;
+use crate::lang::examine::Examined;
+use crate::{check, lint};
+
+pub fn lint(
+    targets: &[String],
+    arguments: &Arguments,
+    console: &mut Console,
+    budget: &Budget,
+) -> Result<()> {
+    let mut puzzles = 0;
+    for target in targets {
+        let files =
+            if is_path(target) { check::programs(Path::new(target))? } else { vec![target.into()] };
+        for file in files {
+            let mut interpreter = new_interpreter(arguments);
+            let examined = match is_path(target) {
+                true => interpreter.examine_file(&file, console, budget),
+                false => {
+                    interpreter.examine_use(&use_statement(target, arguments), console, budget)
+                }
+            };
+            match examined.and_then(|examined| report(&examined, &file, console, budget)) {
+                Err(error) if error.is_mistake() => {
+                    console.report(&error);
+                    console.tally.errors += 1;
+                }
+                outcome => puzzles += outcome?,
+            }
+        }
+    }
+    // A script gets silence, but a person wants to know that something was looked at.
+    if console.tally.failed + console.tally.errors == 0
+        && !arguments.json
+        && io::stdout().is_terminal()
+    {
+        console.line(&format!("found nothing amiss in {}", counted(puzzles, "puzzle")))?;
+    }
+    Ok(())
+}
+
+/// Reports the slips in a file's puzzles, and returns how many puzzles those are.
+fn report(
+    examined: &Examined,
+    file: &Path,
+    console: &mut Console,
+    budget: &Budget,
+) -> Result<usize> {
+    for draft in &examined.drafts {
+        for slip in lint::slips(draft, budget)? {
+            console.report(&slip);
+            console.tally.failed += 1;
+        }
+    }
+    match examined.unmade.first() {
+        Some(signature) => Err(error!(
+            "{} in {} needs arguments before it can be examined",
+            quoted(signature),
+            file.display()
+        )
+        .hint(format!("add a line `use {signature}` with values for them"))),
+        None => Ok(examined.drafts.len()),
+    }
+}
+
+pub fn export(
+    puzzle: &str,
+    format: Option<Format>,
+    output: Option<&Path>,
+    arguments: &Arguments,
+    console: &mut Console,
+    budget: &Budget,
+) -> Result<()> {
+    let Some(format) = format.or_else(|| output?.extension()?.to_str()?.parse().ok()) else {
+        bail!("this file's ending names no format: add `--to` and twy, tws, kpuzzle or gap");
+    };
+    let mut interpreter = new_interpreter(arguments);
+    interpreter.run("<puzzle>", &use_statement(puzzle, arguments), console, budget)?;
+    let text = interpreter.export(format, budget)?;
+    match output {
+        Some(path) => {
+            // Following a link, so that the file is replaced and not the link.
+            let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+            if Path::new(puzzle).canonicalize().is_ok_and(|source| source == target) {
+                bail!("{} is the file being read: write to another", path.display());
+            }
+            write_whole(&target, &text)
+                .map_err(|why| error!("cannot write {}: {}", path.display(), why.kind()))
+        }
+        None => console.line(text.trim_end()),
+    }
+}

@@ -1,0 +1,133 @@
+//! Moves that a file defines by other moves, in any order: `[x: U]`, `Fv L Fv`.
+
+use indexmap::IndexMap;
+use num_bigint::BigInt;
+
+use super::import::Moves;
+use super::is_blank;
+use crate::base::numbers::parse_integer;
+use crate::base::wording::{did_you_mean, quoted};
+use crate::base::{At, Budget, Result, Span, bail, deep, error, limits};
+use crate::perm::Permutation;
+use crate::syntax::characters::{is_prime, prefix_length};
+
+/// By name, where a move is named and the maneuver that it stands for.
+pub type Definitions = IndexMap<String, (Span, Span)>;
+
+/// Adds the `definitions` to `moves`. A name that is among those already keeps its meaning.
+pub fn derive(moves: &mut Moves, definitions: &Definitions, budget: &Budget) -> Result<()> {
+    let mut deriver = Deriver { moves, definitions, open: Vec::new(), depth: 0, budget };
+    definitions.keys().try_for_each(|name| deriver.find(name).map(drop))
+}
+
+struct Deriver<'a> {
+    moves: &'a mut Moves,
+    definitions: &'a Definitions,
+    /// The names being worked out.
+    open: Vec<&'a str>,
+    depth: usize,
+    budget: &'a Budget,
+}
+
+fn is_punctuation(c: char) -> bool {
+    "()[],:".contains(c)
+}
+
+/// Takes the first `length` bytes off `rest`.
+fn take(rest: &mut Span, length: usize) -> Span {
+    let taken = rest.part(0..length);
+    *rest = rest.part(length..rest.text().len());
+    taken
+}
+
+fn take_word(rest: &mut Span) -> Span {
+    take(rest, prefix_length(rest.text(), |c| !is_blank(c) && !is_punctuation(c)))
+}
+
+/// The power that a suffix such as `2'` stands for.
+fn exponent(suffix: &str) -> Result<BigInt> {
+    let digits = suffix.trim_end_matches(is_prime);
+    if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        bail!("expected a count or a prime, but found {}", quoted(suffix));
+    }
+    let count = if digits.is_empty() { 1.into() } else { parse_integer(digits)? };
+    Ok(if suffix[digits.len()..].chars().count() % 2 == 1 { -count } else { count })
+}
+
+impl Deriver<'_> {
+    fn find(&mut self, name: &str) -> Result<Option<Permutation>> {
+        if let Some(found) = self.moves.0.get(name) {
+            return Ok(Some(found.permutation.clone()));
+        }
+        let definition =
+            self.definitions.get_key_value(name).filter(|_| !self.open.contains(&name));
+        let Some((name, (at, maneuver))) = definition else { return Ok(None) };
+        self.open.push(name);
+        let mut rest = maneuver.clone();
+        let permutation = self.sequence(&mut rest, false)?;
+        if !rest.text().is_empty() {
+            bail!(&rest.part(0..1) => "did not expect this in a maneuver");
+        }
+        self.open.pop();
+        self.moves.add(name, at, Ok(permutation.clone()))?;
+        Ok(Some(permutation))
+    }
+
+    /// Reads up to the end, a closing bracket, a colon, or in a commutator a comma.
+    fn sequence(&mut self, rest: &mut Span, in_commutator: bool) -> Result<Permutation> {
+        if self.depth == limits::NESTING {
+            return Err(limits::too_deep().at(rest));
+        }
+        self.depth += 1;
+        let mut product = Permutation::identity();
+        loop {
+            take(rest, prefix_length(rest.text(), |c| is_blank(c) || (c == ',' && !in_commutator)));
+            let factor = match rest.text().chars().next() {
+                Some('(' | '[') => deep(|| self.bracket(rest))?,
+                Some(c) if !is_punctuation(c) => deep(|| self.word(&take_word(rest)))?,
+                _ => break,
+            };
+            self.budget.spend(100 + 20 * factor.width())?;
+            product.append(&factor);
+        }
+        self.depth -= 1;
+        Ok(product)
+    }
+
+    fn bracket(&mut self, rest: &mut Span) -> Result<Permutation> {
+        let opener = take(rest, 1);
+        let is_square = opener.text() == "[";
+        let mut inside = self.sequence(rest, is_square)?;
+        if is_square && rest.text().starts_with([',', ':']) {
+            let is_commutator = take(rest, 1).text() == ",";
+            let other = self.sequence(rest, true)?;
+            inside = other.conjugated(&inside.inverse());
+            if is_commutator {
+                inside.append(&other.inverse());
+            }
+        }
+        if take(rest, usize::from(!rest.text().is_empty())).text()
+            != if is_square { "]" } else { ")" }
+        {
+            bail!(&opener => "this bracket is not closed");
+        }
+        let suffix = take_word(rest);
+        Ok(inside.pow(&exponent(suffix.text()).at(&suffix)?))
+    }
+
+    fn word(&mut self, word: &Span) -> Result<Permutation> {
+        let text = word.text();
+        let unprimed = text.trim_end_matches(is_prime);
+        let stem = unprimed.trim_end_matches(|c: char| c.is_ascii_digit());
+        for name in [text, unprimed, stem] {
+            if let Some(found) = self.find(name)? {
+                return Ok(found.pow(&exponent(&text[name.len()..]).at(word)?));
+            }
+        }
+        if let Some(name) = self.open.iter().find(|name| [text, unprimed, stem].contains(name)) {
+            bail!(word => "the move {} is defined by itself", quoted(name));
+        }
+        let hint = did_you_mean(stem, self.moves.0.keys().chain(self.definitions.keys()));
+        Err(error!("the file defines no move {}", quoted(text)).at(word).maybe_hint(hint))
+    }
+}

@@ -1,0 +1,180 @@
+//! cubing.js's KPuzzle JSON. Its three schemas differ in names; each list has the newest first.
+
+use super::derived::{Definitions, derive};
+use super::import::{self, Entry, Moves, check_twist, find_set, wrong_length};
+use super::json::{Json, Object};
+use super::names::exported;
+use super::{Lines, joined};
+use crate::base::wording::{did_you_mean, quoted};
+use crate::base::{At, Budget, Result, Span, bail, error};
+use crate::puzzle::{Draft, Puzzle, Set, Slot};
+
+const START: [&str; 3] = ["defaultPattern", "startStateData", "startPieces"];
+const PIECES: [&str; 2] = ["pieces", "permutation"];
+const TWISTS: [&str; 2] = ["orientationDelta", "orientation"];
+const HIDDEN: [&str; 1] = ["orientationMod"];
+
+pub fn read(source: &Span, budget: &Budget) -> Result<Draft> {
+    let file = Json::parse(source)?.object()?;
+    let mut sets = import::sets(orbits(file.required(&["orbits"])?, budget)?, budget)?;
+    for (set, solved, at) in pattern(file.required(&START)?, &sets, budget)? {
+        import::check_seen(&solved, &at)?;
+        sets[set].solved = solved;
+    }
+    let mut moves = Moves::default();
+    for (name, turn) in file.required(&["moves"])?.object()?.fields {
+        let mut rows = Ok(Vec::new());
+        for (set, orbit) in by_set(&turn, &sets)? {
+            let pieces = row(orbit.required(&PIECES[1..])?, &sets[set], budget)?;
+            let twists = twists(&orbit, &sets[set], budget)?;
+            rows = rows.and_then(|mut rows: Vec<_>| {
+                rows.push((set, import::sources(&pieces, 0)?.into_iter().zip(twists).collect()));
+                Ok(rows)
+            });
+        }
+        let permutation = match rows {
+            Ok(rows) => Ok(import::permutation(&sets, &rows, budget)?),
+            Err(refusal) => Err(refusal),
+        };
+        moves.add(&name, &turn.0.part(0..1), permutation)?;
+    }
+    let mut definitions = Definitions::default();
+    if let Some(derived) = file.optional(&["derivedMoves", "experimentalDerivedMoves"]) {
+        for (name, value) in derived.object()?.fields {
+            let maneuver = Span::of_text(&value.text()?, Some(&value.0), source.source_name());
+            definitions.insert(name, (value.0, maneuver));
+        }
+    }
+    derive(&mut moves, &definitions, budget)?;
+    let title = file.optional(&["name"]).map(Json::text).transpose()?;
+    moves.on_sets(title.as_deref(), sets, &file.span.through(source), budget)
+}
+
+fn orbits(orbits: &Json, budget: &Budget) -> Result<Vec<((String, Span), Entry, Entry)>> {
+    let named = |orbit: Json| Ok((orbit.object()?.required(&["orbitName"])?.text()?, orbit));
+    let named: Vec<(String, Json)> = match orbits.is_array() {
+        true => orbits.items(budget)?.into_iter().map(named).collect::<Result<_>>()?,
+        false => orbits.object()?.fields.into_iter().collect(),
+    };
+    if named.is_empty() {
+        bail!(&orbits.0 => "a puzzle needs at least one orbit");
+    }
+    let sizes = |(name, orbit): (String, Json)| {
+        let orbit = orbit.object()?;
+        let twists = orbit.required(&["numOrientations", "orientations"])?.number()?;
+        Ok(((name, orbit.span.clone()), orbit.required(&["numPieces"])?.number()?, twists))
+    };
+    named.into_iter().map(sizes).collect()
+}
+
+/// What a pattern or a move says of each set, by the set's number.
+fn by_set(value: &Json, sets: &[Set]) -> Result<Vec<(usize, Object)>> {
+    let object = value.object()?;
+    let orbit = |(name, value): (&String, &Json)| {
+        let orbit = value.object()?;
+        let known = PIECES.iter().chain(&TWISTS).chain(&HIDDEN);
+        if let Some((key, at)) =
+            orbit.fields.iter().find(|(key, _)| !known.clone().any(|k| k == key))
+        {
+            return Err(error!("unknown key {}", quoted(key))
+                .at(&at.0)
+                .maybe_hint(did_you_mean(key, known)));
+        }
+        Ok((find_set(sets, name, &orbit.span)?, orbit))
+    };
+    let orbits = object.fields.iter().map(orbit).collect::<Result<Vec<_>>>()?;
+    match sets.iter().find(|set| !object.fields.contains_key(&set.name)) {
+        Some(set) => bail!(&object.span => "the orbit {} is missing here", quoted(&set.name)),
+        None => Ok(orbits),
+    }
+}
+
+fn row(value: &Json, set: &Set, budget: &Budget) -> Result<Vec<Entry>> {
+    let items = value.items(budget)?;
+    if items.len() != set.stickers.len() {
+        return Err(wrong_length(set, items.len(), &value.0));
+    }
+    items.iter().map(Json::number).collect()
+}
+
+fn twists(orbit: &Object, set: &Set, budget: &Budget) -> Result<Vec<usize>> {
+    match orbit.optional(&TWISTS) {
+        Some(twists) => {
+            row(twists, set, budget)?.iter().map(|twist| check_twist(set, twist)).collect()
+        }
+        None => Ok(vec![0; set.stickers.len()]),
+    }
+}
+
+/// What each set holds in a pattern, by the set's number, and where that is written.
+pub fn pattern(
+    value: &Json,
+    sets: &[Set],
+    budget: &Budget,
+) -> Result<Vec<(usize, Vec<Slot>, Span)>> {
+    let state = |(index, orbit): (usize, Object)| {
+        let (set, pieces) = (&sets[index], orbit.required(&PIECES)?);
+        let labels = row(pieces, set, budget)?.into_iter().map(|(label, _)| label as u32);
+        let slot = |(label, twist)| Slot { label, twist, seen: set.twists() };
+        let mut slots = Vec::from_iter(labels.zip(twists(&orbit, set, budget)?).map(slot));
+        let hidden = orbit.optional(&HIDDEN).map(|hidden| row(hidden, set, budget)).transpose()?;
+        for (slot, (seen, at)) in
+            slots.iter_mut().zip(hidden.unwrap_or_default()).filter(|(_, e)| e.0 > 0)
+        {
+            if !set.twists().is_multiple_of(seen) {
+                bail!(&at => "an `orientationMod` must divide the {} orientations", set.twists());
+            }
+            slot.seen = seen;
+        }
+        Ok((index, slots, pieces.0.clone()))
+    };
+    by_set(value, sets)?.into_iter().map(state).collect()
+}
+
+pub fn write(puzzle: &Puzzle, budget: &Budget) -> Result<String> {
+    let (sets, moves, mut lines) = (puzzle.sets(|_| true), exported(puzzle)?, Lines::new(budget));
+    let string = |text: &str| serde_json::Value::from(text).to_string();
+    let array = |key: &str, numbers: &mut dyn Iterator<Item = usize>| {
+        format!("\"{key}\": [{}]", joined(numbers, ", "))
+    };
+    let each_set = |indent: &str, arrays: &dyn Fn(&Set) -> Vec<String>| {
+        let line =
+            |set: &Set| format!("{indent}{}: {{ {} }}", string(&set.name), arrays(set).join(", "));
+        joined(sets.iter().map(line), ",\n")
+    };
+    let orbit = |set: &Set| {
+        let (name, pieces, twists) = (string(&set.name), set.stickers.len(), set.twists());
+        format!(
+            r#"    {{ "orbitName": {name}, "numPieces": {pieces}, "numOrientations": {twists} }}"#
+        )
+    };
+    lines.add(format!("{{\n  \"name\": {},\n  \"orbits\": [", string(&puzzle.name)))?;
+    lines.add(joined(sets.iter().map(orbit), ",\n"))?;
+    lines.add("  ],\n  \"defaultPattern\": {")?;
+    lines.add(each_set("    ", &|set| {
+        let slots = || set.solved.iter();
+        let mut arrays = vec![
+            array("pieces", &mut slots().map(|slot| slot.label as usize)),
+            array("orientation", &mut slots().map(|slot| slot.twist % slot.seen)),
+        ];
+        if slots().any(|slot| slot.seen < set.twists()) {
+            arrays.push(array("orientationMod", &mut slots().map(|slot| slot.seen % set.twists())));
+        }
+        arrays
+    }))?;
+    lines.add("  },\n  \"moves\": {")?;
+    for (index, (name, turn)) in moves.iter().enumerate() {
+        lines.add(format!("    {}: {{", string(name)))?;
+        lines.add(each_set("      ", &|set| {
+            let (sources, twists): (Vec<_>, Vec<_>) =
+                set.rows(&turn.permutation).into_iter().unzip();
+            vec![
+                array("permutation", &mut sources.into_iter()),
+                array("orientationDelta", &mut twists.into_iter()),
+            ]
+        }))?;
+        lines.add(if index + 1 < moves.len() { "    }," } else { "    }" })?;
+    }
+    lines.add("  }\n}")?;
+    Ok(lines.text)
+}

@@ -1,0 +1,63 @@
+//! Functions of a puzzle's faces: which stickers they hold, their colours, and the net.
+
+use super::{Builtin, Call};
+use crate::base::{Result, error};
+use crate::lang::eval::Parameter::*;
+use crate::lang::value::{Number, Value};
+use crate::puzzle::{Outline, Owner, Puzzle};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin {
+        name: "face",
+        parameters: &[Required("sticker")],
+        summary: "The stickers on the same face as this one. As places, they stand for the layer.",
+        examples: &[
+            ("face(uc)", "{urf, ufl, ulb, ubr, ur, uf, ul, ub, uc}"),
+            ("restrict(y, face(uc)) == U", "true"),
+        ],
+        body: |call| {
+            let (puzzle, face) = face(call)?;
+            let stickers = puzzle.layout.stickers().iter().copied();
+            Value::points(
+                &Owner::of(&puzzle),
+                stickers.filter(|&at| puzzle.layout.face_of(at) == Some(face)),
+            )
+        },
+    },
+    Builtin {
+        name: "color",
+        parameters: &[Required("sticker")],
+        summary: "The colour of a sticker.",
+        examples: &[("color(fu)", "green")],
+        body: |call| {
+            let (puzzle, face) = face(call)?;
+            let colour = puzzle.colours().get(face).map(ToString::to_string);
+            Ok(colour.ok_or_else(|| error!("{} declares no `colors`", puzzle.name))?.into())
+        },
+    },
+    Builtin {
+        name: "net",
+        parameters: &[],
+        summary: "The puzzle laid flat: each sticker with its corners, as `{x, y}` with `y` \
+            downwards. It is empty unless the puzzle has a `net`, as those from `geometry` do.",
+        examples: &[("use cube(4); size(net())", "96")],
+        body: |call| {
+            let owner = Owner::of(&call.puzzle()?);
+            let corner = |[x, y]: [f64; 2]| Value::list([Number::decimal(x)?, Number::decimal(y)?]);
+            let outline = |Outline { sticker, corners }| {
+                let corners = corners.into_iter().map(corner).collect::<Result<Vec<_>>>()?;
+                Value::list([Value::point(&owner, sticker), Value::list(corners)?])
+            };
+            Value::list(call.puzzle()?.net().into_iter().map(outline).collect::<Result<Vec<_>>>()?)
+        },
+    },
+];
+
+fn face(call: &Call) -> Result<(std::rc::Rc<Puzzle>, usize)> {
+    match call.get("sticker")? {
+        Value::Place(puzzle, sticker) if let Some(face) = puzzle.layout.face_of(sticker) => {
+            Ok((puzzle, face))
+        }
+        _ => Err(call.mismatch("sticker", "a place that is spelt with faces")),
+    }
+}

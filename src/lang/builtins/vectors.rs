@@ -1,0 +1,136 @@
+//! Permutations from matrices: what they do to the orbit of a vector.
+
+use std::rc::Rc;
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::ToPrimitive;
+
+use super::{Builtin, Call};
+use crate::base::wording::{counted, with_commas};
+use crate::base::{Diagnostic, Result, bail, error, limits};
+use crate::group::{Group, Orbit};
+use crate::lang::eval::Parameter::*;
+use crate::lang::value::{List, Number, Value};
+use crate::puzzle::Subgroup;
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin {
+        name: "vector_orbit",
+        parameters: &[Required("matrices"), Required("vector")],
+        summary: "All that `matrices`, each a list of rows, make of a list of integers. A matrix \
+            takes `v` to the vector whose items are each row times `v`. It may hold fractions, as \
+            long as the vectors stay whole.",
+        examples: &[(
+            "vector_orbit({{{0, -1}, {1, 0}}}, {1, 0})",
+            "{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}",
+        )],
+        body: |call| {
+            let orbit = orbit(call)?.objects;
+            List::check_size(orbit.len() * orbit[0].len())?;
+            let vector = |vector: Box<[i32]>| {
+                call.budget.allocate::<Value>(vector.len())?;
+                Value::list(vector.iter().map(|&item| i64::from(item)))
+            };
+            Value::list(orbit.into_iter().map(vector).collect::<Result<Vec<_>>>()?)
+        },
+    },
+    Builtin {
+        name: "vector_action",
+        parameters: &[Required("matrices"), Required("vector")],
+        summary: "What `matrices` do to the vectors that `vector_orbit` lists, as plain \
+            permutations of 1, 2, 3, …",
+        examples: &[(
+            "vector_action({{{0, -1}, {1, 0}}, {{0, 1}, {1, 0}}}, {1, 0})",
+            "<(1 2 3 4), (1 2)(3 4)>",
+        )],
+        body: |call| {
+            let merges =
+                || call.blame("matrices", error!("one of these takes two vectors to the same"));
+            let permutations = orbit(call)?.permutations().ok_or_else(merges)?;
+            Ok(Subgroup::numbered(&Group::new(permutations), call.budget)?.into())
+        },
+    },
+];
+
+/// A row's entries that are not 0, by column, over a common denominator.
+struct Row {
+    entries: Vec<(usize, i32)>,
+    denominator: i32,
+}
+
+fn too_large() -> Diagnostic {
+    error!("these numbers grow past {}", with_commas(i32::MAX)).note("the orbit may be endless")
+}
+
+impl Row {
+    fn read(row: &Value, size: usize) -> Result<Self> {
+        let row = row.get::<Rc<List>>()?;
+        if row.len() != size {
+            bail!("a row has {}, but the vector has {size}", counted(row.len(), "item"));
+        }
+        let exact = |item: &Value| {
+            item.get::<Number>()?.exactly().ok_or_else(|| item.mismatch("an integer or a fraction"))
+        };
+        let fractions = row.iter().map(exact).collect::<Result<Vec<_>>>()?;
+        let common = |all: i32, (_, below): &(BigInt, BigInt)| below.lcm(&all.into()).to_i32();
+        let denominator = fractions.iter().try_fold(1, common).ok_or_else(too_large)?;
+        let scaled = |(above, below): &(BigInt, BigInt)| (above * denominator / below).to_i32();
+        let entries =
+            fractions.iter().map(scaled).collect::<Option<Vec<_>>>().ok_or_else(too_large)?;
+        Ok(Self {
+            entries: entries.into_iter().enumerate().filter(|entry| entry.1 != 0).collect(),
+            denominator,
+        })
+    }
+
+    fn times(&self, vector: &[i32]) -> Result<i32> {
+        let products = self
+            .entries
+            .iter()
+            .map(|&(column, entry)| i64::from(entry) * i64::from(vector[column]));
+        let sum = i32::try_from(products.map(i128::from).sum::<i128>()).map_err(|_| too_large())?;
+        match self.denominator {
+            1 => Ok(sum),
+            below if sum % below == 0 => Ok(sum / below),
+            _ => Err(error!("these matrices take the vector to one that is not whole")
+                .hint("start from a multiple of it")),
+        }
+    }
+}
+
+fn orbit(call: &Call) -> Result<Orbit<Box<[i32]>>> {
+    let start: Option<Box<[i32]>> =
+        call.items::<BigInt>("vector")?.iter().map(BigInt::to_i32).collect();
+    let start = start.ok_or_else(|| call.blame("vector", too_large()))?;
+    let size = start.len();
+    let matrix = |rows: Rc<List>| match rows.len() {
+        count if count == size => rows.iter().map(|row| Row::read(row, size)).collect(),
+        count => bail!(
+            "a matrix has {}, but the vector has {}",
+            counted(count, "row"),
+            counted(size, "item")
+        ),
+    };
+    let matrices =
+        call.items("matrices")?.into_iter().map(matrix).collect::<Result<Vec<Vec<Row>>>>();
+    let matrices = matrices.map_err(|error| call.blame("matrices", error))?;
+    let work = matrices.iter().flatten().map(|row| row.entries.len() + 4).sum::<usize>()
+        / matrices.len().max(1);
+    #[expect(clippy::borrowed_box, reason = "an orbit lends its objects as they are stored")]
+    let act = |vector: &Box<[i32]>, matrix: usize, count: usize| {
+        if count > limits::POINTS as usize {
+            bail!(
+                "this orbit is too large to list: the limit is {} items",
+                with_commas(limits::POINTS)
+            );
+        }
+        call.budget.spend(work)?;
+        let mut image = vec![0; size].into_boxed_slice();
+        for (item, row) in image.iter_mut().zip(&matrices[matrix]) {
+            *item = row.times(vector)?;
+        }
+        Ok(image)
+    };
+    Orbit::new(start, matrices.len(), act, call.budget)
+}

@@ -1,0 +1,233 @@
+//! The declarations that follow a puzzle's layout: its moves, and how it looks.
+
+use std::rc::Rc;
+
+use super::maker::{Maker, whole_number};
+use crate::base::wording::{did_you_mean, quoted};
+use crate::base::{At, Result, Span, bail, error};
+use crate::lang::value::{List, Number, Places, Value};
+use crate::perm::{Permutation, Point};
+use crate::puzzle::{
+    Cost, DraftMove, Element, Layout, Move, Outline, Owner, Puzzle, Role, Written,
+};
+use crate::syntax::characters::is_word_char;
+use crate::syntax::spelling;
+use crate::syntax::tokens::tokens;
+use crate::syntax::tree::{Argument, Declaration, Expr, MoveValue, Name};
+
+fn role_of(keyword: &Span) -> Role {
+    match keyword.text() {
+        "move" => Role::Generator,
+        "rotation" => Role::Rotation,
+        "mirror" => Role::Mirror,
+        _ => Role::Alias,
+    }
+}
+
+impl Maker<'_, '_> {
+    /// The name and the role of each move that the body declares.
+    pub fn declared_moves(&self) -> impl Iterator<Item = (&str, Role)> {
+        self.syntax.body.iter().filter_map(|(_, declaration)| match declaration {
+            Declaration::Move { role, name, .. } => Some((name.text.as_str(), role_of(role))),
+            _ => None,
+        })
+    }
+
+    pub fn declare(&mut self, declaration: &Declaration, puzzle: &Rc<Puzzle>) -> Result<()> {
+        match declaration {
+            Declaration::Move {
+                role,
+                name,
+                options,
+                value: value @ MoveValue::Each { variable, numbers, .. },
+            } => {
+                let (all, outer) = (self.value::<Rc<List>>(numbers)?, self.scope.clone());
+                for number in all.iter() {
+                    let text =
+                        format!("{}{}", name.text, number.numbered_point().at(&numbers.span)?);
+                    self.scope.define(&variable.text, number.clone());
+                    self.machine.budget.allocate::<Point>(20 * puzzle.layout.degree())?;
+                    self.declare_move(
+                        role_of(role),
+                        &Name { text, ..name.clone() },
+                        options,
+                        value,
+                        puzzle,
+                    )?;
+                }
+                self.scope = outer;
+                Ok(())
+            }
+            Declaration::Move { role, name, options, value } => {
+                self.declare_move(role_of(role), name, options, value, puzzle)
+            }
+            Declaration::Layers { face, layers } => {
+                let turns = self.value::<Rc<List>>(layers)?;
+                let points = turns.len().saturating_mul(puzzle.layout.degree());
+                self.machine.budget.allocate::<Point>(points)?;
+                let turns = turns.iter().map(|turn| adopt(turn, puzzle)).collect::<Result<_>>();
+                puzzle.add_layers(&face.text, turns.at(&layers.span)?)
+            }
+            Declaration::Alike(places) => puzzle.set_alike(&self.places(places)?),
+            Declaration::Unseen(places) => puzzle.set_unseen(&self.places(places)?),
+            Declaration::Facelets(places) => puzzle.add_facelets(&self.places(places)?),
+            Declaration::Colours(colours) => {
+                let names = self.value::<Rc<List>>(colours)?;
+                let all = names.iter().map(|name| name.get::<Rc<str>>()?.parse());
+                puzzle.set_colours(all.collect::<Result<_>>().at(&colours.span)?)
+            }
+            Declaration::Net(outlines) => {
+                let all = self.value::<Rc<List>>(outlines)?;
+                let net = all.iter().map(|item| outline(item, puzzle)).collect::<Result<_>>();
+                net.map(|net| puzzle.set_net(net)).at(&outlines.span)
+            }
+            Declaration::Twizzle(name) => {
+                self.value::<Rc<str>>(name).map(|name| puzzle.set_twizzle_name(&name))
+            }
+            Declaration::Needs { reason, condition } => self.need(reason, condition),
+            Declaration::Statement(statement) => self.statement(statement),
+            Declaration::From { .. }
+            | Declaration::Same { .. }
+            | Declaration::Points(_)
+            | Declaration::Faces(_)
+            | Declaration::Pieces { .. } => Ok(()),
+        }
+    }
+
+    fn declare_move(
+        &mut self,
+        role: Role,
+        name: &Name,
+        options: &[Argument<Expr>],
+        value: &MoveValue,
+        puzzle: &Rc<Puzzle>,
+    ) -> Result<()> {
+        if self.value_names().any(|own| *own == name.text) {
+            bail!(&name.span => "{} already names a value in this puzzle", quoted(&name.text));
+        }
+        let usual = Cost::usual(role);
+        let [htm, qtm, stm, etm] = self.options(options, ["htm", "qtm", "stm", "etm"])?;
+        let cost =
+            |given, usual| whole_number(given, 0..=1_000_000).map(|cost| cost.unwrap_or(usual));
+        let cost = Cost {
+            htm: cost(htm, usual.htm)?,
+            qtm: cost(qtm, usual.qtm)?,
+            stm: cost(stm, usual.stm)?,
+            etm: cost(etm, usual.etm)?,
+        };
+        let spelling = spelling(&name.text, |other| {
+            puzzle.find_move(other).is_some() || self.declared_moves().any(|(own, _)| own == other)
+        });
+        let add = |permutation| {
+            let turn = Move {
+                cost,
+                spelling: spelling.clone(),
+                ..Move::new(&name.text, role, permutation)
+            };
+            puzzle.add_move(turn).at(&name.span)
+        };
+        let (permutation, text) = match value {
+            MoveValue::Expression(expression) | MoveValue::Each { value: expression, .. } => {
+                let value = self.value(expression);
+                (
+                    value.and_then(|value| adopt(&value, puzzle)).at(&expression.span),
+                    Some(&expression.span),
+                )
+            }
+            MoveValue::FaceCycles(cycles) => (carry_faces(cycles, &puzzle.layout), None),
+        };
+        let refusal = match permutation.and_then(add) {
+            Err(error) if error.is_mistake() && self.machine.drafts.is_some() => {
+                Some(error.at(&name.span))
+            }
+            outcome => outcome.map(|()| None)?,
+        };
+        if self.machine.drafts.is_some() {
+            // This fails only where the name was the fault.
+            refusal.iter().for_each(|_| _ = add(Permutation::identity()));
+            let written = text.and_then(|text| written(text, &puzzle.layout));
+            self.drafted.push(DraftMove {
+                written,
+                refusal,
+                ..DraftMove::new(&name.text, &name.span)
+            });
+        }
+        Ok(())
+    }
+
+    fn places(&mut self, expression: &Expr) -> Result<Vec<Point>> {
+        Places::on(&self.value(expression)?, &self.scope.owner()).at(&expression.span)
+    }
+}
+
+/// `value` as a permutation of all of the puzzle's stickers.
+fn adopt(value: &Value, puzzle: &Rc<Puzzle>) -> Result<Permutation> {
+    let element: Rc<Element> = value.get()?;
+    element.owner.join(|| element.permutation.moved(), &Owner::of(puzzle), || None)?;
+    Ok(element.permutation.with_width(puzzle.layout.degree()))
+}
+
+fn carry_faces(cycles: &[Vec<Name>], layout: &Layout) -> Result<Permutation> {
+    let mut seen = vec![false; layout.faces().len()];
+    let mut face = |name: &Name| match layout.faces().get_index_of(&name.text) {
+        Some(face) if !std::mem::replace(&mut seen[face], true) => Ok(face as Point),
+        Some(_) => bail!(&name.span => "the face {} comes twice", quoted(&name.text)),
+        None => Err(error!("unknown face {}", quoted(&name.text))
+            .at(&name.span)
+            .maybe_hint(did_you_mean(&name.text, layout.faces()))),
+    };
+    let cycles = cycles.iter().map(|cycle| cycle.iter().map(&mut face).collect::<Result<Vec<_>>>());
+    layout.carry_faces(&cycles.collect::<Result<Vec<_>>>()?)
+}
+
+/// The cycles in `text`, if it is nothing but cycles of the puzzle's points or places.
+fn written(text: &Span, layout: &Layout) -> Option<Written> {
+    let code =
+        tokens(text.text()).filter(|token| !token.is_blank() || token.text.trim().is_empty());
+    let (mut cycles, mut is_open) = (Written::new(), false);
+    let is_in_name = |token: &str| token.starts_with(is_word_char) || token == ".";
+    let code = Vec::from_iter(code);
+    for word in code.chunk_by(|a, b| is_in_name(a.text) && is_in_name(b.text)) {
+        let at = text.part(word[0].start..word[word.len() - 1].range().end);
+        match (
+            at.text()
+                .trim_matches(|c: char| c.is_whitespace() || !c.is_ascii() && !c.is_alphabetic()),
+            is_open,
+        ) {
+            ("", _) | (",", true) | ("*", false) => {}
+            ("+" | "-", true) if layout.is_named() => {}
+            ("(", false) | (")", true) => {
+                is_open = !is_open;
+                cycles.extend(is_open.then(Vec::new));
+            }
+            (name, true) if layout.is_named() => cycles.last_mut()?.push((layout.place(name)?, at)),
+            (number, true) => cycles.last_mut()?.push((number.parse().ok()?, at)),
+            _ => return None,
+        }
+    }
+    Some(cycles)
+}
+
+/// Reads `{sticker, {{x, y}, {x, y}, …}}`.
+fn outline(item: &Value, puzzle: &Rc<Puzzle>) -> Result<Outline> {
+    let malformed = || {
+        error!(
+            "each item of a net is a sticker and its corners: `{{uf, {{{{0, 0}}, {{1, 0}}, {{0, 1}}}}}}`"
+        )
+    };
+    let corner = |corner: &Value| match &corner.get::<Rc<List>>().map_err(|_| malformed())?[..] {
+        [x, y] => Ok([x.get::<Number>()?.operand()?, y.get::<Number>()?.operand()?]),
+        _ => Err(malformed()),
+    };
+    match &item.get::<Rc<List>>().map_err(|_| malformed())?[..] {
+        [sticker @ (Value::Place(..) | Value::Number(_)), Value::List(corners)]
+            if corners.len() > 2 =>
+        {
+            Ok(Outline {
+                sticker: Places::on(sticker, &Owner::of(puzzle))?[0],
+                corners: corners.iter().map(corner).collect::<Result<_>>()?,
+            })
+        }
+        _ => Err(malformed()),
+    }
+}

@@ -1,0 +1,237 @@
+//! Running the body of a definition: first what lays out the stickers, and then the rest.
+
+use std::rc::Rc;
+
+use num_bigint::BigInt;
+
+use crate::base::wording::{did_you_mean, quoted};
+use crate::base::{At, Diagnostic, Result, Span, bail, error, limits};
+use crate::lang::eval::{Given, Locals, Machine, Parameter, bind};
+use crate::lang::scope::{Loaded, Names, Scope};
+use crate::lang::statement::Mode;
+use crate::lang::value::{FromValue, List, Value};
+use crate::perm::Point;
+use crate::puzzle::{Draft, DraftMove, Element, Layout, Owner, Puzzle};
+use crate::syntax::characters::KEYWORDS;
+use crate::syntax::tree::{
+    Argument, Declaration, Expr, Name, Piece, PuzzleDefinition, Source, Statement, StatementKind,
+};
+
+pub struct Maker<'a, 'm> {
+    pub machine: &'a mut Machine<'m>,
+    pub syntax: &'a PuzzleDefinition,
+    pub scope: Scope,
+    pub mode: Mode,
+    pub macros: Names<Value>,
+    /// The puzzle that `from` names, and those of its stickers that are kept.
+    pub base: Option<(Rc<Puzzle>, Vec<Point>)>,
+    /// Filled only when the definition is being examined.
+    pub drafted: Vec<DraftMove>,
+}
+
+impl Maker<'_, '_> {
+    pub fn make(mut self, title: String) -> Result<Loaded> {
+        use Declaration::*;
+        let PuzzleDefinition { name, body, .. } = self.syntax;
+        let lays_out = |(_, declaration): &(Span, Declaration)| {
+            matches!(declaration, Same { .. } | From { .. } | Points(_) | Faces(_) | Pieces { .. })
+        };
+        let (first, rest) =
+            body.split_at(body.iter().rposition(lays_out).map_or(0, |last| last + 1));
+        let mut layout = Layout::default();
+        for (span, declaration) in first {
+            match declaration {
+                Same { source, condition } if self.value(condition)? => return self.find(source),
+                _ => self.lay_out(declaration, &mut layout).at(span)?,
+            }
+        }
+        self.check_layout(&layout, first.last().map_or(&name.span, |(span, _)| span))?;
+        let puzzle = Rc::new(Puzzle::new(title, layout));
+        self.inherit(&puzzle).at(&name.span)?;
+        for (span, declaration) in rest {
+            self.scope.set_puzzle(Loaded { puzzle: puzzle.clone(), macros: Rc::default() });
+            self.machine.budget.spend(20 * puzzle.layout.degree()).at(span)?;
+            match self.declare(declaration, &puzzle).at(span) {
+                // What follows a refused move cannot be judged.
+                Err(error)
+                    if error.is_mistake()
+                        && self.drafted.iter().any(|turn| turn.refusal.is_some()) => {}
+                outcome => outcome?,
+            }
+        }
+        puzzle.check_facelets().at(&name.span)?;
+        self.macros.keys().for_each(|name| puzzle.note_name(name));
+        puzzle.finish();
+        if let Some(drafts) = &mut self.machine.drafts {
+            let points = first.iter().find(|(_, declaration)| matches!(declaration, Points(_)));
+            let span = points.map_or(&name.span, |(span, _)| span).clone();
+            drafts.push(Draft { puzzle: puzzle.clone(), span, moves: self.drafted });
+        }
+        Ok(Loaded { puzzle, macros: Rc::new(self.macros) })
+    }
+
+    fn find(&mut self, source: &Source) -> Result<Loaded> {
+        self.machine.find_puzzle(source, &mut self.scope).map(|(loaded, _)| loaded)
+    }
+
+    pub fn value<T: FromValue>(&mut self, expression: &Expr) -> Result<T> {
+        self.machine.evaluate(expression, &mut self.scope)?.get().at(&expression.span)
+    }
+
+    /// The options that are `given`, in the order of `names`.
+    pub fn options<const N: usize>(
+        &mut self,
+        given: &[Argument<Expr>],
+        names: [&str; N],
+    ) -> Result<[Option<(Value, Span)>; N]> {
+        let terms = self.machine.resolve(&mut self.scope, |resolver| resolver.arguments(given))?;
+        let usage = || format!("({}: …)", names.join(": …, "));
+        let given = self.machine.given(&terms, &Locals::default())?;
+        let mut bound = bind(&names.map(Parameter::Named), given, &usage)?.into_iter();
+        let placed = |given: Given| Some((given.value, given.span?.clone()));
+        Ok(names.map(|_| bound.next().flatten().and_then(placed)))
+    }
+
+    fn lay_out(&mut self, declaration: &Declaration, layout: &mut Layout) -> Result<()> {
+        match declaration {
+            Declaration::From { source, keeping } => {
+                if !layout.stickers().is_empty() || !layout.faces().is_empty() {
+                    bail!("`from` comes once, before any `points`, `faces` and `pieces`");
+                }
+                let base = self.find(source)?.puzzle;
+                if let Some(odd) =
+                    keeping.iter().find(|name| base.layout.family(&name.text).is_none())
+                {
+                    return Err(error!("{} has no family {}", base.name, quoted(&odd.text))
+                        .at(&odd.span)
+                        .maybe_hint(did_you_mean(&odd.text, base.layout.family_names())));
+                }
+                let names = Vec::from_iter(keeping.iter().map(|name| name.text.as_str()));
+                let (part, kept) = base.layout.keeping((!names.is_empty()).then_some(&names))?;
+                (*layout, self.base) = (part, Some((base, kept)));
+                Ok(())
+            }
+            Declaration::Points(points) => {
+                let numbers = self.value::<Rc<List>>(points)?;
+                let numbers = numbers.iter().map(Value::numbered_point).collect::<Result<Vec<_>>>();
+                layout.add_points(&numbers.at(&points.span)?)
+            }
+            Declaration::Faces(faces) => {
+                faces.iter().try_for_each(|face| layout.add_face(&face.text).at(&face.span))
+            }
+            Declaration::Pieces { family, options, pieces } => {
+                let [twists, cyclic] = self.options(options, ["twists", "cyclic"])?;
+                let twists =
+                    whole_number(twists, 1..=limits::TWISTS)?.map(|twists| twists as usize);
+                let is_cyclic = cyclic.map_or(Ok(true), |(value, span)| value.get().at(&span))?;
+                layout.add_family(&family.text, is_cyclic).at(&family.span)?;
+                pieces.iter().try_for_each(|piece| add_piece(piece, twists, layout))
+            }
+            Declaration::Same { .. } => Ok(()),
+            Declaration::Needs { reason, condition } => self.need(reason, condition),
+            Declaration::Statement(statement) => self.statement(statement),
+            _ => Err(error!(
+                "this comes before the last of the puzzle's `points`, `faces` and `pieces`"
+            )
+            .hint("declare all of those first")),
+        }
+    }
+
+    /// The fault lies with the arguments, so the error is left for their place.
+    pub fn need(&mut self, reason: &str, condition: &Expr) -> Result<()> {
+        if self.value(condition)? { Ok(()) } else { Err(error!("{reason}").of_caller()) }
+    }
+
+    fn check_layout(&mut self, layout: &Layout, last: &Span) -> Result<()> {
+        let name = &self.syntax.name.span;
+        if layout.stickers().is_empty() {
+            return Err(error!("this puzzle has nothing to move")
+                .at(name)
+                .hint("start with `points 1..n`, or with `faces` and `pieces`"));
+        }
+        if let Some((one, other)) = layout.opposed_corners() {
+            let message = format!("the pieces {one} and {other} go round in opposite directions");
+            let hint = "spell each piece's faces clockwise, seen from outside, or its twists will be wrong";
+            self.machine.host.warn(&Diagnostic::warning(message).at(last).hint(hint));
+        }
+        if let Some(keyword) = layout.names().find(|name| KEYWORDS.contains(name)) {
+            return Err(error!(
+                "one of this puzzle's places would be spelt `{keyword}`, which is a keyword"
+            )
+            .at(name)
+            .hint("rename one of its faces"));
+        }
+        if let Some(clash) = self.value_names().find(|own| layout.has_name(own)) {
+            bail!(name => "{} names both a place and a value in this puzzle", quoted(clash));
+        }
+        Ok(())
+    }
+
+    pub fn value_names(&self) -> impl Iterator<Item = &String> {
+        self.macros.keys().chain(self.syntax.parameters.iter().map(|parameter| &parameter.text))
+    }
+
+    /// The base's moves of a kind that the body declares are only there to define with.
+    fn inherit(&mut self, puzzle: &Rc<Puzzle>) -> Result<()> {
+        let Some((base, kept)) = &self.base else { return Ok(()) };
+        let own_roles = self.declared_moves().map(|(_, role)| role);
+        let replaced = Vec::from_iter(own_roles.filter(|&role| role != crate::puzzle::Role::Alias));
+        for turn in puzzle.inherit(base, kept, &replaced, self.machine.budget)? {
+            self.scope.lend(
+                &turn.name,
+                Element::bare(Owner::of(puzzle), turn.permutation.clone()).into(),
+            );
+        }
+        Ok(())
+    }
+
+    pub fn statement(&mut self, statement: &Statement) -> Result<()> {
+        let name = match &statement.kind {
+            StatementKind::Let { name, .. }
+            | StatementKind::LetIn { name, .. }
+            | StatementKind::Fn { name, .. } => Some(name),
+            _ => None,
+        };
+        let is_taken = |name: &&Name| {
+            self.scope
+                .puzzle()
+                .is_some_and(|p| p.find_move(&name.text).is_some() || p.layout.has_name(&name.text))
+        };
+        if let Some(name) = name.filter(is_taken) {
+            bail!(&name.span => "{} already names a move or a place of this puzzle", quoted(&name.text));
+        }
+        let mode = if self.mode == Mode::Main { Mode::Imported } else { self.mode };
+        let outcome = self.machine.execute(statement, &mut self.scope, mode)?;
+        self.macros.extend(name.map(|name| name.text.clone()).zip(outcome.defined));
+        Ok(())
+    }
+}
+
+fn add_piece(piece: &Piece, twists: Option<usize>, layout: &mut Layout) -> Result<()> {
+    match piece {
+        Piece::Named(name) => layout.add_named_piece(&name.text, twists).at(&name.span),
+        Piece::Numbered(span, points) => {
+            let points = points.iter().map(|point| Value::from(point.clone()).numbered_point());
+            points
+                .collect::<Result<_>>()
+                .and_then(|points| layout.add_numbered_piece(points))
+                .at(span)
+        }
+    }
+}
+
+pub fn whole_number(
+    option: Option<(Value, Span)>,
+    range: std::ops::RangeInclusive<u32>,
+) -> Result<Option<u32>> {
+    let Some((value, span)) = option else { return Ok(None) };
+    match value
+        .get::<BigInt>()
+        .ok()
+        .and_then(|n| u32::try_from(n).ok())
+        .filter(|n| range.contains(n))
+    {
+        None => bail!(&span => "expected a whole number from {} to {}", range.start(), range.end()),
+        number => Ok(number),
+    }
+}

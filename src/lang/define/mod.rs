@@ -1,0 +1,103 @@
+//! A `puzzle` definition, from which puzzles are made.
+
+mod declare;
+mod maker;
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::eval::{Given, Machine, Parameter, bind};
+use super::scope::{Loaded, Names, Scope};
+use super::statement::Mode;
+use crate::base::wording::shorten;
+use crate::base::{Deep, Result, Span};
+use crate::syntax::tree::PuzzleDefinition;
+use maker::Maker;
+
+pub struct Definition {
+    syntax: Rc<PuzzleDefinition>,
+    /// The user's names where it was written.
+    scope: Deep<Scope>,
+    mode: Mode,
+    /// The puzzle, if the definition has no parameters.
+    only: OnceCell<Loaded>,
+}
+
+impl Definition {
+    pub fn has_parameters(&self) -> bool {
+        !self.syntax.parameters.is_empty()
+    }
+
+    /// Where it is named.
+    pub fn span(&self) -> &Span {
+        &self.syntax.name.span
+    }
+
+    pub fn signature(&self) -> String {
+        self.title(self.syntax.parameters.iter().map(|parameter| parameter.text.clone()).collect())
+    }
+
+    fn title(&self, arguments: Vec<String>) -> String {
+        let name = &self.syntax.name.text;
+        if arguments.is_empty() {
+            name.clone()
+        } else {
+            format!("{name}({})", shorten(&arguments.join(", "), 60))
+        }
+    }
+}
+
+impl Machine<'_> {
+    pub fn define_puzzle(
+        &mut self,
+        syntax: &Rc<PuzzleDefinition>,
+        scope: &mut Scope,
+        mode: Mode,
+    ) -> Result<()> {
+        let inner = Deep::new(scope.for_definition());
+        let definition = Rc::new(Definition {
+            syntax: syntax.clone(),
+            scope: inner,
+            mode,
+            only: OnceCell::new(),
+        });
+        if !definition.has_parameters() {
+            // Made now, so that a mistake shows where it is made.
+            self.instantiate(&definition, [])?;
+        }
+        // The last in the map is the last defined.
+        scope.definitions.shift_remove(&syntax.name.text);
+        scope.definitions.insert(syntax.name.text.clone(), definition);
+        Ok(())
+    }
+
+    pub fn instantiate<'t>(
+        &mut self,
+        definition: &Definition,
+        arguments: impl IntoIterator<Item = Given<'t>>,
+    ) -> Result<Loaded> {
+        let parameters = &definition.syntax.parameters;
+        let wanted =
+            Vec::from_iter(parameters.iter().map(|parameter| Parameter::Required(&parameter.text)));
+        let arguments = bind(&wanted, arguments, &|| format!("use {}", definition.signature()))?;
+        if let Some(made) = definition.only.get() {
+            return Ok(made.clone());
+        }
+        let mut scope = definition.scope.clone();
+        let mut texts = Vec::new();
+        for (parameter, given) in parameters.iter().zip(arguments.into_iter().flatten()) {
+            texts.push(given.value.literal(self.budget)?);
+            scope.define(&parameter.text, given.value);
+        }
+        let loaded = self.while_loading(None, |machine| {
+            let (syntax, mode, macros) = (&*definition.syntax, definition.mode, Names::default());
+            let maker =
+                Maker { machine, syntax, scope, mode, macros, base: None, drafted: Vec::new() };
+            maker.make(definition.title(texts))
+        })?;
+        if !definition.has_parameters() {
+            definition.only.get_or_init(|| loaded.clone());
+        }
+        Ok(loaded)
+    }
+}

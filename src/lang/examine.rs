@@ -1,0 +1,81 @@
+//! Loading definitions in order to look at them rather than to use them.
+
+use std::path::Path;
+
+use super::eval::Machine;
+use super::interpreter::source_file;
+use super::statement::Mode;
+use super::value::Value;
+use super::{Host, Interpreter};
+use crate::base::{Budget, Result, Span};
+use crate::formats::{self, Format};
+use crate::puzzle::Draft;
+
+/// The puzzles of a file, as they were written.
+#[derive(Default)]
+pub struct Examined {
+    pub drafts: Vec<Draft>,
+    /// The signatures of those that have parameters, and that the file never uses.
+    pub unmade: Vec<String>,
+}
+
+impl Interpreter {
+    /// Makes the puzzles of a file, going on past moves that are refused. No claim is run.
+    pub(crate) fn examine_file(
+        &mut self,
+        path: &Path,
+        host: &mut dyn Host,
+        budget: &Budget,
+    ) -> Result<Examined> {
+        let source = source_file(path, host)?;
+        if Format::of(source.text()) != Format::Twy {
+            return Ok(Examined {
+                drafts: vec![formats::read(&source, true, budget)?],
+                unmade: Vec::new(),
+            });
+        }
+        let mut drafts = self.drafts(&source, host, budget)?;
+        drafts.retain(|draft| draft.span.is_within(&source));
+        let definitions =
+            self.scope.definitions.values().filter(|own| own.span().is_within(&source));
+        let is_made = |name: &str| {
+            drafts.iter().any(|draft| draft.puzzle.name.split('(').next() == Some(name))
+        };
+        let unmade =
+            definitions.filter(|own| !is_made(own.span().text())).map(|own| own.signature());
+        Ok(Examined { unmade: unmade.collect(), drafts })
+    }
+
+    /// The same, for the puzzle that a `use` statement ends up with.
+    pub(crate) fn examine_use(
+        &mut self,
+        statement: &str,
+        host: &mut dyn Host,
+        budget: &Budget,
+    ) -> Result<Examined> {
+        let mut drafts =
+            self.drafts(&Span::whole("<puzzle>", statement.to_owned(), None), host, budget)?;
+        Ok(Examined { drafts: Vec::from_iter(drafts.pop()), unmade: Vec::new() })
+    }
+
+    fn drafts(
+        &mut self,
+        source: &Span,
+        host: &mut dyn Host,
+        budget: &Budget,
+    ) -> Result<Vec<Draft>> {
+        let mut machine = Machine::new(host, budget, Some(&mut self.rng));
+        machine.drafts = Some(Vec::new());
+        machine.run_apart(source, &mut self.scope, Mode::Imported)?;
+        Ok(machine.drafts.unwrap_or_default())
+    }
+
+    /// The puzzle in force, as a file in `format`.
+    pub(crate) fn export(&self, format: Format, budget: &Budget) -> Result<String> {
+        let loaded = self.scope.loaded().expect("a program always has a puzzle");
+        let macros = loaded.macros.iter().filter(|_| format == Format::Twy);
+        let values = macros.filter(|(_, value)| !matches!(value, Value::Function(_)));
+        let texts = values.map(|(name, value)| Ok((name.clone(), value.literal(budget)?)));
+        formats::write(&loaded.puzzle, &texts.collect::<Result<Vec<_>>>()?, format, budget)
+    }
+}

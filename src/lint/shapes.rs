@@ -1,0 +1,179 @@
+//! Generators that are unlike the rest: in the pieces that they keep, in their cycles, or in what
+//! they add to the group.
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+use super::{Case, Sign};
+use crate::base::numbers::factorial;
+use crate::base::wording::all_of;
+use crate::base::{Result, limits};
+use crate::group::Group;
+use crate::perm::Point;
+use crate::puzzle::Role;
+
+/// With fewer others than this, too little is known to call a move odd.
+const FEWEST_OTHERS: usize = 2;
+/// Fewer pieces than this can be a coincidence, and so can a symmetric group on fewer points.
+const FEWEST_PIECES: usize = 6;
+const FEWEST_POINTS: usize = 10;
+/// A larger set of stickers that go together is a layer, or a part of one.
+const LARGEST_PIECE: usize = 6;
+
+/// `4 cycles of 5, and 1 of 3`
+fn cycles_text(lengths: &[usize]) -> String {
+    let runs = lengths.chunk_by(|a, b| a == b).take(6);
+    all_of(runs.map(|run| format!("{} of length {}", run.len(), run[0])))
+}
+
+/// Whether two cycle types could be one slip apart: on as many points, or but for one short cycle
+/// or one point.
+fn are_close(usual: &[usize], odd: &[usize]) -> bool {
+    let mut surplus = FxHashMap::<usize, isize>::default();
+    usual.iter().for_each(|&length| *surplus.entry(length).or_default() += 1);
+    odd.iter().for_each(|&length| *surplus.entry(length).or_default() -= 1);
+    let count = |sign: isize| surplus.values().map(|more| (more * sign).max(0)).sum::<isize>();
+    let [points, odd_points] = [usual, odd].map(|lengths| lengths.iter().sum::<usize>());
+    match (count(1), count(-1)) {
+        (0, 1) | (1, 0) => usual.len() > 3,
+        (lost, gained) => lost.min(gained) <= 2 && points.abs_diff(odd_points) <= 1 && points > 5,
+    }
+}
+
+impl Case<'_> {
+    /// Whether there are enough generators to leave one out, and few enough to try each.
+    fn can_leave_out(&self) -> bool {
+        let generators = self.with_role(Role::Generator).count();
+        generators > FEWEST_OTHERS && generators.pow(2) * self.layout.degree() <= limits::LINT_WORK
+    }
+
+    /// Generators that tear apart the pieces that all the others keep. Declared pieces cannot be torn.
+    pub(super) fn tears(&self) -> Result<Vec<Sign>> {
+        let is_loose = |point: &Point| self.layout.slot(*point).is_none();
+        if !self.can_leave_out() || !self.layout.stickers().iter().any(is_loose) {
+            return Ok(Vec::new());
+        }
+        let whole = self.group_without(None).pieces(self.budget)?;
+        let singles = rustc_hash::FxHashSet::from_iter(
+            whole.iter().filter(|piece| piece.len() == 1).map(|piece| piece[0]),
+        );
+        let mut signs = Vec::new();
+        for (number, turn) in self.with_role(Role::Generator).filter(|_| !singles.is_empty()) {
+            let mut pieces = self.group_without(Some(number)).pieces(self.budget)?;
+            pieces.retain(|piece| {
+                (2..=LARGEST_PIECE).contains(&piece.len())
+                    && piece.iter().all(|at| singles.contains(at))
+            });
+            let homes = FxHashMap::from_iter(
+                pieces.iter().flat_map(|piece| piece.iter().map(|&at| (at, piece[0]))),
+            );
+            let is_torn = |piece: &&Vec<Point>| {
+                let landing = |at: &Point| homes.get(&turn.permutation.image(*at));
+                piece.iter().any(|at| landing(at) != landing(&piece[0]))
+            };
+            if let Some(piece) =
+                pieces.iter().find(is_torn).filter(|_| pieces.len() >= FEWEST_PIECES)
+            {
+                let names = Vec::from_iter(piece.iter().map(|&at| self.layout.sticker_name(at)));
+                let message = format!(
+                    "{} tears apart the piece ({}), which the other moves keep whole",
+                    turn.name,
+                    names.join(" ")
+                );
+                signs.push(Sign { turn: number, message, hint: None });
+            }
+        }
+        Ok(signs)
+    }
+
+    pub(super) fn odd_cycle_types(&self) -> Result<Vec<Sign>> {
+        let mut siblings = IndexMap::<Vec<usize>, Vec<usize>>::new();
+        for (number, turn) in self.with_role(Role::Generator) {
+            self.budget.spend(10 * turn.permutation.width())?;
+            siblings.entry(turn.permutation.cycle_type()).or_default().push(number);
+        }
+        let needed = if self.with_role(Role::Generator).count() == FEWEST_OTHERS + 1 {
+            FEWEST_OTHERS
+        } else {
+            3
+        };
+        let usual = Vec::from_iter(siblings.iter().filter(|(_, turns)| turns.len() >= needed));
+        let sign = |(odd, turns): (&Vec<usize>, &Vec<usize>)| {
+            let &[turn] = &turns[..] else { return None };
+            let (lengths, others) = usual.iter().find(|(lengths, _)| are_close(lengths, odd))?;
+            let (name, sibling) = (&self.turns[turn].name, &self.turns[others[0]].name);
+            let message = format!(
+                "{name} has other cycles than its siblings: {}, where {sibling} and {} more have {}",
+                cycles_text(odd),
+                others.len() - 1,
+                cycles_text(lengths)
+            );
+            Some(Sign { turn, message, hint: None })
+        };
+        Ok(siblings.iter().filter_map(sign).collect())
+    }
+
+    /// Generators that alone make the group symmetric or alternating on an orbit.
+    pub(super) fn collapses(&self) -> Result<Vec<Sign>> {
+        let mut signs: Vec<Sign> = Vec::new();
+        let orbits = self.group_without(None).orbits().into_iter().filter(|_| self.can_leave_out());
+        for orbit in
+            orbits.filter(|orbit| (FEWEST_POINTS..=limits::LINT_POINTS).contains(&orbit.len()))
+        {
+            let (numbers, movers): (Vec<_>, Vec<_>) = self
+                .with_role(Role::Generator)
+                .filter(|(_, turn)| orbit.iter().any(|&at| turn.permutation.image(at) != at))
+                .map(|(number, turn)| (number, turn.permutation.clone()))
+                .unzip();
+            let (whole, half) = (
+                Group::new(movers).on_points(&orbit, self.budget)?,
+                factorial(orbit.len() as u32, self.budget)? / 2u32,
+            );
+            if numbers.len() <= FEWEST_OTHERS || whole.order(self.budget)? < half {
+                continue;
+            }
+            let mut needed = Vec::new();
+            for (index, &number) in numbers.iter().enumerate() {
+                let mut rest = whole.generators().to_vec();
+                rest.remove(index);
+                let is_abelian = rest.iter().all(|a| rest.iter().all(|b| a.commutes_with(b)));
+                let rest = Group::new(rest);
+                let order = rest.order(self.budget)?;
+                // A group that is plausible still moves everything, and no part of it is giant.
+                if order < half {
+                    let is_plausible = !is_abelian
+                        && rest.moved().len() == orbit.len()
+                        && !self.is_two_giants(&rest)?;
+                    needed.push((number, is_plausible));
+                }
+            }
+            if let [(turn, true)] = needed[..]
+                && signs.iter().all(|sign| sign.turn != turn)
+            {
+                let order = crate::base::wording::shorten(
+                    &self.group_without(Some(turn)).order(self.budget)?.to_string(),
+                    80,
+                )
+                .into_owned();
+                let (name, points) = (&self.turns[turn].name, orbit.len());
+                let message = format!(
+                    "with {name}, {points} points can be put in almost any order; without it the group has only {order} elements"
+                );
+                signs.push(Sign { turn, message, hint: None });
+            }
+        }
+        Ok(signs)
+    }
+
+    /// Whether `group` falls into orbits and is giant on each, as when a move that linked them is gone.
+    fn is_two_giants(&self, group: &Group) -> Result<bool> {
+        for orbit in group.orbits() {
+            if group.on_points(&orbit, self.budget)?.order(self.budget)? * 2u32
+                < factorial(orbit.len() as u32, self.budget)?
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,70 @@
+//! Puzzles from geometry: a Platonic solid, cut by planes across its faces, edges or vertices.
+
+mod cutting;
+mod description;
+mod pieces;
+mod solid;
+mod space;
+mod turns;
+
+use rustc_hash::FxHashMap;
+
+use super::{Puzzle, Role};
+use crate::base::{At, Budget, Diagnostic, Result, Span};
+use crate::perm::{Classes, Point};
+use cutting::Surface;
+use turns::Turner;
+
+/// The puzzle that `description` describes, and a warning if its cuts were taken to meet where they
+/// nearly do. With `marked` no two pieces look alike, and the twists of the centres show.
+pub fn cut(
+    name: String,
+    description: &Span,
+    marked: bool,
+    budget: &Budget,
+) -> Result<(Puzzle, Option<Diagnostic>)> {
+    let _task = budget.task("cutting a solid");
+    let surface = Surface::cut(description::read(description)?, marked, budget).at(description)?;
+    let net = pieces::net(&surface);
+    let (layout, tiles) = pieces::lay_out(&surface, &net).at(description)?;
+    let puzzle = Puzzle::new(name, layout);
+    Turner::new(&surface, &puzzle, &tiles, budget).add_moves().at(description)?;
+    if !marked {
+        paint(&puzzle);
+    }
+    let mut facelets = puzzle.layout.stickers().to_vec();
+    facelets.retain(|&sticker| puzzle.facelet_at(sticker) == sticker);
+    facelets.sort_by_cached_key(|&sticker| {
+        let piece =
+            puzzle.layout.whole_place(sticker).filter(|&other| puzzle.facelet_at(other) == sticker);
+        let corners = Vec::from_iter(piece.flat_map(|other| net[tiles[other as usize]].clone()));
+        (puzzle.layout.face_of(sticker), pieces::reading_order(&corners))
+    });
+    puzzle.add_facelets(&facelets)?;
+    puzzle.set_colours(
+        surface.solid.shape.colours.split(' ').map(str::parse).collect::<Result<_>>()?,
+    )?;
+    puzzle.set_net(pieces::outlines(&net, &tiles));
+    puzzle.finish();
+    let warning = surface.lost_slivers.then(|| {
+        Diagnostic::warning("some of these cuts nearly meet, and are taken to meet")
+            .at(description)
+            .hint("more digits, or a fraction, say so")
+    });
+    Ok((puzzle, warning))
+}
+
+/// Makes pieces of one shape with the same colours look alike.
+fn paint(puzzle: &Puzzle) {
+    let layout = &puzzle.layout;
+    let mut shapes = Classes::new(layout.degree());
+    puzzle.moves_of(Role::Rotation).iter().for_each(|turn| shapes.follow(&turn.permutation));
+    let mut alike = FxHashMap::<_, Vec<Point>>::default();
+    for piece in layout.pieces() {
+        for &sticker in &piece.stickers {
+            let look = (shapes.least(sticker), layout.face_of(sticker), &piece.faces);
+            alike.entry(look).or_default().push(sticker);
+        }
+    }
+    puzzle.merge_looks(alike.into_values());
+}

@@ -1,0 +1,127 @@
+//! Gathering a cut surface's tiles into named pieces, and laying them out flat.
+
+use indexmap::IndexMap;
+
+use super::cutting::{Surface, slivers_remain};
+use super::solid::Kind;
+use super::space::Vector;
+use crate::base::Result;
+use crate::perm::Point;
+use crate::puzzle::{Layout, Outline};
+
+const FAMILIES: [&str; 5] = ["corners", "tips", "edges", "middles", "centers"];
+
+struct Piece {
+    /// The face, edge or vertex where its faces meet.
+    grip: usize,
+    /// In the order of that grip's faces; those of a marked centre, clockwise.
+    tiles: Vec<usize>,
+    /// How far out it lies, if it lies on the grip's axis.
+    height: Option<f64>,
+}
+
+/// The layout, and the tile of each of its stickers.
+pub fn lay_out(surface: &Surface, net: &[Vec<[f64; 2]>]) -> Result<(Layout, Vec<usize>)> {
+    let solid = &surface.solid;
+    let mut layout = Layout::default();
+    solid.names.iter().try_for_each(|name| layout.add_face(name))?;
+
+    let mut pieces = gather(surface)?;
+    pieces.sort_by_cached_key(|piece| (piece.grip, reading_order(&net[piece.tiles[0]])));
+    let mut named = Vec::new();
+    for alike in pieces.chunk_by(|a, b| a.grip == b.grip) {
+        let grip = &solid.grips[alike[0].grip];
+        let heights = Vec::from_iter(alike.iter().filter_map(|piece| piece.height));
+        let [lowest, highest] =
+            [f64::min, f64::max].map(|pick| heights.iter().copied().reduce(pick));
+        let mut numbers = 1..;
+        for piece in alike {
+            let is_plain = alike.len() == 1 || (lowest.is_some() && piece.height == lowest);
+            let number = if is_plain { 0 } else { numbers.next().unwrap_or(0) };
+            let is_marked = grip.kind == Kind::Face && piece.tiles.len() > 1;
+            let family = match grip.kind {
+                Kind::Vertex if !is_plain && piece.height == highest => "tips",
+                Kind::Vertex => "corners",
+                Kind::Edge => "edges",
+                Kind::Face if is_marked && alike.len() > 1 => "middles",
+                Kind::Face => "centers",
+            };
+            let name = match (grip.kind, solid.names[grip.faces[0]]) {
+                (Kind::Face, face) if is_plain => format!("{face}c"),
+                (Kind::Face, face) => format!("{face}c{number}"),
+                _ => layout.spell(&grip.faces, number),
+            };
+            named.push((family, name, is_marked.then_some(piece.tiles.len()), piece));
+        }
+    }
+    let mut tiles = Vec::new();
+    for family in FAMILIES.into_iter().filter(|family| named.iter().any(|own| own.0 == *family)) {
+        layout.add_family(family, true)?;
+        for (_, name, twists, piece) in named.iter().filter(|own| own.0 == family) {
+            layout.add_named_piece(name, *twists)?;
+            tiles.extend(&piece.tiles);
+        }
+    }
+    Ok((layout, tiles))
+}
+
+/// A piece that shows on two faces is its own mirror image between them. So its faces are one, or
+/// those at an edge or a vertex, unless it is the core; and the core counts as a centre on each face.
+fn gather(surface: &Surface) -> Result<Vec<Piece>> {
+    let (solid, tiles) = (&surface.solid, &surface.tiles);
+    let mut cells = IndexMap::<&[u16], IndexMap<usize, Vec<usize>>>::new();
+    for (index, tile) in tiles.iter().enumerate() {
+        cells.entry(&tile.layers).or_default().entry(tile.face).or_default().push(index);
+    }
+    let piece = |grip: usize, own: Vec<usize>| {
+        let (centre, axis) =
+            (Vector::sum(own.iter().map(|&tile| tiles[tile].centre)), solid.grips[grip].direction);
+        Piece { grip, tiles: own, height: centre.unit().is_near(axis).then(|| centre.length()) }
+    };
+    let mut pieces = Vec::new();
+    for cell in cells.into_values() {
+        if [1, solid.names.len()].contains(&cell.len()) {
+            pieces.extend(cell.into_iter().map(|(face, own)| piece(face, own)));
+            continue;
+        }
+        let meets = |faces: &[usize]| {
+            faces.len() == cell.len() && faces.iter().all(|f| cell.contains_key(f))
+        };
+        let grip =
+            solid.grips.iter().position(|grip| meets(&grip.faces)).ok_or_else(slivers_remain)?;
+        pieces
+            .push(piece(grip, solid.grips[grip].faces.iter().map(|face| cell[face][0]).collect()));
+    }
+    Ok(pieces)
+}
+
+/// By tile, its corners in the net, which starts at 0 and has y downwards.
+pub fn net(surface: &Surface) -> Vec<Vec<[f64; 2]>> {
+    let (solid, flat) = (&surface.solid, surface.solid.unfolded());
+    let corners =
+        |face: usize| Vec::from_iter(solid.outline(face).0.iter().map(|&at| flat[face].place(at)));
+    let corners = (0..flat.len()).flat_map(corners);
+    let (left, top) = corners.fold((0.0, 0.0), |(left, top), [x, y]| (x.min(left), y.max(top)));
+    // Rounded, so that the net is the same on every machine.
+    let place = |[x, y]: [f64; 2]| [x - left, top - y].map(|at| (at * 1e6).round().abs() / 1e6);
+    let tiles = surface.tiles.iter();
+    tiles
+        .map(|tile| tile.shape.0.iter().map(|&at| place(flat[tile.face].place(at))).collect())
+        .collect()
+}
+
+/// Row by row, and from left to right.
+pub fn reading_order(corners: &[[f64; 2]]) -> [i64; 2] {
+    [1, 0].map(|axis| {
+        let along = corners.iter().map(|corner| corner[axis]);
+        let middle = along.clone().fold(f64::MAX, f64::min) + along.fold(0.0, f64::max);
+        // Offset, so that no round coordinate lies where two rows part.
+        (middle * 1e4 + 0.271_828) as i64
+    })
+}
+
+pub fn outlines(net: &[Vec<[f64; 2]>], tiles: &[usize]) -> Vec<Outline> {
+    let outline =
+        |(&tile, sticker): (&usize, Point)| Outline { sticker, corners: net[tile].clone() };
+    tiles.iter().zip(0..).map(outline).collect()
+}

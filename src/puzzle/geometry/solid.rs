@@ -1,0 +1,246 @@
+//! The five Platonic solids, each with its faces at distance 1 from its centre.
+
+use super::space::{Frame, Polygon, Vector};
+
+pub struct Shape {
+    pub letter: &'static str,
+    pub noun: &'static str,
+    /// In the order of a facelet string.
+    faces: &'static str,
+    pub colours: &'static str,
+    /// Faces whose centres are level: their height, how many degrees the first lies to the right of
+    /// the front, and their names, going round to the right.
+    rings: &'static [(f64, f64, &'static str)],
+    /// Each face of the net with those that hinge on it. The first stands upright.
+    net: &'static str,
+    /// The corners and edges, where custom has settled their order and spelling.
+    customary: &'static str,
+}
+
+const THIRD: f64 = 1.0 / 3.0;
+/// 1 / √5
+const PENTAGON_RING: f64 = 0.447_213_595_499_957_9;
+/// √((5 ± 2√5) / 15)
+const TRIANGLE_RINGS: [f64; 2] = [0.794_654_472_291_766_1, 0.187_592_474_085_079_9];
+
+/// The faces have Twizzle's names, but for the icosahedron's `t`, since a `c` marks a centre.
+pub static SHAPES: [Shape; 5] = [
+    Shape {
+        letter: "t",
+        noun: "tetrahedron",
+        faces: "f r l d",
+        colours: "green blue red yellow",
+        rings: &[(THIRD, 0.0, "f r l"), (-1.0, 0.0, "d")],
+        net: "f:l,r,d",
+        customary: "",
+    },
+    Shape {
+        letter: "c",
+        noun: "cube",
+        faces: "u r f d l b",
+        colours: "white red green yellow orange blue",
+        rings: &[(1.0, 0.0, "u"), (0.0, 0.0, "f r b l"), (-1.0, 0.0, "d")],
+        net: "f:u,l,r,d r:b",
+        customary: "urf ufl ulb ubr dfr dlf dbl drb ur uf ul ub dr df dl db fr fl bl br",
+    },
+    Shape {
+        letter: "o",
+        noun: "octahedron",
+        faces: "u f r l d b br bl",
+        colours: "white green red purple yellow blue gray orange",
+        rings: &[
+            (1.0, 0.0, "u"),
+            (THIRD, 60.0, "r b l"),
+            (-THIRD, 0.0, "f br bl"),
+            (-1.0, 0.0, "d"),
+        ],
+        net: "f:l,r,d r:br br:b b:u,bl",
+        customary: "",
+    },
+    Shape {
+        letter: "d",
+        noun: "dodecahedron",
+        faces: "u f r l br bl fr fl dr dl b d",
+        colours: "white green red purple blue yellow pink cream sky orange lime gray",
+        rings: &[
+            (1.0, 0.0, "u"),
+            (PENTAGON_RING, 0.0, "f r br bl l"),
+            (-PENTAGON_RING, 36.0, "fr dr b dl fl"),
+            (-1.0, 0.0, "d"),
+        ],
+        net: "f:u,r,fr,fl,l r:dr dr:b b:br,bl,dl,d",
+        customary: "",
+    },
+    Shape {
+        letter: "i",
+        noun: "icosahedron",
+        faces: "f r e g u l t i j q a h s m p n d b k o",
+        colours: "white red green yellow orange blue purple gray pink cream lime sky brown teal \
+            navy maroon olive magenta mint black",
+        rings: &[
+            (TRIANGLE_RINGS[0], 0.0, "f r e g u"),
+            (TRIANGLE_RINGS[1], 0.0, "l t i j q"),
+            (-TRIANGLE_RINGS[1], 36.0, "a h s m p"),
+            (-TRIANGLE_RINGS[0], 36.0, "n d b k o"),
+        ],
+        net: "l:f,a a:n,t t:r,h h:d,i i:e,s s:b,j j:g,m m:k,q q:u,p p:o",
+        customary: "",
+    },
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Face,
+    Edge,
+    Vertex,
+}
+
+/// A face, an edge or a vertex: something that the solid turns about.
+#[derive(Clone)]
+pub struct Grip {
+    pub kind: Kind,
+    /// Those that meet there, clockwise.
+    pub faces: Vec<usize>,
+    pub direction: Vector,
+    /// How many turns about it make a full one.
+    pub order: usize,
+}
+
+pub struct Solid {
+    pub shape: &'static Shape,
+    pub names: Vec<&'static str>,
+    pub normals: Vec<Vector>,
+    /// By face, those beside it, clockwise.
+    pub neighbours: Vec<Vec<usize>>,
+    /// The faces first, in their order.
+    pub grips: Vec<Grip>,
+}
+
+impl Solid {
+    pub fn new(shape: &'static Shape) -> Self {
+        let names = Vec::from_iter(shape.faces.split(' '));
+        let mut solid =
+            Self { shape, names, normals: Vec::new(), neighbours: Vec::new(), grips: Vec::new() };
+        solid.normals = vec![Vector::default(); solid.names.len()];
+        for &(height, start, ring) in shape.rings {
+            let (radius, step) =
+                ((1.0 - height * height).sqrt(), 360.0 / ring.split(' ').count() as f64);
+            for (name, index) in ring.split(' ').zip(0..) {
+                let (sine, cosine) = (start + step * f64::from(index)).to_radians().sin_cos();
+                let face = solid.face(name);
+                solid.normals[face] = Vector([radius * sine, height, radius * cosine]);
+            }
+        }
+        solid.neighbours =
+            (0..solid.names.len()).map(|face| solid.faces_around(solid.normals[face])).collect();
+        solid.grips = solid.find_grips();
+        solid
+    }
+
+    pub fn face(&self, name: &str) -> usize {
+        self.names.iter().position(|own| *own == name).expect("the table names only its own faces")
+    }
+
+    /// The faces nearest to `direction`, but for one that it points at, clockwise from the first.
+    fn faces_around(&self, direction: Vector) -> Vec<usize> {
+        let nearness = |&face: &usize| self.normals[face].dot(direction);
+        let others = (0..self.names.len()).filter(|&face| !self.normals[face].is_near(direction));
+        let nearest = others.clone().map(|face| nearness(&face)).fold(-1.0, f64::max);
+        let ring = Vec::from_iter(others.filter(|face| nearness(face) > nearest - 1e-6));
+        let next = |&face: &usize| {
+            Some(self.nearest_face(self.normals[face].turned(direction, ring.len())))
+        };
+        std::iter::successors(Some(ring[0]), next).take(ring.len()).collect()
+    }
+
+    /// The face that `point` lies on or under.
+    pub fn nearest_face(&self, point: Vector) -> usize {
+        let nearness = |face: usize| self.normals[face].dot(point);
+        (0..self.names.len()).max_by(|&a, &b| nearness(a).total_cmp(&nearness(b))).unwrap_or(0)
+    }
+
+    /// The corners of a face, clockwise.
+    pub fn outline(&self, face: usize) -> Polygon {
+        let ring = &self.neighbours[face];
+        let corner = |(&a, &b): (&usize, &usize)| {
+            let [a, b, c] = [a, b, face].map(|face| self.normals[face]);
+            (a.cross(b) + b.cross(c) + c.cross(a)) * a.dot(b.cross(c)).recip()
+        };
+        Polygon(ring.iter().zip(ring.iter().cycle().skip(1)).map(corner).collect())
+    }
+
+    /// Looking at `face`, with `above` straight above it.
+    pub fn frame(&self, face: usize, above: usize) -> Frame {
+        Frame::new(self.normals[face], self.normals[above])
+    }
+
+    fn find_grips(&self) -> Vec<Grip> {
+        let all = 0..self.names.len();
+        let mut meetings = Vec::from_iter(all.clone().map(|face| vec![face]));
+        let spelt =
+            |name: &str| Vec::from_iter(name.split_inclusive(|_| true).map(|face| self.face(face)));
+        meetings.extend(self.shape.customary.split_whitespace().map(spelt));
+        for face in all.filter(|_| self.shape.customary.is_empty()) {
+            let corners = self.outline(face).0.into_iter().map(|at| self.faces_around(at.unit()));
+            let edges = self.neighbours[face].iter().map(|&other| vec![face, other]);
+            meetings.extend(corners.chain(edges).filter(|faces| faces.iter().min() == Some(&face)));
+        }
+        let grip = |faces: Vec<usize>| {
+            let (kind, order) = match faces.len() {
+                1 => (Kind::Face, self.neighbours[0].len()),
+                2 => (Kind::Edge, 2),
+                meeting => (Kind::Vertex, meeting),
+            };
+            let direction = Vector::sum(faces.iter().map(|&face| self.normals[face])).unit();
+            Grip { kind, faces, direction, order }
+        };
+        meetings.into_iter().map(grip).collect()
+    }
+
+    /// How far the solid reaches in the direction of a grip of this kind, and in the opposite one.
+    pub fn extent(&self, kind: Kind) -> [f64; 2] {
+        let grip = self.grips.iter().find(|grip| grip.kind == kind).expect("a solid has each kind");
+        let corners = Vec::from_iter((0..self.names.len()).flat_map(|face| self.outline(face).0));
+        [1.0, -1.0]
+            .map(|way| corners.iter().map(|at| at.dot(grip.direction) * way).fold(0.0, f64::max))
+    }
+
+    /// For each face, where its points lie in the net, with y upwards.
+    pub fn unfolded(&self) -> Vec<Flattening> {
+        let hinges =
+            Vec::from_iter(self.shape.net.split(' ').filter_map(|part| part.split_once(':')));
+        let upright = Frame::new(self.normals[self.face(hinges[0].0)], Vector([0.0, 1.0, 0.0]));
+        let mut flat = vec![Flattening { frame: upright, origin: [0.0; 2] }; self.names.len()];
+        for (parent, children) in hinges {
+            for child in children.split(',') {
+                let [parent, child] = [parent, child].map(|name| self.face(name));
+                flat[child] = flat[parent].across(self.normals[parent], self.normals[child]);
+            }
+        }
+        flat
+    }
+}
+
+/// How a face is laid flat.
+#[derive(Clone, Copy)]
+pub struct Flattening {
+    frame: Frame,
+    origin: [f64; 2],
+}
+
+impl Flattening {
+    pub fn place(&self, point: Vector) -> [f64; 2] {
+        let [x, y, _] = self.frame.coordinates(point);
+        [self.origin[0] + x, self.origin[1] + y]
+    }
+
+    /// That of the face with the normal `to`, which hinges on this one, whose normal is `from`.
+    fn across(&self, from: Vector, to: Vector) -> Self {
+        let hinge = from.cross(to);
+        let up = Frame::new(from, hinge).carry(self.frame.up(), Frame::new(to, hinge));
+        let unplaced = Self { frame: Frame::new(to, up), origin: [0.0; 2] };
+        let shared = (from + to) * (1.0 + from.dot(to)).recip();
+        let (wanted, found) = (self.place(shared), unplaced.place(shared));
+        Self { origin: [0, 1].map(|axis| wanted[axis] - found[axis]), ..unplaced }
+    }
+}

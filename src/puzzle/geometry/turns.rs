@@ -1,0 +1,160 @@
+//! The moves of a cut solid: layer turns, rotations and mirrors.
+
+use super::cutting::{Axis, SLIVER, Surface};
+use super::solid::{Grip, Kind};
+use super::space::Vector;
+use crate::base::{Budget, Result, bail};
+use crate::perm::{Permutation, Point};
+use crate::puzzle::{Cost, Move, Puzzle, Role};
+
+pub struct Turner<'a> {
+    surface: &'a Surface,
+    puzzle: &'a Puzzle,
+    /// By sticker, its tile; and the other way round.
+    tiles: &'a [usize],
+    stickers: Vec<Point>,
+    budget: &'a Budget,
+}
+
+/// The turn of each layer along an axis, from its grip inwards.
+struct Layers<'a> {
+    axis: &'a Axis,
+    name: String,
+    turns: Vec<Permutation>,
+    /// How many lie wholly on the grip's side of the centre. They are the generators.
+    outer: usize,
+}
+
+impl<'a> Turner<'a> {
+    pub fn new(
+        surface: &'a Surface,
+        puzzle: &'a Puzzle,
+        tiles: &'a [usize],
+        budget: &'a Budget,
+    ) -> Self {
+        let mut stickers = vec![0; tiles.len()];
+        tiles.iter().zip(0..).for_each(|(&tile, sticker)| stickers[tile] = sticker);
+        Self { surface, puzzle, tiles, stickers, budget }
+    }
+
+    pub fn add_moves(&self) -> Result<()> {
+        let mut all = Vec::new();
+        for (index, axis) in self.surface.axes.iter().enumerate() {
+            all.extend(Some(self.layers(index, axis)?).filter(|layers| layers.turns.len() > 1));
+        }
+        if all.is_empty() {
+            bail!("these cuts only graze the solid, so nothing can turn");
+        }
+        for Layers { name, turns, outer, .. } in &all {
+            let role = if *outer > 0 { Role::Generator } else { Role::Alias };
+            self.add(name, role, turns[0].clone())?;
+        }
+        self.add_symmetries(&all)?;
+        for layers in &all {
+            self.puzzle.add_layers(&layers.name, layers.turns.clone())?;
+            self.add_other_spellings(layers)?;
+        }
+        for depth in 2..=all.iter().map(|layers| layers.outer).max().unwrap_or(0) {
+            for layers in all.iter().filter(|layers| layers.outer >= depth) {
+                let turn = self.puzzle.prefixed_move(&depth.to_string(), &layers.name)?;
+                self.puzzle.add_move(Move { role: Role::Generator, ..Move::clone(&turn) })?;
+            }
+        }
+        for (slice, face) in
+            [("M", "L"), ("E", "D"), ("S", "F")].into_iter().filter(|_| self.is_cube())
+        {
+            let turns = self.puzzle.layers_of(face);
+            if turns.len() % 2 == 1 {
+                let (middle, cost) =
+                    (turns[turns.len() / 2].clone(), Cost { htm: 2, qtm: 2, stm: 1, etm: 1 });
+                self.puzzle.add_move(Move { cost, ..Move::new(slice, Role::Alias, middle) })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_cube(&self) -> bool {
+        self.surface.solid.names.len() == 6
+    }
+
+    fn add(&self, name: &str, role: Role, permutation: Permutation) -> Result<()> {
+        self.puzzle.add_move(Move::new(name, role, permutation))
+    }
+
+    /// `U`, `URF`, or `U_BR_R` where faces have long names.
+    fn name(&self, faces: &[usize]) -> String {
+        self.puzzle.layout.spell(faces, 0).replace('.', "_").to_uppercase()
+    }
+
+    fn permutation(&self, motion: impl Fn(Vector) -> Vector) -> Result<Permutation> {
+        let images = self.surface.images(motion, self.budget)?;
+        let images = self.tiles.iter().map(|&tile| self.stickers[images[tile]]);
+        Permutation::from_images(images.collect()).ok_or_else(super::cutting::slivers_remain)
+    }
+
+    fn rotation(&self, grip: &Grip) -> Result<Permutation> {
+        self.permutation(|point| point.turned(grip.direction, grip.order))
+    }
+
+    fn layers(&self, index: usize, axis: &'a Axis) -> Result<Layers<'a>> {
+        let whole = self.rotation(&axis.grip)?;
+        let mut members = vec![Vec::new(); axis.cuts.len() + 1];
+        for (&tile, sticker) in self.tiles.iter().zip(0..) {
+            members[usize::from(self.surface.tiles[tile].layers[index])].push(sticker);
+        }
+        // A layer that held only slivers is none.
+        let outer = members
+            .iter()
+            .zip(&axis.cuts)
+            .filter(|(own, cut)| !own.is_empty() && **cut > -SLIVER / 2.0);
+        let outer = outer.count();
+        members.retain(|own| !own.is_empty());
+        self.budget.allocate::<Point>(members.len() * self.tiles.len())?;
+        let turns = members.iter().map(|own| whole.restricted(own)).collect();
+        Ok(Layers { axis, name: self.name(&axis.grip.faces), turns, outer })
+    }
+
+    fn add_symmetries(&self, all: &[Layers]) -> Result<()> {
+        let solid = &self.surface.solid;
+        let has_name = |grip: &&Grip| match grip.kind {
+            Kind::Face => !self.is_cube(),
+            // An octahedron's turns about its faces give only half of its rotations.
+            _ => grip.order == 4 || all.iter().any(|layers| layers.axis.grip.faces == grip.faces),
+        };
+        for (name, face) in
+            [("x", "r"), ("y", "u"), ("z", "f")].into_iter().filter(|_| self.is_cube())
+        {
+            self.add(name, Role::Rotation, self.rotation(&solid.grips[solid.face(face)])?)?;
+        }
+        for grip in solid.grips.iter().filter(has_name) {
+            self.add(&(self.name(&grip.faces) + "v"), Role::Rotation, self.rotation(grip)?)?;
+        }
+        let mirrors = ["mirror_lr", "mirror_ud", "mirror_fb"].into_iter().enumerate();
+        for (axis, name) in mirrors.take(if self.is_cube() { 3 } else { 1 }) {
+            let reflect = |mut point: Vector| {
+                point.0[axis] = -point.0[axis];
+                point
+            };
+            self.add(name, Role::Mirror, self.permutation(reflect)?)?;
+        }
+        Ok(())
+    }
+
+    /// `UFR` for `URF`. Left out, it could split into three face turns without a word.
+    fn add_other_spellings(&self, layers: &Layers) -> Result<()> {
+        let mut faces = layers.axis.grip.faces.clone();
+        let is_short = faces.len() <= 3 && !self.puzzle.layout.has_long_faces();
+        for turn in (1..2 * faces.len()).filter(|_| is_short) {
+            if turn == layers.axis.grip.faces.len() {
+                faces.reverse()
+            } else {
+                faces.rotate_left(1)
+            }
+            let name = self.name(&faces);
+            if self.puzzle.find_move(&name).is_none() {
+                self.add(&name, Role::Alias, layers.turns[0].clone())?;
+            }
+        }
+        Ok(())
+    }
+}
