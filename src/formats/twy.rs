@@ -24,22 +24,18 @@ pub fn write(puzzle: &Puzzle, macros: &[(String, String)], budget: &Budget) -> R
     layout.families().try_for_each(|(name, pieces)| lines.add(family(layout, name, pieces)))?;
 
     lines.add("")?;
+    let roles = [Role::Generator, Role::Rotation, Role::Mirror, Role::Alias];
+    let mut moves = roles.map(|role| puzzle.moves_of(role)).concat();
     // `layers` makes the wide moves again.
-    for turn in
-        puzzle.moves().iter().filter(|turn| turn.block.is_none() || turn.role != Role::Alias)
-    {
+    moves.retain(|turn| turn.block.is_none() || turn.role != Role::Alias);
+    for turn in &moves {
         lines.add(format!("  {} = {}", head(turn), layout.cycles_text(&turn.permutation)))?;
     }
-    let moves = puzzle.moves();
     for (face, _) in puzzle.layered_faces() {
         budget.spend(moves.len() * layout.degree())?;
-        let layer = |layer| match Move::find(
-            moves.iter().filter(|turn| turn.block.is_none() || turn.role != Role::Alias).cloned(),
-            layer,
-        ) {
-            Some((turn, direction)) => {
-                format!("{}{}", turn.spelling, if direction < 0 { "'" } else { "" })
-            }
+        let layer = |layer| match Move::find(moves.iter().cloned(), layer) {
+            Some((turn, 1)) => turn.spelling.clone(),
+            Some((turn, _)) => format!("{}'", turn.spelling),
             None => layout.cycles_text(layer),
         };
         lines.add(format!(

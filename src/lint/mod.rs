@@ -3,18 +3,26 @@
 //! A wrong number shows in several ways at once. So it is looked for first, and where it is found
 //! the other signs of that move are only notes.
 
+mod changes;
 mod misprint;
 mod points;
 mod shapes;
 mod symmetry;
 
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
 
 use crate::base::wording::quoted;
 use crate::base::{At, Budget, Diagnostic, Result, Span};
 use crate::group::Group;
 use crate::perm::{Permutation, Point};
-use crate::puzzle::{Draft, Layout, Role, Written};
+use crate::puzzle::{Draft, Layout, Move, Role, Written};
+
+/// A larger set of stickers that go together is a layer, or a part of one.
+const LARGEST_PIECE: usize = 6;
 
 /// A move under suspicion, as all are.
 #[derive(Clone)]
@@ -44,10 +52,9 @@ struct Sign {
 
 impl<'a> Case<'a> {
     fn new(draft: &'a Draft, budget: &'a Budget) -> Self {
-        let drafted = indexmap::IndexMap::<_, _>::from_iter(
-            draft.moves.iter().map(|own| (own.name.as_str(), own)),
-        );
-        let turn = |turn: std::rc::Rc<crate::puzzle::Move>| {
+        let drafted =
+            IndexMap::<_, _>::from_iter(draft.moves.iter().map(|own| (own.name.as_str(), own)));
+        let turn = |turn: Rc<Move>| {
             let own = drafted.get(turn.name.as_str());
             Turn {
                 name: quoted(&turn.name),
@@ -96,16 +103,27 @@ impl<'a> Case<'a> {
     }
 }
 
+/// An order, cut short where all its digits would say nothing more.
+fn rough(order: &BigUint) -> String {
+    match order.to_string() {
+        long if long.len() > 24 => {
+            format!("about {}.{} * 10^{}", &long[..1], &long[1..2], long.len() - 1)
+        }
+        short => short,
+    }
+}
+
 /// The likely slips, as warnings.
 pub fn slips(draft: &Draft, budget: &Budget) -> Result<Vec<Diagnostic>> {
     let _task = budget.task("looking for slips");
-    let (mut case, mut slips) = (Case::new(draft, budget), Vec::new());
+    let (mut case, mut slips, mut mended) = (Case::new(draft, budget), Vec::new(), Vec::new());
     while let Some(repair) = case.misprint()? {
         let is_sound = case.turns.iter().all(|turn| turn.refusal.is_none());
         let signs = if is_sound { case.signs()? } else { Vec::new() };
         let own = signs.into_iter().filter(|sign| sign.turn == repair.turn);
         slips.push(own.fold(repair.slip, |slip, sign| slip.note(sign.message)));
         let turn = &mut case.turns[repair.turn];
+        mended.push(turn.span);
         (turn.permutation, turn.written, turn.refusal) = (repair.permutation, None, None);
     }
     for turn in case.turns.iter().filter(|turn| turn.refusal.is_none()) {
@@ -117,17 +135,9 @@ pub fn slips(draft: &Draft, budget: &Budget) -> Result<Vec<Diagnostic>> {
             );
         }
     }
-    let mended = |name: &str| {
-        case.turns.iter().any(|turn| {
-            turn.name == quoted(name)
-                && turn.refusal.is_none()
-                && turn.written.is_none()
-                && !slips.is_empty()
-        })
-    };
-    let refusals =
-        draft.moves.iter().filter(|own| !mended(&own.name)).filter_map(|own| own.refusal.clone());
-    let refusals = Vec::from_iter(refusals);
+    let unmended =
+        draft.moves.iter().filter(|own| !mended.iter().any(|at| std::ptr::eq(*at, &own.span)));
+    let refusals = Vec::from_iter(unmended.filter_map(|own| own.refusal.clone()));
     if !refusals.is_empty() {
         // The rest cannot be judged without those moves.
         return Ok([slips, refusals].concat());
@@ -139,6 +149,7 @@ pub fn slips(draft: &Draft, budget: &Budget) -> Result<Vec<Diagnostic>> {
         let slip = own[1..].iter().fold(slip, |slip, sign| slip.note(&sign.message));
         slips.push(own.iter().fold(slip, |slip, sign| slip.maybe_hint(sign.hint.as_ref())));
     }
-    slips.extend(case.unused_points()?);
+    // A point that only a wrong number used is no slip of its own.
+    slips.extend(case.unused_points()?.filter(|_| mended.is_empty()));
     Ok(slips)
 }

@@ -2,9 +2,9 @@
 //! they add to the group.
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Case, Sign};
+use super::{Case, LARGEST_PIECE, Sign, rough};
 use crate::base::numbers::factorial;
 use crate::base::wording::all_of;
 use crate::base::{Result, limits};
@@ -17,10 +17,8 @@ const FEWEST_OTHERS: usize = 2;
 /// Fewer pieces than this can be a coincidence, and so can a symmetric group on fewer points.
 const FEWEST_PIECES: usize = 6;
 const FEWEST_POINTS: usize = 10;
-/// A larger set of stickers that go together is a layer, or a part of one.
-const LARGEST_PIECE: usize = 6;
 
-/// `4 cycles of 5, and 1 of 3`
+/// `4 of length 5 and 1 of length 3`
 fn cycles_text(lengths: &[usize]) -> String {
     let runs = lengths.chunk_by(|a, b| a == b).take(6);
     all_of(runs.map(|run| format!("{} of length {}", run.len(), run[0])))
@@ -54,7 +52,7 @@ impl Case<'_> {
             return Ok(Vec::new());
         }
         let whole = self.group_without(None).pieces(self.budget)?;
-        let singles = rustc_hash::FxHashSet::from_iter(
+        let singles = FxHashSet::from_iter(
             whole.iter().filter(|piece| piece.len() == 1).map(|piece| piece[0]),
         );
         let mut signs = Vec::new();
@@ -150,11 +148,7 @@ impl Case<'_> {
             if let [(turn, true)] = needed[..]
                 && signs.iter().all(|sign| sign.turn != turn)
             {
-                let order = crate::base::wording::shorten(
-                    &self.group_without(Some(turn)).order(self.budget)?.to_string(),
-                    80,
-                )
-                .into_owned();
+                let order = rough(&self.group_without(Some(turn)).order(self.budget)?);
                 let (name, points) = (&self.turns[turn].name, orbit.len());
                 let message = format!(
                     "with {name}, {points} points can be put in almost any order; without it the group has only {order} elements"

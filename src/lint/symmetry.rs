@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Case, Sign};
 use crate::base::Result;
+use crate::base::wording::shorten;
 use crate::group::Group;
 use crate::perm::Permutation;
 use crate::puzzle::Role;
@@ -138,7 +139,7 @@ impl Case<'_> {
                 "from {} and {}, it should be {}",
                 name(from),
                 name(by),
-                crate::base::wording::shorten(&cycles, 400)
+                shorten(&cycles, 400)
             ))
         });
         Sign { turn, message, hint }

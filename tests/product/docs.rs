@@ -49,10 +49,11 @@ fn transcripts_of_the_prompt_are_true() {
     for block in blocks("repl") {
         let (mut arguments, mut expected) = (Vec::new(), String::new());
         for line in block.lines() {
-            match line
-                .split_once("> ")
-                .filter(|(puzzle, _)| !puzzle.is_empty() && !puzzle.contains([' ', '<']))
-            {
+            match line.split_once("> ").filter(|(puzzle, _)| {
+                puzzle.starts_with(char::is_alphabetic)
+                    && !puzzle.contains('<')
+                    && (!puzzle.contains(' ') || puzzle.ends_with("\")"))
+            }) {
                 Some((_, entry)) => arguments.extend(["-e", entry]),
                 None => expected += &format!("{}\n", line.trim_start()),
             }

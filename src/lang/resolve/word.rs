@@ -123,13 +123,7 @@ impl<'a> Resolver<'a, '_> {
                     .at(&whole.span())
                     .hint(format!("write {}", quoted(&format!("{mantissa} * 10^{exponent}")))));
             }
-            Outcome::Unknown(gap) if layers > 0 => {
-                let is_move =
-                    self.scope.puzzle().is_some_and(|own| own.find_move(whole.text).is_some());
-                let hint =
-                    is_move.then(|| format!("that move is written `move(\"{}\")`", whole.text));
-                return Err(self.unknown(word, gap).maybe_hint(hint));
-            }
+            Outcome::Unknown(gap) if layers > 0 => return Err(self.unknown(word, gap)),
             Outcome::Unknown(gap) => self.unsplit(word, gap)?,
         };
         let Ends { joint, sign, suffixes, end, .. } = ends;

@@ -42,7 +42,8 @@ impl<'a> Turner<'a> {
         for (index, axis) in self.surface.axes.iter().enumerate() {
             all.extend(Some(self.layers(index, axis)?).filter(|layers| layers.turns.len() > 1));
         }
-        if all.is_empty() {
+        if all.iter().flat_map(|layers| &layers.turns[..layers.outer]).all(Permutation::is_identity)
+        {
             bail!("these cuts only graze the solid, so nothing can turn");
         }
         for Layers { name, turns, outer, .. } in &all {
