@@ -1,5 +1,8 @@
 //! Helpers for the unit tests.
 
+use std::io;
+use std::path::{Path, PathBuf};
+
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
@@ -23,6 +26,10 @@ pub fn output_of(source: &str) -> String {
     struct Printed(String);
 
     impl Host for Printed {
+        fn read_file(&mut self, path: &Path) -> io::Result<(PathBuf, Vec<u8>)> {
+            Ok((path.to_owned(), std::fs::read(path)?))
+        }
+
         fn print(&mut self, line: &str) -> Result<()> {
             self.0 += line;
             Ok(())

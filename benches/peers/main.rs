@@ -3,6 +3,7 @@
 //! Both sides get the same input, and their answers must agree.
 
 mod groups;
+mod loading;
 mod maneuvers;
 mod measure;
 mod orders;
@@ -14,8 +15,9 @@ fn main() {
     // Any other argument picks the sections whose names hold it. Cargo itself passes `--bench`.
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let sections: [(&str, fn()); 6] = [
+    let sections: [(&str, fn()); 7] = [
         ("startup", startup::run),
+        ("loading", loading::run),
         ("maneuvers", maneuvers::run),
         ("cube", groups::run),
         ("orders", orders::run),

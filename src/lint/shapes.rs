@@ -137,12 +137,9 @@ impl Case<'_> {
                 let is_abelian = rest.iter().all(|a| rest.iter().all(|b| a.commutes_with(b)));
                 let rest = Group::new(rest);
                 let order = rest.order(self.budget)?;
-                // A group that is plausible still moves everything, and no part of it is giant.
-                if order < half {
-                    let is_plausible = !is_abelian
-                        && rest.moved().len() == orbit.len()
-                        && !self.is_two_giants(&rest)?;
-                    needed.push((number, is_plausible));
+                // Without a generator that alone moves some point, any group is smaller.
+                if rest.moved().len() == orbit.len() && order < half {
+                    needed.push((number, !is_abelian && !self.is_two_giants(&rest)?));
                 }
             }
             if let [(turn, true)] = needed[..]

@@ -53,7 +53,8 @@ impl Case<'_> {
     }
 
     pub(super) fn uncarried(&self) -> Result<Vec<Sign>> {
-        let mut pairs = self.asymmetries()?;
+        let all = self.asymmetries()?;
+        let mut pairs = all.clone();
         let rotations = Group::new(
             self.with_role(Role::Rotation).map(|(_, turn)| turn.permutation.clone()).collect(),
         );
@@ -93,7 +94,7 @@ impl Case<'_> {
                 .unwrap_or(first);
             let own: Vec<_>;
             (own, pairs) = pairs.into_iter().partition(|pair| explains(turn, pair));
-            signs.push(self.blame(turn, &own));
+            signs.push(self.blame(turn, &own, &all));
         }
         Ok(signs)
     }
@@ -113,7 +114,8 @@ impl Case<'_> {
         (3 * shared(&other.permutation, way) >= way.moved().count()).then(|| (number, way.clone()))
     }
 
-    fn blame(&self, turn: usize, pairs: &[(usize, usize)]) -> Sign {
+    /// `pairs` are those that `turn` explains, and any of `all` may show what it should be.
+    fn blame(&self, turn: usize, pairs: &[(usize, usize)], all: &[(usize, usize)]) -> Sign {
         let name = |number: usize| &self.turns[number].name;
         let (first, by) = *pairs.iter().find(|pair| pair.0 == turn).unwrap_or(&pairs[0]);
         let message = match (turn == by, turn == first) {
@@ -132,7 +134,7 @@ impl Case<'_> {
                 name(first)
             ),
         };
-        let hint = pairs.iter().filter(|pair| pair.0 != turn).find_map(|&(from, by)| {
+        let hint = all.iter().filter(|pair| pair.0 != turn).find_map(|&(from, by)| {
             let (_, expected) = self.likeness(from, by).filter(|(like, _)| *like == turn)?;
             let cycles = self.layout.cycles_text(&expected);
             Some(format!(

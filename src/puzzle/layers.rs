@@ -69,7 +69,10 @@ impl Puzzle {
 
     /// The move `name` behind a layer prefix, which is a number or two with a hyphen between.
     pub fn prefixed_move(&self, prefix: &str, name: &str) -> Result<Rc<Move>> {
-        if let Some(declared) = self.find_move(&format!("{prefix}{name}")) {
+        // An import may have a `2R` and no layers. With layers, the two must agree.
+        let has_layers = || self.declared().layers.contains_key(name);
+        if let Some(declared) = self.find_move(&format!("{prefix}{name}")).filter(|_| !has_layers())
+        {
             return Ok(declared);
         }
         let layer = |digits: &str| {

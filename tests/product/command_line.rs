@@ -51,7 +51,7 @@ fn a_failed_claim_goes_on_but_an_error_stops() {
 fn bad_flags_are_refused() {
     run(&mut twyst(["--memory", "lots"])).refuses("500M");
     run(&mut twyst(["--timeout", "0"])).refuses("positive");
-    run(&mut twyst(["-p", "cube33", "-e", "1"])).refuses("did you mean `cube3`");
+    run(&mut twyst(["-p", "cub3", "-e", "1"])).refuses("did you mean `cube3`");
     run(&mut twyst(["-e", "1", "run", "a.twy"])).refuses("does not go with");
 }
 

@@ -1,27 +1,6 @@
 //! Programs in files: encodings, imports, puzzles from files, and `twyst check`.
 
-use tempfile::TempDir;
-
-use crate::support::{Outcome, run, twyst};
-
-struct Folder(TempDir);
-
-impl Folder {
-    fn with(files: &[(&str, impl AsRef<[u8]>)]) -> Self {
-        let folder = TempDir::new().unwrap();
-        for (name, contents) in files {
-            let path = folder.path().join(name);
-            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-            std::fs::write(path, contents).unwrap();
-        }
-        Self(folder)
-    }
-
-    fn twyst(&self, arguments: &[&str]) -> Outcome {
-        let outcome = run(twyst(arguments).current_dir(&self.0));
-        Outcome { err: outcome.err.replace('\\', "/"), ..outcome }
-    }
-}
+use crate::support::Folder;
 
 #[test]
 fn files_read_alike_however_they_were_saved() {
@@ -89,7 +68,8 @@ fn use_takes_the_last_puzzle_of_a_file() {
         .twyst(&["-p", "my puzzles.twy", "-e", "let m = X; use \"./my puzzles.twy\"; order(m X)"])
         .prints("3");
     folder.twyst(&["-p", "none.twy", "-e", "1"]).refuses("defines no puzzle");
-    folder.twyst(&["-p", "n.twy", "-e", "1"]).refuses("use p(n)");
+    folder.twyst(&["-p", "n.twy", "-e", "1"]).refuses("use \"n.twy\" (n)");
+    folder.twyst(&["-e", "use \"n.twy\" (4); order(group()) > 0"]).prints("true");
     folder.twyst(&["-p", "gone.twy", "-e", "1"]).refuses("no such file");
 }
 

@@ -4,7 +4,11 @@ mod command_line;
 mod diagnostics;
 mod docs;
 mod files;
+mod formats;
 mod gap;
+mod geometry;
+mod lint;
+mod peers;
 mod properties;
 #[cfg(unix)]
 mod repl;

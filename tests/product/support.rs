@@ -3,6 +3,8 @@
 use std::io::{Read, Write};
 use std::process::{Command, Stdio};
 
+use tempfile::TempDir;
+
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// The command, in the project's folder, unaffected by the tester's settings.
@@ -69,4 +71,24 @@ pub fn transcript(mut command: Command) -> (String, Option<i32>) {
         text.lines().map(|line| format!("{}\n", line.trim_end())).collect(),
         child.wait().unwrap().code(),
     )
+}
+
+/// A temporary folder of files, to run the command in.
+pub struct Folder(pub TempDir);
+
+impl Folder {
+    pub fn with(files: &[(&str, impl AsRef<[u8]>)]) -> Self {
+        let folder = TempDir::new().unwrap();
+        for (name, contents) in files {
+            let path = folder.path().join(name);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, contents).unwrap();
+        }
+        Self(folder)
+    }
+
+    pub fn twyst(&self, arguments: &[&str]) -> Outcome {
+        let outcome = run(twyst(arguments).current_dir(&self.0));
+        Outcome { err: outcome.err.replace('\\', "/"), ..outcome }
+    }
 }

@@ -101,7 +101,16 @@ mod tests {
         assert_eq!(completed("(+ul"), ["(+ul", "(+ulb"]);
         assert_eq!(completed("1..orde"), ["1..order"]);
         assert_eq!(completed("length(R, me"), ["length(R, metric: "]);
-        assert_eq!(completed("R; use m"), ["R; use m12", "R; use m24", "R; use mine"]);
+        assert_eq!(
+            completed("R; use m"),
+            [
+                "R; use m12",
+                "R; use m24",
+                "R; use megaminx",
+                "R; use megaminx_joyner",
+                "R; use mine"
+            ]
+        );
         assert_eq!(completed(":pu"), [":puzzles"]);
         assert_eq!(completed(":help simp"), [":help simplify"]);
         assert_eq!(completed("import \"stdlib/m1"), ["import \"stdlib/m12.twy"]);

@@ -53,7 +53,10 @@ pub const BUILTINS: &[Builtin] = &[
         parameters: &[Required("file")],
         summary: "The positions in a file: a scramble file of twsearch or ksolve, a KPuzzle \
             pattern, or text with moves, a facelet string or a Reid string on each line.",
-        examples: &[],
+        examples: &[(
+            "scrambles(\"examples/other-formats/scrambles.txt\") == {[R, U], R, F}",
+            "true",
+        )],
         body: scrambles,
     },
     Builtin {
