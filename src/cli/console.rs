@@ -24,6 +24,7 @@ pub enum Setting {
 pub struct Console {
     pub setting: Setting,
     pub tally: Tally,
+    pub warnings: usize,
     json: bool,
     is_closed: bool,
 }
@@ -53,7 +54,7 @@ pub fn write_whole(path: &Path, text: &str) -> io::Result<()> {
 
 impl Console {
     pub fn new(setting: Setting, json: bool) -> Self {
-        Self { setting, tally: Tally::default(), json, is_closed: false }
+        Self { setting, tally: Tally::default(), warnings: 0, json, is_closed: false }
     }
 
     /// Whether the reader of the output has gone away, which is no error.
@@ -136,6 +137,7 @@ impl Host for Console {
     }
 
     fn warn(&mut self, warning: &Diagnostic) {
+        self.warnings += 1;
         self.report(warning);
     }
 

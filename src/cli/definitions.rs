@@ -39,6 +39,7 @@ pub fn lint(
             }
         }
     }
+    console.tally.failed += console.warnings;
     // A script gets silence, but a person wants to know that something was looked at.
     if console.tally.failed + console.tally.errors == 0
         && !arguments.json

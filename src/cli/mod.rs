@@ -126,10 +126,17 @@ fn is_path(puzzle: &str) -> bool {
     !is_code && (puzzle.contains(['/', '\\', '.']) || Path::new(puzzle).exists())
 }
 
+/// The 4 of `4x4x4` or `4x4`.
+fn cube_size(puzzle: &str) -> Option<u32> {
+    let (size, rest) = puzzle.split_once('x')?;
+    size.parse().ok().filter(|_| rest == size || rest == format!("{size}x{size}"))
+}
+
 fn use_statement(puzzle: &str, arguments: &Arguments) -> String {
     match (is_path(puzzle), arguments.unbandaged) {
         (true, true) => format!("use {} (unbandaged: true)", quote(puzzle)),
         (true, false) => format!("use {}", quote(puzzle)),
+        (false, _) if let Some(size) = cube_size(puzzle) => format!("use cube({size})"),
         (false, _) => format!("use {puzzle}"),
     }
 }

@@ -117,6 +117,10 @@ impl Deriver<'_> {
 
     fn word(&mut self, word: &Span) -> Result<Permutation> {
         let text = word.text();
+        // A dot is a pause.
+        if text == "." {
+            return Ok(Permutation::identity());
+        }
         let unprimed = text.trim_end_matches(is_prime);
         let stem = unprimed.trim_end_matches(|c: char| c.is_ascii_digit());
         for name in [text, unprimed, stem] {

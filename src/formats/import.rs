@@ -18,16 +18,27 @@ pub type Entry = (usize, Span);
 pub fn entry(word: Span) -> Result<Entry> {
     match word.text().parse::<u32>() {
         Ok(number) => Ok((number as usize, word)),
+        Err(why) if *why.kind() == std::num::IntErrorKind::PosOverflow => {
+            bail!(&word => "this number is too large")
+        }
         Err(_) => bail!(&word => "expected a whole number, but found {}", quoted(word.text())),
     }
 }
 
-/// The sets that a file declares, each as a name, a number of pieces and a number of twists.
+/// A set, as a file declares it.
+pub struct Declared {
+    pub name: String,
+    pub at: Span,
+    pub pieces: Entry,
+    pub twists: Entry,
+}
+
 /// A single set without twists becomes the points 1, 2, 3, …
-pub fn sets(declared: Vec<((String, Span), Entry, Entry)>, budget: &Budget) -> Result<Vec<Set>> {
-    let mut next: usize = matches!(declared[..], [(_, _, (1, _))]).into();
+pub fn sets(declared: Vec<Declared>, budget: &Budget) -> Result<Vec<Set>> {
+    let mut next: usize = matches!(declared[..], [Declared { twists: (1, _), .. }]).into();
     let mut sets = IndexMap::new();
-    for ((name, at), (pieces, pieces_at), (twists, twists_at)) in declared {
+    for Declared { name, at, pieces: (pieces, pieces_at), twists: (twists, twists_at) } in declared
+    {
         if pieces == 0 {
             bail!(&pieces_at => "a set needs at least one piece");
         }
@@ -97,19 +108,22 @@ pub fn sources(row: &[Entry], first: usize) -> Result<Vec<usize>> {
     }
 }
 
+fn degree(sets: &[Set]) -> Point {
+    sets.last().and_then(|set| set.stickers.last()?.last()).map_or(0, |last| last + 1)
+}
+
+/// A move of a few lines may take far more room than those.
+pub fn allow_for_move(sets: &[Set], budget: &Budget) -> Result<()> {
+    budget.allocate::<Point>(4 * degree(sets) as usize)
+}
+
 /// The permutation in which some of `sets`, by their numbers, follow their rows.
-pub fn permutation(
-    sets: &[Set],
-    rows: &[(usize, Vec<(usize, usize)>)],
-    budget: &Budget,
-) -> Result<Permutation> {
-    let last = sets.last().and_then(|set| set.stickers.last()?.last());
-    let mut images = Vec::from_iter(0..=last.copied().unwrap_or(0));
-    budget.allocate::<Point>(4 * images.len())?;
+pub fn permutation(sets: &[Set], rows: &[(usize, Vec<(usize, usize)>)]) -> Permutation {
+    let mut images = Vec::from_iter(0..degree(sets));
     for (set, rows) in rows {
         sets[*set].landings(rows).for_each(|(from, to)| images[from as usize] = to);
     }
-    Ok(Permutation::from_valid_images(images))
+    Permutation::from_valid_images(images)
 }
 
 /// A move that has been read.

@@ -1,7 +1,7 @@
 //! cubing.js's KPuzzle JSON. Its three schemas differ in names; each list has the newest first.
 
 use super::derived::{Definitions, derive};
-use super::import::{self, Entry, Moves, check_twist, find_set, wrong_length};
+use super::import::{self, Declared, Entry, Moves, check_twist, find_set, wrong_length};
 use super::json::{Json, Object};
 use super::names::exported;
 use super::{Lines, joined};
@@ -24,7 +24,8 @@ pub fn read(source: &Span, budget: &Budget) -> Result<Draft> {
     let mut moves = Moves::default();
     for (name, turn) in file.required(&["moves"])?.object()?.fields {
         let mut rows = Ok(Vec::new());
-        for (set, orbit) in by_set(&turn, &sets)? {
+        import::allow_for_move(&sets, budget)?;
+        for (set, orbit) in by_set(&turn, &sets, budget)? {
             let pieces = row(orbit.required(&PIECES[1..])?, &sets[set], budget)?;
             let twists = twists(&orbit, &sets[set], budget)?;
             rows = rows.and_then(|mut rows: Vec<_>| {
@@ -32,10 +33,7 @@ pub fn read(source: &Span, budget: &Budget) -> Result<Draft> {
                 Ok(rows)
             });
         }
-        let permutation = match rows {
-            Ok(rows) => Ok(import::permutation(&sets, &rows, budget)?),
-            Err(refusal) => Err(refusal),
-        };
+        let permutation = rows.map(|rows| import::permutation(&sets, &rows));
         moves.add(&name, &turn.0.part(0..1), permutation)?;
     }
     let mut definitions = Definitions::default();
@@ -50,7 +48,7 @@ pub fn read(source: &Span, budget: &Budget) -> Result<Draft> {
     moves.on_sets(title.as_deref(), sets, &file.span.through(source), budget)
 }
 
-fn orbits(orbits: &Json, budget: &Budget) -> Result<Vec<((String, Span), Entry, Entry)>> {
+fn orbits(orbits: &Json, budget: &Budget) -> Result<Vec<Declared>> {
     let named = |orbit: Json| Ok((orbit.object()?.required(&["orbitName"])?.text()?, orbit));
     let named: Vec<(String, Json)> = match orbits.is_array() {
         true => orbits.items(budget)?.into_iter().map(named).collect::<Result<_>>()?,
@@ -62,15 +60,21 @@ fn orbits(orbits: &Json, budget: &Budget) -> Result<Vec<((String, Span), Entry, 
     let sizes = |(name, orbit): (String, Json)| {
         let orbit = orbit.object()?;
         let twists = orbit.required(&["numOrientations", "orientations"])?.number()?;
-        Ok(((name, orbit.span.clone()), orbit.required(&["numPieces"])?.number()?, twists))
+        Ok(Declared {
+            name,
+            pieces: orbit.required(&["numPieces"])?.number()?,
+            twists,
+            at: orbit.span,
+        })
     };
     named.into_iter().map(sizes).collect()
 }
 
 /// What a pattern or a move says of each set, by the set's number.
-fn by_set(value: &Json, sets: &[Set]) -> Result<Vec<(usize, Object)>> {
+fn by_set(value: &Json, sets: &[Set], budget: &Budget) -> Result<Vec<(usize, Object)>> {
     let object = value.object()?;
     let orbit = |(name, value): (&String, &Json)| {
+        budget.spend(100 + 5 * sets.len())?;
         let orbit = value.object()?;
         let known = PIECES.iter().chain(&TWISTS).chain(&HIDDEN);
         if let Some((key, at)) =
@@ -89,18 +93,30 @@ fn by_set(value: &Json, sets: &[Set]) -> Result<Vec<(usize, Object)>> {
     }
 }
 
-fn row(value: &Json, set: &Set, budget: &Budget) -> Result<Vec<Entry>> {
+/// An array with an item for each piece of `set`.
+fn items(value: &Json, set: &Set, budget: &Budget) -> Result<Vec<Json>> {
     let items = value.items(budget)?;
     if items.len() != set.stickers.len() {
         return Err(wrong_length(set, items.len(), &value.0));
     }
-    items.iter().map(Json::number).collect()
+    Ok(items)
+}
+
+fn row(value: &Json, set: &Set, budget: &Budget) -> Result<Vec<Entry>> {
+    items(value, set, budget)?.iter().map(Json::number).collect()
 }
 
 fn twists(orbit: &Object, set: &Set, budget: &Budget) -> Result<Vec<usize>> {
     match orbit.optional(&TWISTS) {
+        // cubing.js's clock counts backwards with a minus.
         Some(twists) => {
-            row(twists, set, budget)?.iter().map(|twist| check_twist(set, twist)).collect()
+            let twist = |item: &Json| match item.0.text().strip_prefix('-') {
+                Some(digits) => Ok((set.twists()
+                    - check_twist(set, &import::entry(item.0.around(digits))?)?)
+                    % set.twists()),
+                None => check_twist(set, &item.number()?),
+            };
+            items(twists, set, budget)?.iter().map(twist).collect()
         }
         None => Ok(vec![0; set.stickers.len()]),
     }
@@ -128,11 +144,12 @@ pub fn pattern(
         }
         Ok((index, slots, pieces.0.clone()))
     };
-    by_set(value, sets)?.into_iter().map(state).collect()
+    by_set(value, sets, budget)?.into_iter().map(state).collect()
 }
 
 pub fn write(puzzle: &Puzzle, budget: &Budget) -> Result<String> {
-    let (sets, moves, mut lines) = (puzzle.sets(|_| true), exported(puzzle)?, Lines::new(budget));
+    let (sets, moves, mut lines) =
+        (puzzle.sets(|_| true, budget)?, exported(puzzle)?, Lines::new(budget));
     let string = |text: &str| serde_json::Value::from(text).to_string();
     let array = |key: &str, numbers: &mut dyn Iterator<Item = usize>| {
         format!("\"{key}\": [{}]", joined(numbers, ", "))
@@ -164,6 +181,7 @@ pub fn write(puzzle: &Puzzle, budget: &Budget) -> Result<String> {
     }))?;
     lines.add("  },\n  \"moves\": {")?;
     for (index, (name, turn)) in moves.iter().enumerate() {
+        budget.spend(50 * puzzle.layout.degree())?;
         lines.add(format!("    {}: {{", string(name)))?;
         lines.add(each_set("      ", &|set| {
             let (sources, twists): (Vec<_>, Vec<_>) =

@@ -17,6 +17,7 @@ pub use scrambles::{Scramble, scrambles};
 use crate::base::{Budget, Diagnostic, Result, Span, error};
 use crate::puzzle::{Draft, Puzzle};
 use crate::syntax::characters::{is_line_end, is_space};
+use crate::syntax::tokens::{Kind, tokens};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Format {
@@ -55,30 +56,23 @@ fn code_lines(text: &str) -> impl Iterator<Item = &str> {
 impl Format {
     /// Tells a file's format by its content alone.
     pub fn of(text: &str) -> Self {
-        fn words(line: &str) -> impl Iterator<Item = &str> {
-            line.split(is_space).filter(|word| !word.is_empty())
-        }
-        let defines = |line: &str| {
-            line.split(';').any(|part| words(part).next() == Some("puzzle")) && !line.contains(":=")
-        };
-        let declares_set =
-            |line: &str| words(line).next() == Some("Set") && words(line).count() == 4;
-        let first = code_lines(text).next().unwrap_or_default();
         let start = String::from_iter(
             code_lines(text).flat_map(str::chars).filter(|&c| !is_space(c)).take(8),
         );
-        if code_lines(text).any(defines) {
-            Self::Twy
-        } else if start.starts_with('{')
-            && (start[1..].starts_with(['"', '“', '\'']) || text.contains("orbits"))
-        {
+        let is_object = |rest: &str| {
+            rest.starts_with(['"', '“', '\''])
+                || rest.starts_with(['o', 'n']) && text.contains("orbits")
+        };
+        let first_word = code_lines(text).next().and_then(|line| line.split(is_space).next());
+        if start.strip_prefix('{').is_some_and(is_object) {
             Self::Kpuzzle
-        } else if matches!(words(first).next(), Some("Name" | "Set"))
-            || code_lines(text).any(declares_set)
-        {
+        } else if has_twyst_statement(text) {
+            Self::Twy
+        } else if matches!(first_word, Some("Name" | "Set")) || code_lines(text).any(declares_set) {
             Self::Tws
         } else if code_lines(text).any(|line| line.contains(":="))
-            || ["[(", "Group("].iter().any(|s| start.starts_with(s))
+            || start.starts_with("[(")
+            || start.starts_with("Group(")
         {
             Self::Gap
         } else {
@@ -87,12 +81,33 @@ impl Format {
     }
 }
 
+fn has_twyst_statement(text: &str) -> bool {
+    let mut is_first = true;
+    tokens(text).any(|token| {
+        let starts_statement = is_first
+            && ["puzzle", "let", "fn", "use", "import", "check", "refute"].contains(&token.text);
+        is_first =
+            token.kind == Kind::LineEnd || token.text == ";" || (is_first && token.is_blank());
+        starts_statement && !text[token.range().end..].trim_start().starts_with(":=")
+    })
+}
+
+fn declares_set(line: &str) -> bool {
+    let words = Vec::from_iter(line.split(is_space).filter(|word| !word.is_empty()).take(5));
+    matches!(words[..], ["Set", _, pieces, _] if pieces.parse::<u32>().is_ok())
+}
+
 /// The puzzle in `source`, which is no twyst program. Some of its moves may be refused.
-pub fn read(source: &Span, unbandaged: bool, budget: &Budget) -> Result<Draft> {
+pub fn read(
+    source: &Span,
+    unbandaged: bool,
+    warnings: &mut Vec<Diagnostic>,
+    budget: &Budget,
+) -> Result<Draft> {
     let _task = budget.task("reading a puzzle");
     match Format::of(source.text()) {
         Format::Kpuzzle => kpuzzle::read(source, budget),
-        Format::Gap => gap::read(source, budget),
+        Format::Gap => gap::read(source, warnings, budget),
         Format::Tws | Format::Twy => ksolve::read(source, unbandaged, budget),
     }
 }

@@ -7,6 +7,9 @@ use indexmap::IndexSet;
 use crate::base::{Result, bail};
 use crate::puzzle::{Move, Puzzle, Role};
 
+/// Keeps a move's name clear of GAP's own, such as `E` and `X`. Any number of it is dropped on reading.
+pub const PREFIX: &str = "M_";
+
 /// `x`, `y` and `z`, perhaps with a `2` or a prime, and capitals followed by `v`, are rotations.
 pub fn role_of(name: &str) -> Role {
     let is_grip =
@@ -55,8 +58,12 @@ pub fn exported(puzzle: &Puzzle) -> Result<Vec<(String, Rc<Move>)>> {
     if moves[0].is_empty() {
         bail!("{} has no moves to write", puzzle.name);
     }
-    let will_do =
-        |name: &str, role| !name.is_empty() && plain(name) == name && role_of(name) == role;
+    let will_do = |name: &str, role| {
+        !name.is_empty()
+            && plain(name) == name
+            && !name.starts_with(PREFIX)
+            && role_of(name) == role
+    };
     let moves = moves.concat();
     let mut taken = IndexSet::<String>::from_iter(moves.iter().map(|turn| turn.name.clone()));
     let mut spare = (0..).map(capitals);

@@ -22,32 +22,66 @@ pub enum Scramble {
     Line(Span),
 }
 
-pub fn scrambles(source: &Span, puzzle: &Rc<Puzzle>, budget: &Budget) -> Result<Vec<Scramble>> {
-    let text = source.text();
+/// Rows of pieces mean nothing without their numbering. A puzzle from another program's file has
+/// that file's; for any other, `exported` must say that it is the numbering of twyst's export.
+pub fn scrambles(
+    source: &Span,
+    puzzle: &Rc<Puzzle>,
+    exported: bool,
+    budget: &Budget,
+) -> Result<Vec<Scramble>> {
+    let (text, is_numbered) = (source.text(), exported || puzzle.has_imported_sets());
     if text.trim_start_matches(is_blank).starts_with('{') {
-        let sets = puzzle.sets(|_| true);
-        let states = kpuzzle::pattern(&Json::parse(source)?, &sets, budget)?;
-        return Ok(vec![position(states, &sets, puzzle, budget)?]);
+        let (json, sets) = (Json::parse(source)?, puzzle.sets(|_| true, budget)?);
+        check_numbered(is_numbered, puzzle, &json.0)?;
+        return Ok(vec![position(kpuzzle::pattern(&json, &sets, budget)?, &sets, puzzle, budget)?]);
     }
-    let is_block = |line: &str| {
-        let first = line.split(is_space).next().unwrap_or_default();
-        STATES.contains(&first) || ["ScrambleAlg", "RandomScramble", "CPOS"].contains(&first)
+    // `Scramble 1: R U` is a line of moves with a label.
+    let starts_block = |line: &str| {
+        let words = Vec::from_iter(line.split(is_space).filter(|word| !word.is_empty()).take(3));
+        let is_command = STATES
+            .iter()
+            .chain(&["ScrambleAlg", "RandomScramble", "CPOS"])
+            .any(|own| *own == words[0]);
+        is_command && words.len() <= 2 && !line.contains(':')
     };
-    if code_lines(text).any(is_block)
-        && code_lines(text).any(|line| line == "End" || line.starts_with("CPOS"))
-    {
-        return blocks(source, puzzle, budget);
+    if code_lines(text).any(starts_block) {
+        return blocks(source, puzzle, is_numbered, budget);
     }
-    let lines = source.words(is_line_end).filter(|line| code_lines(line.text()).next().is_some());
+    let mut lines =
+        source.words(is_line_end).filter(|line| code_lines(line.text()).next().is_some());
+    // A facelet string may have a line for each face.
+    if puzzle.is_position_text(text) && !puzzle.layout.is_reid(text) {
+        return Ok(Vec::from_iter(lines.next().map(|first| Scramble::Line(first.through(source)))));
+    }
     Ok(lines.map(Scramble::Line).collect())
 }
 
-fn blocks(source: &Span, puzzle: &Rc<Puzzle>, budget: &Budget) -> Result<Vec<Scramble>> {
+fn check_numbered(is_numbered: bool, puzzle: &Puzzle, at: &Span) -> Result<()> {
+    if is_numbered {
+        return Ok(());
+    }
+    Err(error!(
+        "these rows number the pieces as some puzzle file does, and {} comes from none",
+        puzzle.name
+    )
+    .at(at)
+    .hint("`use` the puzzle file that goes with them")
+    .hint("if that was written by `twyst export`, add `exported: true`"))
+}
+
+fn blocks(
+    source: &Span,
+    puzzle: &Rc<Puzzle>,
+    is_numbered: bool,
+    budget: &Budget,
+) -> Result<Vec<Scramble>> {
     let (sets, mut reader, mut all) =
-        (ksolve::sets(puzzle), Reader::new(source, budget)?, Vec::new());
+        (ksolve::sets(puzzle, budget)?, Reader::new(source, budget)?, Vec::new());
     while let Some(line) = reader.next() {
         match line[0].text() {
             command if STATES.contains(&command) => {
+                check_numbered(is_numbered, puzzle, &whole(&line))?;
                 let mut states = Vec::new();
                 for rows in reader.rows(&line, &sets)? {
                     let slots = rows.slots(&sets[rows.set], (command == "Scramble").into())?;

@@ -7,7 +7,7 @@ use super::interpreter::source_file;
 use super::statement::Mode;
 use super::value::Value;
 use super::{Host, Interpreter};
-use crate::base::{Budget, Result, Span};
+use crate::base::{Budget, Result, Span, deep};
 use crate::formats::{self, Format};
 use crate::puzzle::Draft;
 
@@ -17,6 +17,13 @@ pub struct Examined {
     pub drafts: Vec<Draft>,
     /// The signatures of those that have parameters, and that the file never uses.
     pub unmade: Vec<String>,
+}
+
+fn can_be_written(value: &Value) -> bool {
+    match value {
+        Value::List(items) => deep(|| items.iter().all(can_be_written)),
+        other => !matches!(other, Value::Function(_)),
+    }
 }
 
 impl Interpreter {
@@ -29,13 +36,13 @@ impl Interpreter {
     ) -> Result<Examined> {
         let source = source_file(path, host)?;
         if Format::of(source.text()) != Format::Twy {
-            return Ok(Examined {
-                drafts: vec![formats::read(&source, true, budget)?],
-                unmade: Vec::new(),
-            });
+            let mut warnings = Vec::new();
+            let draft = formats::read(&source, true, &mut warnings, budget)?;
+            warnings.iter().for_each(|warning| host.warn(warning));
+            return Ok(Examined { drafts: vec![draft], unmade: Vec::new() });
         }
         let mut drafts = self.drafts(&source, host, budget)?;
-        drafts.retain(|draft| draft.span.is_within(&source));
+        drafts.retain(|draft| draft.span.is_within(&source) || draft.refusal().is_some());
         let definitions =
             self.scope.definitions.values().filter(|own| own.span().is_within(&source));
         let is_made = |name: &str| {
@@ -74,7 +81,7 @@ impl Interpreter {
     pub(crate) fn export(&self, format: Format, budget: &Budget) -> Result<String> {
         let loaded = self.scope.loaded().expect("a program always has a puzzle");
         let macros = loaded.macros.iter().filter(|_| format == Format::Twy);
-        let values = macros.filter(|(_, value)| !matches!(value, Value::Function(_)));
+        let values = macros.filter(|(_, value)| can_be_written(value));
         let texts = values.map(|(name, value)| Ok((name.clone(), value.literal(budget)?)));
         formats::write(&loaded.puzzle, &texts.collect::<Result<Vec<_>>>()?, format, budget)
     }

@@ -102,7 +102,10 @@ impl Machine<'_> {
         {
             let usage = || format!("use {} (unbandaged: true)", quote(&path.text));
             let unbandaged = flag(&bind(&[Parameter::Named("unbandaged")], arguments, &usage)?[0])?;
-            let draft = formats::read(source, unbandaged, self.budget).map_err(loading)?;
+            let mut warnings = Vec::new();
+            let draft =
+                formats::read(source, unbandaged, &mut warnings, self.budget).map_err(loading)?;
+            warnings.iter().for_each(|warning| self.host.warn(warning));
             let loaded = Loaded { puzzle: draft.puzzle.clone(), macros: Rc::default() };
             match (&mut self.drafts, draft.refusal()) {
                 (Some(drafts), _) => drafts.push(draft),
@@ -113,8 +116,12 @@ impl Machine<'_> {
         }
         let (defined, file) = self.run_found(found, path, scope)?;
         let Some(definition) = defined.definitions.values().last() else {
-            return Err(error!("{} defines no puzzle", quoted(&path.text))
-                .hint(format!("to take its names, write `import {}`", quote(&path.text))));
+            return Err(error!("{} defines no puzzle", quoted(&path.text)).maybe_hint(
+                defined
+                    .user_names()
+                    .next()
+                    .map(|_| format!("to take its names, write `import {}`", quote(&path.text))),
+            ));
         };
         if definition.has_parameters() && arguments.is_empty() {
             let signature = definition.signature();

@@ -3,8 +3,9 @@
 //! The other moves show how a sound one behaves: it takes all the stickers of a piece or none, it
 //! stays within their orbits, and it shares as many points with each as its siblings do.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::usage::Usage;
 use super::{Case, LARGEST_PIECE, Turn};
 use crate::base::{Result, Span};
 use crate::perm::{Classes, Point};
@@ -15,6 +16,11 @@ const TRIAL_POINTS: usize = 12_000;
 const FEWEST_TRIALS: usize = 20;
 /// How many of a move's numbers, and how many replacements, are weighed in pairs.
 const PAIRED: [usize; 2] = [80, 400];
+
+/// What a change promises if it mends a declared piece, an inferred one, or an orbit.
+const DECLARED_PIECE: i32 = 10;
+pub const INFERRED_PIECE: i32 = 8;
+const ORBIT: i32 = 4;
 
 /// A number in a move, and another for its place.
 #[derive(Clone, Copy)]
@@ -30,137 +36,77 @@ pub fn points(written: &Written) -> impl Iterator<Item = &(Point, Span)> {
     written.iter().flatten()
 }
 
-/// Grows slowly with how many others there are.
-fn commonness(others: i32) -> i32 {
-    (others.max(0) + 1).ilog2() as i32
+/// The points before and after each point of a cycle.
+fn neighbours(cycle: &[(Point, Span)]) -> impl Iterator<Item = [Point; 2]> {
+    (0..cycle.len()).map(|at| [at + cycle.len() - 1, at + 1].map(|at| cycle[at % cycle.len()].0))
 }
 
-/// Which generators name or move each point.
-#[derive(Default)]
-struct Usage {
-    users: FxHashMap<Point, Vec<usize>>,
-    /// How many points have just these users, and how many have this number of users.
-    together: FxHashMap<Vec<usize>, i32>,
-    as_often: FxHashMap<usize, i32>,
-    /// How many points two generators share, and how many pairs share this many.
-    shared: FxHashMap<(usize, usize), i32>,
-    sharing: FxHashMap<i32, i32>,
-}
-
-impl Usage {
-    fn of(case: &Case) -> Result<Self> {
-        let mut usage = Self::default();
-        for (number, turn) in case.with_role(Role::Generator) {
-            let used: FxHashSet<Point> = match turn.written {
-                Some(written) => points(written).map(|(point, _)| *point).collect(),
-                None => turn.permutation.moved().collect(),
-            };
-            used.into_iter().for_each(|point| usage.users.entry(point).or_default().push(number));
-        }
-        for own in usage.users.values() {
-            case.budget.allocate::<[usize; 3]>(own.len().pow(2))?;
-            *usage.together.entry(own.clone()).or_default() += 1;
-            *usage.as_often.entry(own.len()).or_default() += 1;
-            let pairs = own.iter().flat_map(|&a| own.iter().map(move |&b| (a, b)));
-            pairs
-                .filter(|(a, b)| a != b)
-                .for_each(|pair| *usage.shared.entry(pair).or_default() += 1);
-        }
-        let pairs = case.with_role(Role::Generator).count().pow(2) - usage.shared.len();
-        usage.sharing.insert(0, pairs as i32);
-        usage.shared.values().for_each(|&count| *usage.sharing.entry(count).or_default() += 1);
-        Ok(usage)
-    }
-
-    fn users(&self, point: Point) -> &[usize] {
-        self.users.get(&point).map_or(&[], Vec::as_slice)
-    }
-
-    /// How much better `point` would fit in, if `turn` began or ceased to use it.
-    fn gain(&self, point: Point, turn: usize) -> i32 {
-        let (now, mut then) = (self.users(point), self.users(point).to_vec());
-        match then.binary_search(&turn) {
-            Ok(index) => _ = then.remove(index),
-            Err(index) => then.insert(index, turn),
-        }
-        // A point counts itself among those like it, as it is now.
-        let fit = |users: &[usize], own: i32| {
-            let counts = [self.together.get(users), self.as_often.get(&users.len())];
-            let [mates, peers] = counts.map(|count| count.unwrap_or(&0) - own);
-            3 * i32::from(mates > 0) + commonness(peers)
-        };
-        fit(&then, 0) - fit(now, 1)
-    }
-
-    /// How much more usual the overlaps of `turn` would be with `to` in the place of `from`.
-    fn overlap_gain(&self, turn: usize, from: Point, to: Point) -> i32 {
-        let (lost, won) = (self.users(from), self.users(to));
-        let losses = lost
-            .iter()
-            .filter(|other| **other != turn && !won.contains(other))
-            .map(|&other| (other, -1));
-        let wins = won.iter().filter(|other| !lost.contains(other)).map(|&other| (other, 1));
-        let gain = |(other, step): (usize, i32)| {
-            let now = self.shared.get(&(turn, other)).copied().unwrap_or(0);
-            let pairs = |count: i32| self.sharing.get(&count).copied().unwrap_or(0);
-            // Each pair is counted in both orders.
-            commonness(pairs(now + step) / 2) - commonness(pairs(now) / 2 - 1)
-        };
-        losses.chain(wins).map(gain).sum()
-    }
-}
-
-/// The pieces that the other moves keep, beside a move's cycles.
-struct Pieces<'a> {
+/// What the other generators say of the numbers in one move.
+struct Witnesses {
+    /// By point, the least of its orbit.
+    orbits: Vec<Point>,
     pieces: Vec<Vec<Point>>,
-    numbers: FxHashMap<Point, usize>,
-    /// By point, its cycle in the move and its position there.
-    places: FxHashMap<Point, (&'a [(Point, Span)], usize)>,
-    written: &'a Written,
+    /// The points that they leave alone are on none, and so count as one piece.
+    piece_numbers: FxHashMap<Point, usize>,
+    /// In the move itself.
+    neighbours: FxHashMap<Point, [Point; 2]>,
 }
 
-impl<'a> Pieces<'a> {
-    fn new(pieces: Vec<Vec<Point>>, written: &'a Written) -> Self {
+impl Witnesses {
+    fn new(case: &Case, number: usize, written: &Written) -> Result<Self> {
+        let (others, mut orbits) =
+            (case.group_without(Some(number)), Classes::new(case.layout.degree()));
+        others.generators().iter().for_each(|other| orbits.follow(other));
+        let pieces = others.pieces(case.budget)?;
         let numbered = pieces
             .iter()
             .enumerate()
             .flat_map(|(number, own)| own.iter().map(move |&at| (at, number)));
-        let placed = |cycle: &'a Vec<(Point, Span)>| {
-            cycle.iter().enumerate().map(move |(at, entry)| (entry.0, (&cycle[..], at)))
-        };
-        Self {
-            numbers: numbered.collect(),
-            places: written.iter().flat_map(placed).collect(),
+        let beside = written
+            .iter()
+            .flat_map(|cycle| cycle.iter().map(|(point, _)| *point).zip(neighbours(cycle)));
+        Ok(Self {
+            orbits: orbits.into_least(),
+            piece_numbers: numbered.collect(),
+            neighbours: beside.collect(),
             pieces,
-            written,
-        }
-    }
-
-    /// The points that the other moves leave alone count as one piece.
-    fn of(&self, point: Point) -> Option<usize> {
-        self.numbers.get(&point).copied()
-    }
-
-    /// The piece that `entry` should be on: where the move takes the rest of a neighbour's piece.
-    fn expected(&self, entry: &(Point, Span)) -> Option<Option<usize>> {
-        let position = |cycle: &'a Vec<(Point, Span)>| {
-            Some((cycle, cycle.iter().position(|own| std::ptr::eq(own, entry))?))
-        };
-        let (cycle, at) = self.written.iter().find_map(position)?;
-        let beside = |cycle: &[(Point, Span)], at: usize, is_next: bool| {
-            cycle[(at + if is_next { 1 } else { cycle.len() - 1 }) % cycle.len()].0
-        };
-        [false, true].into_iter().find_map(|is_next| {
-            let neighbour = beside(cycle, at, is_next);
-            let piece = Some(&self.pieces[self.of(neighbour)?])
-                .filter(|piece| piece.len() <= LARGEST_PIECE)?;
-            let (cycle, at) = piece
-                .iter()
-                .filter(|&&mate| mate != neighbour)
-                .find_map(|mate| self.places.get(mate))?;
-            Some(self.of(beside(cycle, *at, !is_next)))
         })
     }
+
+    fn orbit(&self, point: Point) -> Option<Point> {
+        self.orbits.get(point as usize).copied()
+    }
+
+    fn piece(&self, point: Point) -> Option<usize> {
+        self.piece_numbers.get(&point).copied()
+    }
+
+    /// The orbit that the rest of a cycle lies in, if that is one.
+    fn expected_orbit(&self, cycle: &[(Point, Span)], at: usize) -> Option<Point> {
+        let mut rest =
+            cycle[at + 1..].iter().chain(&cycle[..at]).take(8).map(|other| self.orbit(other.0));
+        rest.next()?.filter(|&first| cycle.len() > 2 && rest.all(|own| own == Some(first)))
+    }
+
+    /// The piece that a point between these two should be on: where the move takes the rest of
+    /// the piece before, or whence it brings the rest of the piece after.
+    fn expected_piece(&self, [before, after]: [Point; 2]) -> Option<Option<usize>> {
+        [(before, 1), (after, 0)].into_iter().find_map(|(neighbour, side)| {
+            let piece = Some(&self.pieces[self.piece(neighbour)?])
+                .filter(|own| own.len() <= LARGEST_PIECE)?;
+            let mut mates = piece.iter().filter(|&&mate| mate != neighbour);
+            mates.find_map(|mate| self.neighbours.get(mate)).map(|beside| self.piece(beside[side]))
+        })
+    }
+}
+
+/// A number that may be wrong, and what should stand in its place.
+struct Suspect<'a> {
+    entry: &'a (Point, Span),
+    gain: i32,
+    orbit: Option<Point>,
+    /// Absent when the number is on the expected piece already.
+    piece: Option<Option<usize>>,
 }
 
 impl<'a> Case<'a> {
@@ -190,67 +136,57 @@ impl<'a> Case<'a> {
             return Ok(Vec::new());
         };
         self.budget.spend((200 + 5 * self.turns.len()) * self.layout.degree())?;
-        let mut orbits = Classes::new(self.layout.degree());
-        let others = self.group_without(Some(number));
-        others.generators().iter().for_each(|other| orbits.follow(other));
-        let pieces = Pieces::new(others.pieces(self.budget)?, written);
-        let orbits = orbits.into_least();
-        let orbit =
-            |point: Point| orbits.get(point as usize).copied().filter(|_| role == Role::Generator);
-
+        let (witnesses, is_generator) =
+            (Witnesses::new(self, number, written)?, role == Role::Generator);
         let mut times = FxHashMap::<Point, usize>::default();
         points(written).for_each(|(point, _)| *times.entry(*point).or_default() += 1);
-        let is_impossible = |point: Point| times[&point] > 1 || !self.layout.has_sticker(point);
+        let is_repeated = |point: Point| times.get(&point).is_some_and(|&times| times > 1);
+        let is_impossible = |point: Point| is_repeated(point) || !self.layout.has_sticker(point);
         let has_impossible = times.keys().any(|&point| is_impossible(point));
         let gain = |point: Point| {
             let mut mates =
                 self.layout.slot(point).into_iter().flat_map(|(piece, _)| &piece.stickers);
-            let is_torn =
-                mates.any(|other| times.contains_key(other) != times.contains_key(&point));
-            10 * i32::from(is_torn)
-                + if role == Role::Generator && !times.get(&point).is_some_and(|&n| n > 1) {
-                    usage.gain(point, number)
-                } else {
-                    1
-                }
+            let is_torn = mates.any(|mate| times.contains_key(mate) != times.contains_key(&point));
+            let fit =
+                if is_generator && !is_repeated(point) { usage.gain(point, number) } else { 1 };
+            DECLARED_PIECE * i32::from(is_torn) + fit
         };
-        // Each suspect number comes with the orbit that the rest of its cycle lies in, if that is one.
+        let strays = |point: Point, orbit: Option<Point>| {
+            ORBIT * i32::from(orbit.is_some() && orbit != witnesses.orbit(point))
+        };
+
         let mut wrong = Vec::new();
         for cycle in written {
-            for from in cycle.iter().filter(|(point, _)| !has_impossible || is_impossible(*point)) {
-                let mut rest = cycle
-                    .iter()
-                    .filter(|other| !std::ptr::eq(*other, from))
-                    .take(8)
-                    .map(|other| orbit(other.0));
-                let home = rest
-                    .next()
-                    .flatten()
-                    .filter(|first| cycle.len() > 2 && rest.all(|own| own == Some(*first)));
-                let strays = home.is_some() && home != orbit(from.0);
-                let mates = pieces.expected(from).filter(|&piece| piece != pieces.of(from.0));
-                wrong.push((gain(from.0) + 4 * i32::from(strays), from, home, mates));
+            for (at, (entry, beside)) in cycle.iter().zip(neighbours(cycle)).enumerate() {
+                let orbit = witnesses.expected_orbit(cycle, at).filter(|_| is_generator);
+                let piece =
+                    witnesses.expected_piece(beside).filter(|&own| own != witnesses.piece(entry.0));
+                wrong.push(Suspect {
+                    entry,
+                    gain: gain(entry.0) + strays(entry.0, orbit),
+                    orbit,
+                    piece,
+                });
             }
         }
+        wrong.retain(|suspect| !has_impossible || is_impossible(suspect.entry.0));
+        wrong.sort_by_key(|suspect| {
+            -suspect.gain - INFERRED_PIECE / 2 * i32::from(suspect.piece.is_some())
+        });
         let unused = self.layout.stickers().iter().filter(|point| !times.contains_key(point));
         let mut right = Vec::from_iter(unused.map(|&point| (gain(point), point)));
-        wrong.sort_by_key(|(gain, .., mates)| -gain - 4 * i32::from(mates.is_some()));
         right.sort_by_key(|(gain, _)| -gain);
+
         let mut changes = Vec::new();
-        for &(lost, from, home, mates) in wrong.iter().take(PAIRED[0]) {
+        for &Suspect { entry: from, gain: lost, orbit, piece } in wrong.iter().take(PAIRED[0]) {
             self.budget.spend(PAIRED[1] * (50 + 20 * usage.users(from.0).len().pow(2)))?;
+            let given_up = Some(from.0).filter(|&point| !is_repeated(point));
             for &(won, to) in right.iter().take(PAIRED[1]) {
-                let strays = home.is_some() && home != orbit(to);
-                let kept = if times[&from.0] > 1 { Point::MAX } else { from.0 };
                 let overlaps =
-                    if role == Role::Generator { usage.overlap_gain(number, kept, to) } else { 0 };
-                changes.push(Change {
-                    turn: number,
-                    from,
-                    to,
-                    promise: lost + won + overlaps + 8 * i32::from(mates == Some(pieces.of(to)))
-                        - 4 * i32::from(strays),
-                });
+                    if is_generator { usage.overlap_gain(number, given_up, to) } else { 0 };
+                let joins = INFERRED_PIECE * i32::from(piece == Some(witnesses.piece(to)));
+                let promise = lost + won + overlaps + joins - strays(to, orbit);
+                changes.push(Change { turn: number, from, to, promise });
             }
         }
         Ok(changes)

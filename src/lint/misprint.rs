@@ -6,7 +6,7 @@
 use num_bigint::BigUint;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::changes::{Change, points};
+use super::changes::{Change, INFERRED_PIECE, points};
 use super::{Case, Turn, rough};
 use crate::base::wording::one_of;
 use crate::base::{At, Diagnostic, Result, Span, limits};
@@ -18,8 +18,6 @@ use crate::puzzle::Role;
 const SHRINKING: usize = 20;
 /// In a move of fewer points, a change can shrink the group by chance.
 const TELLING_SUPPORT: usize = 8;
-/// A change with this promise puts a torn piece together again.
-const TELLING_PROMISE: i32 = 8;
 /// When more changes than this do equally well, none is likely.
 const MOST_RIVALS: usize = 3;
 
@@ -137,7 +135,7 @@ impl<'a> Case<'a> {
         let is_cut = after.orbits > before.orbits || after.unmoved > before.unmoved;
         let only_cuts =
             is_cut && after.pieces + 1 >= before.pieces && after.unmoved >= before.unmoved;
-        let only_drops = after.unmoved > before.unmoved && change.promise < TELLING_PROMISE;
+        let only_drops = after.unmoved > before.unmoved && change.promise < INFERRED_PIECE;
         if is_telling
             && (is_large || !(only_cuts || only_drops))
             && &after.order * (SHRINKING * size) <= before.order
@@ -174,10 +172,7 @@ impl<'a> Case<'a> {
             Vec::from_iter(written.iter().map(|cycle| Vec::from_iter(cycle.iter().map(point))));
         let permutation = Permutation::from_cycles(&cycles).with_width(self.layout.degree());
         let may_reflect = matches!(self.turns[change.turn].role, Role::Mirror | Role::Alias);
-        let is_reflected = !may_reflect && self.layout.reflected_piece(&permutation).is_some();
-        if is_reflected || self.layout.torn_piece(&permutation).is_some() {
-            return None;
-        }
+        self.layout.check_solid("", &permutation, may_reflect).ok()?;
         let mut turns = self.turns.clone();
         turns[change.turn].permutation = permutation;
         Some(Self { turns, ..*self })

@@ -8,6 +8,7 @@ mod misprint;
 mod points;
 mod shapes;
 mod symmetry;
+mod usage;
 
 use std::rc::Rc;
 
@@ -52,8 +53,10 @@ struct Sign {
 
 impl<'a> Case<'a> {
     fn new(draft: &'a Draft, budget: &'a Budget) -> Self {
-        let drafted =
-            IndexMap::<_, _>::from_iter(draft.moves.iter().map(|own| (own.name.as_str(), own)));
+        // Of two with one name, the first is the puzzle's.
+        let drafted = IndexMap::<_, _>::from_iter(
+            draft.moves.iter().rev().map(|own| (own.name.as_str(), own)),
+        );
         let turn = |turn: Rc<Move>| {
             let own = drafted.get(turn.name.as_str());
             Turn {
@@ -83,6 +86,7 @@ impl<'a> Case<'a> {
     fn signs(&self) -> Result<Vec<Sign>> {
         let mut signs = self.tears()?;
         signs.extend(self.uncarried()?);
+        signs.extend(self.bends());
         signs.extend(self.odd_cycle_types()?);
         signs.extend(self.collapses()?);
         Ok(signs)

@@ -32,11 +32,10 @@ impl Case<'_> {
             unused.len().checked_sub(8).filter(|&more| more > 0).map(|more| format!("{more} more"));
         let listed = all_of(unused.iter().take(8).map(ToString::to_string).chain(more));
         let message = format!("no move uses {}: {listed}", counted(unused.len(), "point"));
-        let hint = "a point that is meant to stay can be declared as a piece: `pieces fixed = (7)`";
-        Ok(Some(
-            Diagnostic::warning(message)
-                .at(&self.draft.span)
-                .hint(hint.replace('7', &unused[0].to_string())),
-        ))
+        let hint = format!(
+            "a point that is meant to stay can be declared as a piece: `pieces fixed = ({})`",
+            unused[0]
+        );
+        Ok(Some(Diagnostic::warning(message).at(&self.draft.span).hint(hint)))
     }
 }

@@ -4,7 +4,7 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Case, LARGEST_PIECE, Sign, rough};
+use super::{Case, LARGEST_PIECE, Sign, Turn, rough};
 use crate::base::numbers::factorial;
 use crate::base::wording::all_of;
 use crate::base::{Result, limits};
@@ -24,17 +24,17 @@ fn cycles_text(lengths: &[usize]) -> String {
     all_of(runs.map(|run| format!("{} of length {}", run.len(), run[0])))
 }
 
-/// Whether two cycle types could be one slip apart: on as many points, or but for one short cycle
-/// or one point.
-fn are_close(usual: &[usize], odd: &[usize]) -> bool {
-    let mut surplus = FxHashMap::<usize, isize>::default();
-    usual.iter().for_each(|&length| *surplus.entry(length).or_default() += 1);
-    odd.iter().for_each(|&length| *surplus.entry(length).or_default() -= 1);
-    let count = |sign: isize| surplus.values().map(|more| (more * sign).max(0)).sum::<isize>();
+/// Whether a move with the `odd` cycles could be a slip for one of `siblings` with the `usual` ones.
+/// The fewer those are, the more alike it must be.
+fn are_close(usual: &[usize], odd: &[usize], siblings: usize) -> bool {
     let [points, odd_points] = [usual, odd].map(|lengths| lengths.iter().sum::<usize>());
-    match (count(1), count(-1)) {
-        (0, 1) | (1, 0) => usual.len() > 3,
-        (lost, gained) => lost.min(gained) <= 2 && points.abs_diff(odd_points) <= 1 && points > 5,
+    let shares_a_length = odd.iter().any(|length| usual.contains(length));
+    let ratio = points.min(odd_points) as f64 / points.max(odd_points) as f64;
+    match siblings {
+        _ if points <= 5 => false,
+        ..=2 => points == odd_points || (shares_a_length && ratio > 0.9),
+        3 => points == odd_points || (shares_a_length && ratio > 0.7),
+        _ => ratio > 0.35,
     }
 }
 
@@ -84,6 +84,39 @@ impl Case<'_> {
         Ok(signs)
     }
 
+    /// A generator that takes the stickers of one face to several, where all the others are rigid.
+    pub(super) fn bends(&self) -> Option<Sign> {
+        let bend = |(number, turn): (usize, &Turn)| {
+            let mut firsts = FxHashMap::default();
+            let landing = |at: Point| self.layout.face_of(turn.permutation.image(at));
+            turn.permutation.moved().find_map(|at| {
+                let first = *firsts.entry(self.layout.face_of(at)?).or_insert(at);
+                (landing(first) != landing(at)).then_some((number, [first, at]))
+            })
+        };
+        let generators = self.with_role(Role::Generator);
+        let (turn, stickers) = match Vec::from_iter(generators.clone().filter_map(bend))[..] {
+            [only] if generators.count() > FEWEST_OTHERS => only,
+            _ => return None,
+        };
+        let Turn { name, permutation, .. } = &self.turns[turn];
+        let [one, other] = stickers.map(|at| {
+            format!(
+                "{} to {}",
+                self.layout.sticker_name(at),
+                self.layout.sticker_name(permutation.image(at))
+            )
+        });
+        let message = format!(
+            "{name} is no rigid turn, as the other moves are: from one face it takes {one}, but {other}"
+        );
+        Some(Sign {
+            turn,
+            message,
+            hint: Some("a place's first letter is the face that its sticker lies on".into()),
+        })
+    }
+
     pub(super) fn odd_cycle_types(&self) -> Result<Vec<Sign>> {
         let mut siblings = IndexMap::<Vec<usize>, Vec<usize>>::new();
         for (number, turn) in self.with_role(Role::Generator) {
@@ -98,7 +131,19 @@ impl Case<'_> {
         let usual = Vec::from_iter(siblings.iter().filter(|(_, turns)| turns.len() >= needed));
         let sign = |(odd, turns): (&Vec<usize>, &Vec<usize>)| {
             let &[turn] = &turns[..] else { return None };
-            let (lengths, others) = usual.iter().find(|(lengths, _)| are_close(lengths, odd))?;
+            // A slice beside face turns moves points of a kind that they leave alone.
+            let is_sibling = |others: &[usize]| {
+                let is_shared = |at: Point| {
+                    others.iter().any(|&other| self.turns[other].permutation.image(at) != at)
+                };
+                others.len() < 6 || self.turns[turn].permutation.moved().all(is_shared)
+            };
+            let close = usual.iter().filter(|(lengths, others)| {
+                are_close(lengths, odd, others.len()) && is_sibling(others)
+            });
+            let (lengths, others) = close.min_by_key(|(lengths, _)| {
+                lengths.iter().sum::<usize>().abs_diff(odd.iter().sum())
+            })?;
             let (name, sibling) = (&self.turns[turn].name, &self.turns[others[0]].name);
             let message = format!(
                 "{name} has other cycles than its siblings: {}, where {sibling} and {} more have {}",

@@ -106,16 +106,25 @@ impl Puzzle {
         for (&place, face) in order.iter().zip(self.faces_named(&words, &order)?) {
             shown[self.facelet_at(place) as usize] = face;
         }
-        let position = self.arrange(&shown)?;
+        let position = self.arrange(&shown, budget)?;
         // A mirror reflects every corner. Anything between is a misread sticker.
         let is_reflected = |piece: &&Piece| !layout.keeps_order(piece, &position);
-        let is_corner = |piece: &&Piece| piece.faces.len() > 2 && !piece.is_centre();
-        let corners = layout.pieces().iter().filter(is_corner).filter(|p| layout.is_cyclic(p));
+        let corners = layout.corners();
         if !corners.clone().all(|piece| is_reflected(&piece))
             && let Some(piece) = corners.into_iter().find(is_reflected)
         {
             bail!("the colours of the piece {} go round the wrong way", layout.piece_name(piece));
         }
+        self.with_same_facelets(position, budget)
+    }
+
+    /// A position with the colours of `position`, and that the moves reach if they reach any such.
+    pub fn with_same_facelets(
+        self: &Rc<Self>,
+        position: Permutation,
+        budget: &Budget,
+    ) -> Result<Permutation> {
+        let layout = &self.layout;
         let is_open =
             |piece: &Piece| piece.number > 0 || piece.is_centre() && piece.faces.len() > 1;
         if !layout.pieces().iter().any(is_open) {
@@ -174,7 +183,7 @@ impl Puzzle {
     }
 
     /// Puts in each place a piece with the faces `shown` there.
-    fn arrange(&self, shown: &[usize]) -> Result<Permutation> {
+    fn arrange(&self, shown: &[usize], budget: &Budget) -> Result<Permutation> {
         let layout = &self.layout;
         let mut orbits = Classes::new(layout.degree());
         for turn in self.moves().iter().filter(|turn| turn.role != Role::Mirror) {
@@ -195,6 +204,7 @@ impl Puzzle {
             };
             let mut supply = FxHashMap::<_, VecDeque<(Point, &Piece)>>::default();
             for piece in layout.pieces() {
+                budget.allocate::<[usize; 8]>(piece.faces.len().pow(2))?;
                 let mut faces = piece.faces.clone();
                 for &sticker in &piece.stickers {
                     supply

@@ -88,9 +88,9 @@ impl Puzzle {
         let wide = self.find_move(name).and_then(|turn| turn.block.clone());
         let block = match wide {
             Some(block) => Block { first: first.unwrap_or(1), last, ..block },
-            None if self.declared().layers.contains_key(name) => {
+            None if let Some(face) = self.layered_face(name) => {
                 let first = first.unwrap_or(last);
-                Block { face: name.to_owned(), first, last, style: Style::Plain }
+                Block { face, first, last, style: Style::Plain }
             }
             None => {
                 return Err(error!("{} has no layers for a number in front to pick", quoted(name))
@@ -98,6 +98,13 @@ impl Puzzle {
             }
         };
         self.block_move(block).map(Rc::new)
+    }
+
+    /// The face whose layers lie behind the move `name`, which may be another name for it.
+    fn layered_face(&self, name: &str) -> Option<String> {
+        let (layers, turn) = (&self.declared().layers, self.find_move(name)?);
+        let same = || layers.iter().find(|(_, own)| own[0] == turn.permutation);
+        layers.get_key_value(name).or_else(same).map(|(face, _)| face.clone())
     }
 
     /// Refuses a count that touches the move `name` and could also be its layer prefix: people

@@ -120,13 +120,8 @@ impl Puzzle {
         if self.layout.has_name(&turn.name) {
             bail!("{name} names a place or a family, so it cannot name a move");
         }
-        if let Some(piece) = self.layout.torn_piece(&turn.permutation) {
-            bail!("{name} tears the piece {piece} apart");
-        }
         let may_reflect = matches!(turn.role, Role::Mirror | Role::Alias);
-        if !may_reflect && let Some(piece) = self.layout.reflected_piece(&turn.permutation) {
-            bail!("{name} turns the piece {piece} into its mirror image, as only a `mirror` may");
-        }
+        self.layout.check_solid(&name, &turn.permutation, may_reflect)?;
         self.note_name(&turn.name);
         self.groups.borrow_mut().clear();
         self.declared.borrow_mut().moves.insert(turn.name.clone(), Rc::new(turn));

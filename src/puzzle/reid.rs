@@ -34,6 +34,13 @@ impl Layout {
     }
 
     pub fn reid(&self, permutation: &Permutation) -> Result<String> {
+        if permutation.moved().any(|at| {
+            self.slot(at).is_some_and(|(piece, _)| piece.is_centre())
+                && self.face_of(at) != self.face_of(permutation.image(at))
+        }) {
+            return Err(error!("a Reid string cannot show that the centres have moved")
+                .hint("`facelets` can"));
+        }
         let home = permutation.inverse();
         let letter =
             |&place: &Point| self.face_of(home.image(place)).map(|face| self.face_name(face));

@@ -50,6 +50,8 @@ fn gap_files_say_where_points_go() {
         "M_M_a:=(1,2,3);\nM_M_b:=(3,4);\nGen:=[\nM_M_a,M_M_b\n];\n# Size(Group(Gen));\n",
         "G := Group( ( 1, 2, 3), ( 3, 4) );; Size(G);",
         "[ (1,2,3), (3,4) ]",
+        "Print(\"\\\"\"); a := PermList([2,3,1,4..6]); b := (3,4);",
+        "x := Inverse((1,3,2));; y := (3,4);; G := Group(x, y);; n := Size(G);",
         "a := PermList([2,3,1]);; t := (1,4);; b := t^(a^-1);; G := Group([a, b]);;",
         "a := (1,2,\\\n3);\nb := (1,3)*(1,4)*(1,3);\nPrint(\"a; b\");",
     ];
@@ -98,6 +100,19 @@ fn faulty_files_get_their_line_and_cause() {
         assert_eq!(status, Some(2));
         insta::assert_snapshot!(said);
     });
+}
+
+#[test]
+fn a_program_is_not_taken_for_another_format() {
+    let program = "/* First:\nSet up 3 pairs\n*/\nlet s = \"a := b\"";
+    Folder::with(&[("a", program)]).twyst(&["-e", "import \"a\"; print(s)"]).prints("a := b");
+}
+
+#[test]
+fn gap_lists_cannot_nest_without_end() {
+    let chain = String::from_iter((1..50_000).map(|n| format!("l{n} := [l{}];", n - 1)));
+    let file = format!("a := (1,2); Gen := [a]; l0 := []; {chain}");
+    Folder::with(&[("a", file)]).twyst(&["-p", "a", "-e", "order(a)"]).prints("2");
 }
 
 #[test]
@@ -171,6 +186,7 @@ fn scramble_files_give_positions() {
         ("twice.scr", "Scramble one\nC\n2 2 1 4\nEnd\n"),
         ("open.scr", "Scramble one\nC\n2 ? 1 4\nEnd\n"),
         ("beads.tws", "Set P 4 1\nSolved\nP\n7 5 5 2\nEnd\nMove T\nP\n2 3 4 1\nEnd\n"),
+        ("faces.txt", "UFUF\nRRRR\nFDFD\nDBDB\nLLLL\nUBUB\n"),
         ("beads.scr", "Scramble s\nP\n5 2 7 5\nEnd\n"),
         (
             "cube.txt",
@@ -181,6 +197,8 @@ fn scramble_files_give_positions() {
     on("p.tws", r#"scrambles("a.scr") + scrambles("a.json") == {A, A, A, A}"#).prints("true");
     on("p.tws", r#"scrambles("twice.scr")"#).refuses("twice.scr:3:1");
     on("p.tws", r#"scrambles("open.scr")"#).refuses("not one position");
+    on("cube2", r#"scrambles("a.json")"#).refuses("comes from none");
+    on("cube2", r#"scrambles("faces.txt") == {R}"#).prints("true");
     on("beads.tws", r#"scrambles("beads.scr") == {T2}"#).prints("true");
     on("cube3", r#"scrambles("cube.txt") == {R, R, R}"#).prints("true");
 }

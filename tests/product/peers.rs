@@ -111,7 +111,7 @@ fn twsearch_loads_exports_and_writes_the_same_positions() {
         let said = run(twsearch.stdin(std::fs::File::open(path("moves")).unwrap())).out;
         let blocks = &said[said.find("Scramble").unwrap()..said.rfind("End").unwrap() + 3];
         std::fs::write(path("positions"), blocks).unwrap();
-        let same = r#"let ps = scrambles("positions") in let ms = scrambles("moves") in
+        let same = r#"let ps = scrambles("positions", exported: true) in let ms = scrambles("moves") in
             print(size(ps), all({solved(ps[i] ms[i]') for i in 1..size(ms)}))"#;
         folder.twyst(&["-p", puzzle, "-e", same]).prints("20 true");
     }

@@ -1,23 +1,24 @@
 //! GAP's generator lists, as people write them and as Twizzle's geometry exports them.
 
 mod parse;
+mod program;
+
+use std::collections::hash_map::Entry;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::import::{Moves, numbered};
-use super::names::{exported, fresh, renamings, role_of};
+use super::names::{PREFIX, exported, fresh, renamings, role_of};
 use super::{Lines, joined};
 use crate::base::wording::{all_of, quoted};
-use crate::base::{At, Budget, Result, Span, bail, error};
+use crate::base::{At, Budget, Diagnostic, Result, Span, bail, error};
 use crate::group::Group;
 use crate::perm::{Permutation, Point};
 use crate::puzzle::{Draft, Puzzle, Role, Written};
 use crate::syntax::characters::prefix_length;
-use parse::{Kind, Program, Term, check_point, parse};
-
-/// Keeps a move's name clear of GAP's own, such as `E` and `X`.
-const PREFIX: &str = "M_";
+use parse::{Kind, Term, check_disjoint};
+use program::Program;
 
 fn move_name(variable: &str) -> &str {
     Some(variable.trim_start_matches(PREFIX)).filter(|name| !name.is_empty()).unwrap_or(variable)
@@ -36,12 +37,18 @@ fn unbroken(text: &str) -> String {
     })
 }
 
-pub fn read(source: &Span, budget: &Budget) -> Result<Draft> {
+pub fn read(source: &Span, warnings: &mut Vec<Diagnostic>, budget: &Budget) -> Result<Draft> {
     let unbroken = Span::whole(source.source_name(), unbroken(source.text()), None);
-    let program = parse(&unbroken, budget)?;
+    let program = Program::read(&unbroken, budget)?;
     let mut moves = Moves::default();
     let generators = generators(&program)?;
     for (variable, (at, term)) in &program.named {
+        if let (Err(unread), None) = (term, generators) {
+            // It may be a generator.
+            return Err(unread
+                .clone()
+                .hint("a line `Gen := [ … ];` says which the generators are"));
+        }
         let Ok(Term { kind: Kind::Permutation(permutation, written), .. }) = term else { continue };
         add(&mut moves, move_name(variable), at, permutation, written.as_deref())?;
         if generators.is_some() && role_of(move_name(variable)) == Role::Generator {
@@ -61,8 +68,9 @@ pub fn read(source: &Span, budget: &Budget) -> Result<Draft> {
             _ => bail!(&term.span => "expected a permutation among the generators"),
         }
     }
+    warnings.extend(settle_axes(&mut moves, &program));
     let classes = match program.named.get("ip") {
-        Some((_, term)) => identical_points(term.as_ref().map_err(Clone::clone)?)?,
+        Some((_, term)) => identical_points(term.as_ref().map_err(Clone::clone)?, budget)?,
         None => Vec::new(),
     };
     let all = Group::new(moves.0.values().map(|found| found.permutation.clone()).collect());
@@ -75,6 +83,25 @@ pub fn read(source: &Span, budget: &Budget) -> Result<Draft> {
     })
 }
 
+/// In GAP, `x` and `y` are also just the usual names for two generators.
+fn settle_axes(moves: &mut Moves, program: &Program) -> Option<Diagnostic> {
+    let has_generator = moves.0.values().any(|found| found.role == Role::Generator);
+    let is_axis = |name: &String| {
+        ["x", "y", "z"].contains(&name.as_str()) && program.named.contains_key(name)
+    };
+    let mut axes = moves.0.iter_mut().filter(|(name, _)| is_axis(name));
+    if !has_generator {
+        axes.for_each(|(_, found)| found.role = Role::Generator);
+        return None;
+    }
+    let (name, found) = axes.next()?;
+    let warning =
+        Diagnostic::warning(format!("`{name}` is read as a rotation, so it is not in `group()`"));
+    Some(warning.at(&found.draft.span).hint(format!(
+        "rename it to make it a move, or call it `{PREFIX}{name}` to keep it a rotation"
+    )))
+}
+
 fn add(
     moves: &mut Moves,
     name: &str,
@@ -82,14 +109,7 @@ fn add(
     permutation: &Permutation,
     written: Option<&Written>,
 ) -> Result<()> {
-    let mut seen = FxHashSet::default();
-    let permutation =
-        match written.into_iter().flatten().flatten().find(|(point, _)| !seen.insert(point)) {
-            Some((point, at)) => {
-                Err(error!("the point {point} comes twice in this permutation").at(at))
-            }
-            None => Ok(permutation.clone()),
-        };
+    let permutation = written.map_or(Ok(()), check_disjoint).map(|()| permutation.clone());
     moves.add(name, at, permutation).map(|found| found.draft.written = written.cloned())
 }
 
@@ -124,14 +144,13 @@ fn generators(program: &Program) -> Result<Option<&[Term]>> {
     }
 }
 
-fn identical_points(list: &Term) -> Result<Vec<Vec<Point>>> {
+fn identical_points(list: &Term, budget: &Budget) -> Result<Vec<Vec<Point>>> {
     let malformed = |term: &Term| error!("`ip` should be a list of lists of points").at(&term.span);
-    let point = |term: &Term| match &term.kind {
-        Kind::Integer(number) => check_point(number.try_into().unwrap_or(0), &term.span),
-        _ => Err(malformed(term)),
-    };
     let class = |term: &Term| match &term.kind {
-        Kind::List(points) => points.iter().map(point).collect(),
+        Kind::List(points) => {
+            budget.allocate::<[Point; 4]>(points.len())?;
+            points.iter().map(Term::point).collect()
+        }
         _ => Err(malformed(term)),
     };
     match &list.kind {
@@ -156,18 +175,19 @@ fn with_their_pieces(
         let Some(&first) = piece.iter().find(|point| listed.contains(point)) else { continue };
         let mut pending = vec![(first, piece)];
         while let Some((sticker, frame)) = pending.pop() {
-            if !frames.contains_key(&sticker) {
+            if let Entry::Vacant(unseen) = frames.entry(sticker) {
                 budget.allocate::<Point>(frame.len() * group.generators().len())?;
                 let carried = |g: &Permutation| {
                     (g.image(sticker), frame.iter().map(|&at| g.image(at)).collect())
                 };
                 pending.extend(group.generators().iter().map(carried));
-                frames.insert(sticker, (first, frame));
+                unseen.insert((first, frame));
             }
         }
     }
     let mut more = Vec::new();
     for class in &classes {
+        budget.allocate::<[Point; 16]>(class.len())?;
         let mut firsts = FxHashMap::default();
         for (orbit, frame) in class.iter().filter_map(|point| frames.get(point)) {
             let pairs = firsts.entry(orbit).or_insert(frame).iter().zip(frame);

@@ -1,18 +1,17 @@
-//! As much of GAP's language as files of generators use: assignments of permutations and lists.
+//! As much of GAP's expressions as files of generators use.
 
 use std::rc::Rc;
 
-use indexmap::IndexMap;
 use num_bigint::BigInt;
+use rustc_hash::FxHashSet;
 
+use super::program::{Program, beyond_twyst};
 use crate::base::numbers::parse_integer;
 use crate::base::wording::{quoted, with_commas};
 use crate::base::{At, Budget, Diagnostic, Result, Span, bail, deep, error, limits};
 use crate::formats::import::{entry, sources};
-use crate::formats::is_blank;
 use crate::perm::{Permutation, Point};
 use crate::puzzle::Written;
-use crate::syntax::characters::{is_line_end, prefix_length};
 
 #[derive(Clone)]
 pub struct Term {
@@ -31,12 +30,27 @@ pub enum Kind {
     Group(Rc<Vec<Term>>),
 }
 
-/// What a file's statements make, in their order. A bare list or group has no name.
-#[derive(Default)]
-pub struct Program {
-    /// With where each name stands. A value that is no business of ours is the error that says so.
-    pub named: IndexMap<String, (Span, Result<Term>)>,
-    pub bare: Vec<Term>,
+impl Term {
+    pub fn point(&self) -> Result<Point> {
+        match &self.kind {
+            Kind::Integer(number) => check_point(number.try_into().unwrap_or(0), &self.span),
+            _ => bail!(&self.span => "expected a point"),
+        }
+    }
+
+    fn holds_lists(&self) -> bool {
+        let is_list = |item: &Self| matches!(item.kind, Kind::List(_) | Kind::Group(_));
+        matches!(&self.kind, Kind::List(items) | Kind::Group(items) if items.iter().any(is_list))
+    }
+}
+
+/// GAP's cycles share no point.
+pub fn check_disjoint(written: &Written) -> Result<()> {
+    let mut seen = FxHashSet::default();
+    match written.iter().flatten().find(|(point, _)| !seen.insert(point)) {
+        Some((point, at)) => bail!(at => "the point {point} comes twice in this permutation"),
+        None => Ok(()),
+    }
 }
 
 struct Parser<'a> {
@@ -48,82 +62,9 @@ struct Parser<'a> {
     budget: &'a Budget,
 }
 
-fn tokens(source: &Span, budget: &Budget) -> Result<Vec<Span>> {
-    let (text, mut at, mut tokens) = (source.text(), 0, Vec::new());
-    while let Some(first) = text[at..].chars().next() {
-        let rest = &text[at..];
-        let (length, counts) = match first {
-            '#' => (prefix_length(rest, |c| !is_line_end(c)), false),
-            '"' => (rest[1..].find('"').map_or(rest.len(), |end| end + 2), true),
-            _ if is_blank(first) => (first.len_utf8(), false),
-            _ if rest.starts_with(":=") || rest.starts_with("..") => (2, true),
-            _ => (
-                prefix_length(rest, |c| c.is_alphanumeric() || c == '_').max(first.len_utf8()),
-                true,
-            ),
-        };
-        budget.spend(20)?;
-        if counts {
-            budget.push(&mut tokens, source.part(at..at + length))?;
-        }
-        at += length;
-    }
-    Ok(tokens)
-}
-
-pub fn parse(source: &Span, budget: &Budget) -> Result<Program> {
-    let (tokens, mut program) = (tokens(source, budget)?, Program::default());
-    for statement in tokens.split_inclusive(|token| token.text() == ";") {
-        let (last, is_closed) =
-            (&statement[statement.len() - 1], statement[statement.len() - 1].text() == ";");
-        let (name, value) = match &statement[..statement.len() - usize::from(is_closed)] {
-            [name, sign, value @ ..] if sign.text() == ":=" => (Some(name), value),
-            value => (None, value),
-        };
-        let mut parser = Parser { tokens: value, end: last, program: &program, depth: 0, budget };
-        let term = parser.whole();
-        // What GAP printed, a list or a group, has no semicolon.
-        let is_complete = matches!(term, Ok(Term { kind: Kind::List(_) | Kind::Group(_), .. }));
-        if !is_closed && !is_complete {
-            let error = error!("the file ends in the middle of a statement");
-            return Err(error.at(last).hint("it may have been cut off, or lack its last `;`"));
-        }
-        // Other statements are for GAP alone, but one that starts like a permutation must be one.
-        let start = value.iter().map(Span::text).find(|token| !["[", "Group"].contains(token));
-        let is_ours = start.is_some_and(|token| {
-            token == "("
-                || token == "PermList"
-                || program.named.get(token).is_some_and(|(_, known)| {
-                    matches!(known, Ok(Term { kind: Kind::Permutation(..) | Kind::Named(_), .. }))
-                })
-        });
-        let is_ours = is_ours && (name.is_some() || matches!(value[0].text(), "[" | "Group"));
-        match (name, term) {
-            (_, Err(error)) if is_ours || !error.is_mistake() => return Err(error),
-            (Some(name), term) => {
-                if program.named.insert(name.text().to_owned(), (name.clone(), term)).is_some()
-                    && is_ours
-                {
-                    bail!(name => "{} is defined twice", quoted(name.text()));
-                }
-            }
-            (None, term) => program.bare.extend(term),
-        }
-    }
-    Ok(program)
-}
-
-impl Program {
-    pub fn permutation<'a>(&'a self, term: &'a Term) -> Option<&'a Permutation> {
-        match &term.kind {
-            Kind::Permutation(permutation, _) => Some(permutation),
-            Kind::Named(name) => match &self.named[name].1.as_ref().ok()?.kind {
-                Kind::Permutation(permutation, _) => Some(permutation),
-                _ => None,
-            },
-            _ => None,
-        }
-    }
+/// The value of `tokens`, which `end` follows.
+pub fn term(tokens: &[Span], end: &Span, program: &Program, budget: &Budget) -> Result<Term> {
+    Parser { tokens, end, program, depth: 0, budget }.whole()
 }
 
 impl Parser<'_> {
@@ -158,6 +99,9 @@ impl Parser<'_> {
     }
 
     fn permutation(&self, term: &Term) -> Result<Permutation> {
+        if let Kind::Permutation(_, Some(written)) = &term.kind {
+            check_disjoint(written)?;
+        }
         let permutation = self.program.permutation(term);
         self.budget.allocate::<Point>(4 * permutation.map_or(0, Permutation::width))?;
         permutation.cloned().ok_or_else(|| error!("expected a permutation").at(&term.span))
@@ -224,13 +168,23 @@ impl Parser<'_> {
                     items => Kind::Group(items.to_vec().into()),
                 }
             }
+            "Inverse" | "Comm" => {
+                self.expect("(")?;
+                let arguments = self.items(")")?;
+                let permutations = arguments.iter().map(|term| self.permutation(term));
+                match (token.text(), &permutations.collect::<Result<Vec<_>>>()?[..]) {
+                    ("Inverse", [only]) => Kind::Permutation(only.inverse(), None),
+                    ("Comm", [a, b]) => Kind::Permutation(a.commutator(b), None),
+                    _ => bail!(token => "this has the wrong number of arguments"),
+                }
+            }
             "PermList" => {
                 let Kind::List(items) = self.atom()?.kind else {
                     bail!(token => "`PermList` takes a list")
                 };
                 let row = items
                     .iter()
-                    .map(|item| entry(item.span.clone()))
+                    .map(|item| Ok((item.point()? as usize, item.span.clone())))
                     .collect::<Result<Vec<_>>>()?;
                 let images =
                     [0].into_iter().chain(sources(&row, 1)?.into_iter().map(|to| to as Point + 1));
@@ -243,11 +197,21 @@ impl Parser<'_> {
                 Some((_, Ok(Term { kind: Kind::Permutation(..), .. }))) => {
                     Kind::Named(name.to_owned())
                 }
-                Some((_, known)) => known.clone()?.kind,
+                Some((_, known)) => {
+                    let known = known.clone()?;
+                    if let Kind::List(items) | Kind::Group(items) = &known.kind {
+                        self.budget.spend(items.len())?;
+                    }
+                    // Names must not nest lists past the limit that brackets have.
+                    if self.depth > 1 && known.holds_lists() {
+                        bail!(token => "a list of lists cannot stand inside another");
+                    }
+                    known.kind
+                }
                 None => {
-                    return Err(error!("{} is not defined above", quoted(name))
-                        .at(token)
-                        .note("twyst reads cycles, `*`, `^`, lists, `PermList` and `Group`, and runs no other GAP code"));
+                    return Err(beyond_twyst(
+                        error!("{} is not defined above", quoted(name)).at(token),
+                    ));
                 }
             },
         })
@@ -258,15 +222,13 @@ impl Parser<'_> {
         while self.take(closer).is_none() {
             let item = self.product()?;
             self.budget.push(&mut items, item)?;
-            if self.take("..").is_some() {
-                let range = [items.pop(), Some(self.product()?)]
-                    .map(|end| entry(end.map_or(self.here(), |end| end.span)));
-                let [(first, at), (last, _)] = match range {
-                    [a, b] => [a?, b?],
-                };
-                self.budget.allocate::<Term>(check_point(last, &at)? as usize)?;
+            if self.take("..").is_some()
+                && let Some(first) = items.pop()
+            {
+                let (at, last) = (&first.span, self.product()?.point()?);
+                self.budget.allocate::<Term>(last as usize)?;
                 items.extend(
-                    (first..=last)
+                    (first.point()?..=last)
                         .map(|n| Term { span: at.clone(), kind: Kind::Integer(n.into()) }),
                 );
             }
@@ -301,7 +263,7 @@ impl Parser<'_> {
     }
 }
 
-pub fn check_point(number: usize, at: &Span) -> Result<Point> {
+fn check_point(number: usize, at: &Span) -> Result<Point> {
     if !(1..=limits::POINTS as usize).contains(&number) {
         bail!(at => "a point in GAP is at least 1, and twyst takes them up to {}", with_commas(limits::POINTS));
     }

@@ -88,16 +88,14 @@ impl<'a> Reader<'a> {
                 }
                 parts.push((set, name, Vec::new()));
             }
-            parts
-                .last_mut()
-                .into_iter()
-                .for_each(|(.., lines)| lines.push(std::mem::take(&mut line)));
+            if let Some((.., lines)) = parts.last_mut().filter(|_| !line.is_empty()) {
+                lines.push(line);
+            }
         }
-        let split = |(set, name, mut lines): (usize, Span, Vec<Line>)| {
-            lines.retain(|line| !line.is_empty());
+        let split = |(set, name, lines): (usize, Span, Vec<Line>)| {
             let count = sets[set].stickers.len();
-            let ends = lines.iter().scan(0, |sum, line| Some(*sum += line.len()).map(|()| *sum));
-            let ends = Vec::from_iter(ends);
+            let mut ends = Vec::new();
+            lines.iter().for_each(|line| ends.push(ends.last().unwrap_or(&0) + line.len()));
             let is_whole = match ends[..] {
                 [.., total] if total == count => true,
                 [.., total] => total == 2 * count && (ends.len() == 1 || ends.contains(&count)),

@@ -6,7 +6,7 @@ mod write;
 pub use write::{sets, write};
 
 use super::derived::{Definitions, derive};
-use super::import::{self, Moves, check_twist, entry};
+use super::import::{self, Declared, Moves, check_twist, entry};
 use crate::base::wording::{did_you_mean, quoted};
 use crate::base::{At, Budget, Diagnostic, Result, Span, bail, error};
 use crate::puzzle::{Draft, Role, Set};
@@ -43,8 +43,13 @@ pub fn read(source: &Span, unbandaged: bool, budget: &Budget) -> Result<Draft> {
                 title = (!name.is_empty()).then(|| whole(name));
             }
             Some([command, name, pieces, twists]) if command.text() == "Set" => {
-                let name = (name.text().to_owned(), name.clone());
-                declared.push((name, entry(pieces.clone())?, entry(twists.clone())?));
+                let (pieces, twists) = (entry(pieces.clone())?, entry(twists.clone())?);
+                declared.push(Declared {
+                    name: name.text().to_owned(),
+                    at: name.clone(),
+                    pieces,
+                    twists,
+                });
             }
             other => break other.map(<[_]>::to_vec),
         }
@@ -111,10 +116,10 @@ impl File {
                 let rows = reader.rows(line, &self.sets)?;
                 let rows =
                     rows.iter().map(|rows| Ok((rows.set, self.turn(rows, command == "Move")?)));
-                let permutation = match rows.collect::<Result<Vec<_>>>() {
-                    Ok(rows) => Ok(import::permutation(&self.sets, &rows, reader.budget)?),
-                    Err(refusal) => Err(refusal),
-                };
+                import::allow_for_move(&self.sets, reader.budget)?;
+                let permutation = rows
+                    .collect::<Result<Vec<_>>>()
+                    .map(|rows| import::permutation(&self.sets, &rows));
                 self.check_new(name)?;
                 self.moves.add(name.text(), name, permutation)?;
             }

@@ -13,18 +13,26 @@ const MOST_PIECES: usize = 255;
 const MOST_TWISTS: usize = 126;
 
 /// The sets of a `.tws` file of the puzzle, whose `?` hides all of a twist or none.
-pub fn sets(puzzle: &Puzzle) -> Vec<Set> {
+pub fn sets(puzzle: &Puzzle, budget: &Budget) -> Result<Vec<Set>> {
     let fits = |set: &Set| {
         set.twists() <= MOST_TWISTS
             && set.solved.iter().all(|slot| [1, set.twists()].contains(&slot.seen))
     };
-    let mut taken = IndexSet::from(["End".to_owned()]);
-    let renamed = |set: Set| Set { name: fresh(&set.name, "SET", &mut taken), ..set };
-    puzzle.sets(fits).into_iter().map(renamed).collect()
+    let mut sets = puzzle.sets(fits, budget)?;
+    let mut taken = IndexSet::from_iter(sets.iter().map(|set| set.name.clone()));
+    let is_word = |name: &str| {
+        name.contains(char::is_alphabetic)
+            && name != "End"
+            && !name.contains(|c: char| !c.is_ascii_graphic() || "#,;".contains(c))
+    };
+    for set in sets.iter_mut().filter(|set| !is_word(&set.name)) {
+        set.name = fresh(&set.name, "SET", &mut taken);
+    }
+    Ok(sets)
 }
 
 pub fn write(puzzle: &Puzzle, budget: &Budget) -> Result<String> {
-    let (sets, moves, mut lines) = (sets(puzzle), exported(puzzle)?, Lines::new(budget));
+    let (sets, moves, mut lines) = (sets(puzzle, budget)?, exported(puzzle)?, Lines::new(budget));
     if let Some(large) = sets.iter().find(|set| set.stickers.len() > MOST_PIECES) {
         let (name, count) = (quoted(&large.name), with_commas(large.stickers.len()));
         return Err(error!("twsearch takes {MOST_PIECES} pieces in a set, but {name} has {count}")

@@ -50,6 +50,28 @@ pub struct Moves {
     pub last: Element,
 }
 
+/// Twizzle names an edge or a vertex by its faces from any of them, either way round, and with or
+/// without underscores.
+fn other_spellings(grip: &str, puzzle: &Puzzle) -> Vec<String> {
+    let mut faces = match puzzle.layout.has_long_faces() {
+        true => Vec::from_iter(grip.split('_')),
+        false => Vec::from_iter(grip.split_inclusive(|_| true)),
+    };
+    let mut spellings = Vec::new();
+    if faces.len() > 1
+        && faces.iter().all(|face| puzzle.layout.faces().contains(&face.to_lowercase()))
+    {
+        for _ in 0..2 {
+            for _ in 0..faces.len() {
+                faces.rotate_left(1);
+                spellings.extend([faces.concat(), faces.join("_")]);
+            }
+            faces.reverse();
+        }
+    }
+    spellings
+}
+
 impl<'a> Vocabulary<'a> {
     pub fn new(puzzle: &'a Rc<Puzzle>, lower: Lower) -> Self {
         let (mut exact, mut drifted) = (Spellings::default(), Spellings::default());
@@ -64,6 +86,11 @@ impl<'a> Vocabulary<'a> {
                 exact.add(&format!("{stem}++"), name, 1);
                 exact.add(&format!("{stem}--"), name, -1);
             }
+        }
+        for (face, _) in puzzle.layered_faces() {
+            other_spellings(&face, puzzle)
+                .iter()
+                .for_each(|spelling| exact.add(spelling, &face, 1));
         }
         // In SiGN, `m` turns every inner layer.
         for (face, depth) in puzzle.layered_faces().into_iter().filter(|&(_, depth)| depth > 3) {

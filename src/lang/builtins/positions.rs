@@ -50,9 +50,10 @@ pub const BUILTINS: &[Builtin] = &[
     },
     Builtin {
         name: "scrambles",
-        parameters: &[Required("file")],
+        parameters: &[Required("file"), Named("exported")],
         summary: "The positions in a file: a scramble file of twsearch or ksolve, a KPuzzle \
-            pattern, or text with moves, a facelet string or a Reid string on each line.",
+            pattern, or text with moves, a facelet string or a Reid string on each line. \
+            `exported: true` says that its pieces are numbered as `twyst export` numbers them.",
         examples: &[(
             "scrambles(\"examples/other-formats/scrambles.txt\") == {[R, U], R, F}",
             "true",
@@ -153,7 +154,7 @@ fn board(call: &mut Call) -> Result<Value> {
 
 fn shown(text: &str, puzzle: &Rc<Puzzle>, budget: &Budget) -> Result<Permutation> {
     match puzzle.layout.is_reid(text) {
-        true => puzzle.layout.reid_position(text),
+        true => puzzle.with_same_facelets(puzzle.layout.reid_position(text)?, budget),
         false => puzzle.facelet_position(text, budget),
     }
 }
@@ -170,7 +171,9 @@ fn scrambles(call: &mut Call) -> Result<Value> {
         .map_err(|why| cannot_read(&path.text, &why).at(&path.span))??;
     let bare = |permutation| Element::bare(Owner::of(&puzzle), permutation);
     let mut all = Vec::new();
-    for scramble in formats::scrambles(&source, &puzzle, budget)? {
+    for scramble in
+        formats::scrambles(&source, &puzzle, call.optional("exported")?.unwrap_or(false), budget)?
+    {
         let element = match scramble {
             Scramble::Position(position) => bare(position),
             Scramble::Line(line) if puzzle.is_position_text(line.text()) => {

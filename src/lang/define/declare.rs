@@ -65,7 +65,12 @@ impl Maker<'_, '_> {
                 let turns = self.value::<Rc<List>>(layers)?;
                 let points = turns.len().saturating_mul(puzzle.layout.degree());
                 self.machine.budget.allocate::<Point>(points)?;
-                let turns = turns.iter().map(|turn| adopt(turn, puzzle)).collect::<Result<_>>();
+                let layer = |turn: &Value| {
+                    self.machine.budget.spend(20 * puzzle.layout.degree())?;
+                    let turn = adopt(turn, puzzle)?;
+                    puzzle.layout.check_solid("one of these layers", &turn, false).map(|()| turn)
+                };
+                let turns = turns.iter().map(layer).collect::<Result<_>>();
                 puzzle.add_layers(&face.text, turns.at(&layers.span)?)
             }
             Declaration::Alike(places) => puzzle.set_alike(&self.places(places)?),

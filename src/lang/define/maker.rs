@@ -45,7 +45,7 @@ impl Maker<'_, '_> {
                 _ => self.lay_out(declaration, &mut layout).at(span)?,
             }
         }
-        self.check_layout(&layout, first.last().map_or(&name.span, |(span, _)| span))?;
+        self.check_layout(&layout)?;
         let puzzle = Rc::new(Puzzle::new(title, layout));
         self.inherit(&puzzle).at(&name.span)?;
         for (span, declaration) in rest {
@@ -142,7 +142,7 @@ impl Maker<'_, '_> {
         if self.value(condition)? { Ok(()) } else { Err(error!("{reason}").of_caller()) }
     }
 
-    fn check_layout(&mut self, layout: &Layout, last: &Span) -> Result<()> {
+    fn check_layout(&mut self, layout: &Layout) -> Result<()> {
         let name = &self.syntax.name.span;
         if layout.stickers().is_empty() {
             return Err(error!("this puzzle has nothing to move")
@@ -152,7 +152,12 @@ impl Maker<'_, '_> {
         if let Some((one, other)) = layout.opposed_corners() {
             let message = format!("the pieces {one} and {other} go round in opposite directions");
             let hint = "spell each piece's faces clockwise, seen from outside, or its twists will be wrong";
-            self.machine.host.warn(&Diagnostic::warning(message).at(last).hint(hint));
+            let is_spelt =
+                |piece: &Piece| matches!(piece, Piece::Named(own) if quoted(&own.text) == other);
+            let line = self.syntax.body.iter().find(|(_, declaration)| matches!(declaration, Declaration::Pieces { pieces, .. } if pieces.iter().any(is_spelt)));
+            self.machine.host.warn(
+                &Diagnostic::warning(message).at(line.map_or(name, |(span, _)| span)).hint(hint),
+            );
         }
         if let Some(keyword) = layout.names().find(|name| KEYWORDS.contains(name)) {
             return Err(error!(

@@ -13,7 +13,7 @@ use crate::base::{Budget, Result, bail, error, limits};
 
 /// A sticker thinner than this is a sliver, if all that are kept are `GAP` times as wide. It is
 /// what a distance leaves that was rounded to three places.
-pub const SLIVER: f64 = 0.004;
+const SLIVER: f64 = 0.004;
 const GAP: f64 = 10.0;
 /// No sticker may be thinner than this.
 const THINNEST: f64 = 0.001;

@@ -1,8 +1,8 @@
 //! The moves of a cut solid: layer turns, rotations and mirrors.
 
-use super::cutting::{Axis, SLIVER, Surface};
+use super::cutting::{Axis, Surface};
 use super::solid::{Grip, Kind};
-use super::space::Vector;
+use super::space::{ROUNDING, Vector};
 use crate::base::{Budget, Result, bail};
 use crate::perm::{Permutation, Point};
 use crate::puzzle::{Cost, Move, Puzzle, Role};
@@ -107,7 +107,7 @@ impl<'a> Turner<'a> {
         let outer = members
             .iter()
             .zip(&axis.cuts)
-            .filter(|(own, cut)| !own.is_empty() && **cut > -SLIVER / 2.0);
+            .filter(|(own, cut)| !own.is_empty() && **cut > -ROUNDING);
         let outer = outer.count();
         members.retain(|own| !own.is_empty());
         self.budget.allocate::<Point>(members.len() * self.tiles.len())?;

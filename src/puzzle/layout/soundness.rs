@@ -3,9 +3,33 @@
 use rustc_hash::FxHashMap;
 
 use super::{Layout, Piece};
+use crate::base::{Result, bail};
 use crate::perm::{Permutation, Point};
 
 impl Layout {
+    /// Refuses a move, which messages call `name`, if no solid pieces could make it.
+    pub fn check_solid(
+        &self,
+        name: &str,
+        permutation: &Permutation,
+        may_reflect: bool,
+    ) -> Result<()> {
+        if let Some(piece) = self.torn_piece(permutation) {
+            bail!("{name} tears the piece {piece} apart");
+        }
+        if !may_reflect && let Some(piece) = self.reflected_piece(permutation) {
+            bail!("{name} turns the piece {piece} into its mirror image, as only a `mirror` may");
+        }
+        Ok(())
+    }
+
+    /// The pieces with three faces or more, which go round in a known direction.
+    pub fn corners(&self) -> impl Iterator<Item = &Piece> + Clone {
+        self.pieces
+            .iter()
+            .filter(|piece| piece.faces.len() > 2 && !piece.is_centre() && self.is_cyclic(piece))
+    }
+
     /// The name of a piece whose stickers `permutation` does not keep on one piece of its family.
     pub fn torn_piece(&self, permutation: &Permutation) -> Option<String> {
         let landing = |sticker: Point| self.slot(permutation.image(sticker)).map(|slot| slot.0);
@@ -43,8 +67,7 @@ impl Layout {
     /// along their shared edge in opposite directions.
     pub fn opposed_corners(&self) -> Option<(String, String)> {
         let mut edges = FxHashMap::default();
-        let is_corner = |piece: &&Piece| piece.faces.len() > 2 && !piece.is_centre();
-        for piece in self.pieces.iter().filter(is_corner).filter(|piece| self.is_cyclic(piece)) {
+        for piece in self.corners() {
             for (&from, &to) in piece.faces.iter().zip(piece.faces.iter().cycle().skip(1)) {
                 if let Some(other) = edges.insert((piece.family, piece.number, from, to), piece) {
                     return Some((self.piece_name(other), self.piece_name(piece)));
