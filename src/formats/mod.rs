@@ -60,7 +60,7 @@ impl Format {
             code_lines(text).flat_map(str::chars).filter(|&c| !is_space(c)).take(8),
         );
         let is_object = |rest: &str| {
-            rest.starts_with(['"', '“', '\''])
+            rest.starts_with(['"', '“', '”', '„', '\''])
                 || rest.starts_with(['o', 'n']) && text.contains("orbits")
         };
         let first_word = code_lines(text).next().and_then(|line| line.split(is_space).next());

@@ -72,8 +72,9 @@ impl<'a> Case<'a> {
                 before.as_ref().is_none_or(|before| self.evidence(trial, before).is_some())
             }));
         }
-        // Leaving a point out shrinks the group too, so such a change must shrink it far more.
-        let handicap = BigUint::from(self.layout.stickers().len()).pow(3);
+        // Leaving a point out shrinks a small puzzle's group too, so that must shrink it far more.
+        let handicap =
+            BigUint::from(self.layout.stickers().len()).pow(if self.is_large() { 0 } else { 3 });
         let rank = |Trial { disorder, .. }: &Trial| match before
             .as_ref()
             .is_some_and(|before| disorder.unmoved > before.unmoved)
@@ -89,6 +90,7 @@ impl<'a> Case<'a> {
         if broken.is_none() && trials.len() > MOST_RIVALS {
             return Ok(None);
         }
+        trials.sort_by_key(|trial| -self.fit_in_numbering(trial.change));
         let (best, turn) = (&trials[0], &self.turns[trials[0].change.turn]);
         let (from, at) = best.change.from;
         let cause = match (&before, self.repeat(turn)) {
@@ -121,6 +123,19 @@ impl<'a> Case<'a> {
         Ok(Some(Repair { turn: best.change.turn, permutation: best.permutation.clone(), slip }))
     }
 
+    /// People number neighbouring stickers in a row, so a move's numbers come in runs.
+    fn fit_in_numbering(&self, change: Change) -> i32 {
+        let all = || self.turns[change.turn].written.into_iter().flat_map(points);
+        let beside =
+            |point: Point| all().filter(|(other, _)| other.abs_diff(point) == 1).count() as i32;
+        beside(change.to) - beside(change.from.0)
+    }
+
+    /// Whether there are enough moves and points for their regularity to mean something.
+    fn is_large(&self) -> bool {
+        self.with_role(Role::Generator).count() >= 4 && self.layout.stickers().len() >= 12
+    }
+
     /// What speaks for a change, if that is enough.
     fn evidence(
         &self,
@@ -130,7 +145,7 @@ impl<'a> Case<'a> {
         let (to, size) = (change.to, self.layout.stickers().len());
         let is_telling = change.promise > 2
             || self.turns[change.turn].permutation.moved().count() >= TELLING_SUPPORT;
-        let is_large = self.with_role(Role::Generator).count() >= 4 && size >= 12;
+        let is_large = self.is_large();
         // Where a few moves barely overlap, any group can be cut in two, or lose a point.
         let is_cut = after.orbits > before.orbits || after.unmoved > before.unmoved;
         let only_cuts =
