@@ -33,6 +33,7 @@ mod lang;
 mod lint;
 mod perm;
 mod puzzle;
+mod search;
 mod syntax;
 #[cfg(test)]
 mod testing;

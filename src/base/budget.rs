@@ -1,5 +1,6 @@
 //! The one budget that everything long-running polls.
 
+use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -16,6 +17,7 @@ pub struct Budget {
     cancel: Option<Arc<AtomicBool>>,
     timeout: Option<(Instant, Duration)>,
     memory: Option<Memory>,
+    pub(super) threads: Option<NonZeroUsize>,
     work: AtomicUsize,
     watcher: Option<fn(Option<Progress>)>,
     progress: Mutex<Option<Progress>>,
@@ -27,6 +29,14 @@ pub struct Progress {
     pub activity: &'static str,
     /// How many things it has found, if it counts any.
     pub found: Option<usize>,
+    /// A guess at how long it will go on, if it can tell.
+    pub remaining: Option<Duration>,
+}
+
+impl Progress {
+    pub fn of(activity: &'static str) -> Self {
+        Self { activity, found: None, remaining: None }
+    }
 }
 
 /// Names the work under way until it is dropped. Within another task, it has no effect.
@@ -34,8 +44,12 @@ pub struct Task<'a>(Option<&'a Budget>);
 
 impl Task<'_> {
     pub fn report(&self, found: usize) {
+        self.estimate(found, None);
+    }
+
+    pub fn estimate(&self, found: usize, remaining: Option<Duration>) {
         if let Some(Ok(mut progress)) = self.0.map(|budget| budget.progress.lock()) {
-            *progress = progress.map(|progress| Progress { found: Some(found), ..progress });
+            *progress = progress.map(|old| Progress { found: Some(found), remaining, ..old });
         }
     }
 }
@@ -70,6 +84,11 @@ impl Budget {
         Self { memory: Some(Memory { limit, in_use }), ..self }
     }
 
+    /// Uses at most this many threads, instead of one for each core. No result depends on it.
+    pub fn with_threads(self, threads: NonZeroUsize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
     /// Calls `watcher` every so often, with the task under way if there is one.
     pub(crate) fn with_watcher(self, watcher: fn(Option<Progress>)) -> Self {
         Self { watcher: Some(watcher), ..self }
@@ -78,7 +97,7 @@ impl Budget {
     pub(crate) fn task(&self, activity: &'static str) -> Task<'_> {
         match self.progress.lock().as_deref_mut() {
             Ok(idle @ None) => {
-                *idle = Some(Progress { activity, found: None });
+                *idle = Some(Progress::of(activity));
                 Task(Some(self))
             }
             _ => Task(None),
@@ -119,6 +138,12 @@ impl Budget {
             watcher(self.progress.lock().ok().and_then(|progress| *progress));
         }
         Ok(())
+    }
+
+    /// How many more bytes may be used.
+    pub(crate) fn room(&self) -> usize {
+        let left = |memory: &Memory| memory.limit.saturating_sub((memory.in_use)());
+        self.memory.as_ref().map_or(isize::MAX as usize, left)
     }
 
     /// Accounts for filling a new vector with `count` items.

@@ -43,6 +43,13 @@ pub const COUNTED_PIECES: usize = 100;
 /// Positions that are listed in order to be counted, where no formula applies.
 pub const LISTED_POSITIONS: usize = 5_000_000;
 
+/// Moves of a distance table, counting each power that its metric allows.
+pub const TABLE_MOVES: usize = 10_000;
+/// Goals of a distance table, with all that `up_to:` makes of them.
+pub const TABLE_GOALS: usize = 1_000_000;
+/// The order of a table's `up_to:` times that of its `symmetry:`.
+pub const TABLE_SYMMETRIES: usize = 250_000;
+
 /// Points of a puzzle in which `lint` looks for a wrong number, and of an orbit that it weighs.
 pub const LINT_POINTS: usize = 2_000;
 /// Generators squared, times points, up to which `lint` tries the puzzle without each generator.

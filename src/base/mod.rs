@@ -5,6 +5,7 @@ mod diagnostic;
 mod fewest;
 pub mod limits;
 pub mod numbers;
+mod parallel;
 pub mod primes;
 mod source;
 mod stack;

@@ -27,9 +27,17 @@ pub fn with_commas(number: impl ToString) -> String {
     groups.collect::<Vec<_>>().join(",")
 }
 
+/// `1,000,000`, or `2.5 × 10^67` for a number too long to read.
+pub fn rough_count(number: impl ToString) -> String {
+    match number.to_string() {
+        digits if digits.len() <= 21 => with_commas(digits),
+        digits => format!("{}.{} × 10^{}", &digits[..1], &digits[1..2], digits.len() - 1),
+    }
+}
+
 /// `1.5 GiB`
 pub fn byte_size(bytes: usize) -> String {
-    let units = ["bytes", "KiB", "MiB", "GiB", "TiB"];
+    let units = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
     let unit = (bytes.max(1).ilog(1024) as usize).min(units.len() - 1);
     let amount = bytes as f64 / 1024f64.powi(unit as i32);
     format!("{} {}", (amount * 10.0).round() / 10.0, units[unit])

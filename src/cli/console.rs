@@ -5,6 +5,8 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use atomic_write_file::AtomicWriteFile;
+
 use super::{display, json, progress, report};
 use crate::base::{Budget, Diagnostic, Result, error, limits};
 use crate::check::{Tally, Verdict};
@@ -35,21 +37,19 @@ pub fn read_source(input: impl Read) -> io::Result<Vec<u8>> {
     input.take(limits::SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
 }
 
-/// Writes beside `path` and renames, so that a failure leaves what was there.
-pub fn write_whole(path: &Path, text: &str) -> io::Result<()> {
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let create = |temporary: &Path| File::create_new(temporary);
-    let mut file = tempfile::Builder::new().make_in(folder, create)?;
-    file.write_all(text.as_bytes())?;
-    file.as_file().sync_all()?;
-    if let Ok(old) = path.metadata() {
-        if !old.is_file() {
-            return Err(io::ErrorKind::InvalidInput.into());
-        }
-        file.as_file().set_permissions(old.permissions())?;
+/// Writes beside `path` and renames, so that a failure or a kill leaves what was there.
+pub fn write_whole(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    // Following a link, so that the file is replaced and not the link.
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    if target.metadata().is_ok_and(|old| !old.is_file()) {
+        return Err(io::Error::other("it is not a plain file"));
     }
-    file.persist(path).map(drop).map_err(|failure| failure.error)
+    let mut file = AtomicWriteFile::open(target)?;
+    write(&mut file)?;
+    file.commit()
 }
 
 impl Console {
@@ -113,6 +113,23 @@ impl Host for Console {
         let bytes = read_source(File::open(path)?)?;
         // A pipe, as from `<(…)`, has no true path.
         Ok((path.canonicalize().unwrap_or_else(|_| path.to_owned()), bytes))
+    }
+
+    fn open_file(&mut self, path: &Path) -> io::Result<Box<dyn Read>> {
+        // Opening a pipe would wait for a writer.
+        match path.metadata()? {
+            file if file.is_file() => Ok(Box::new(File::open(path)?)),
+            file if file.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+            _ => Err(io::Error::other("it is not a plain file")),
+        }
+    }
+
+    fn write_file(
+        &mut self,
+        path: &Path,
+        write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
+        write_whole(path, write)
     }
 
     fn show(&mut self, Value(value): &Value, budget: &Budget) -> Result<()> {

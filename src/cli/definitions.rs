@@ -9,6 +9,7 @@ use super::{is_path, new_interpreter, use_statement};
 use crate::base::wording::{counted, quoted};
 use crate::base::{Budget, Result, bail, error};
 use crate::formats::Format;
+use crate::lang::cannot_write;
 use crate::lang::examine::Examined;
 use crate::{check, lint};
 
@@ -90,13 +91,12 @@ pub fn export(
     let text = interpreter.export(format, budget)?;
     match output {
         Some(path) => {
-            // Following a link, so that the file is replaced and not the link.
             let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
             if Path::new(puzzle).canonicalize().is_ok_and(|source| source == target) {
                 bail!("{} is the file being read: write to another", path.display());
             }
-            write_whole(&target, &text)
-                .map_err(|why| error!("cannot write {}: {}", path.display(), why.kind()))
+            write_whole(path, |file| file.write_all(text.as_bytes()))
+                .map_err(|why| cannot_write(&path.display().to_string(), &why))
         }
         None => console.line(text.trim_end()),
     }

@@ -3,13 +3,18 @@
 use super::style::{FAINT, painted};
 use crate::base::wording::{shorten, with_commas};
 use crate::base::{Budget, Result};
+use crate::formats::table::{aligned, cells};
 use crate::lang::facts::{Facts, Moves};
 use crate::lang::value::Value;
+use crate::search::Table;
 
 /// At the prompt a longer text is cut, so that it does not flood the terminal.
 const LONGEST_AT_PROMPT: usize = 8_000;
 /// A longer maneuver is cut everywhere: whoever gave it wants its effect.
 const LONGEST_MOVES: usize = 2_000;
+/// At the prompt a table keeps this many lines at each end.
+const TABLE_ENDS: usize = 40;
+const LONGEST_BAR: u64 = 24;
 
 pub fn lines(value: &Value, at_prompt: bool, budget: &Budget) -> Result<Vec<String>> {
     let longest = if at_prompt { LONGEST_AT_PROMPT } else { usize::MAX };
@@ -21,6 +26,7 @@ pub fn lines(value: &Value, at_prompt: bool, budget: &Budget) -> Result<Vec<Stri
                 ("order", subgroup.group.order(budget)?.to_string()),
             ]
         }
+        Value::Table(own) => return table_lines(&own.table, at_prompt, budget),
         Value::Number(number) if number.is_decimal() => {
             return Ok(vec![format!("{number}  {}", painted(FAINT, "// approximate"))]);
         }
@@ -43,6 +49,32 @@ fn cut(text: &str, longest: usize) -> String {
             )
         ),
     }
+}
+
+fn table_lines(table: &Table, at_prompt: bool, budget: &Budget) -> Result<Vec<String>> {
+    budget.allocate::<[u8; 500]>(table.rows.len())?;
+    let rows = aligned(cells(table, with_commas));
+    let mut lines = Vec::from_iter(rows.iter().map(|row| row.join("  ")));
+    let most = table.rows.iter().map(|row| row.positions).max().unwrap_or(1);
+    for (line, row) in lines[1..].iter_mut().zip(&table.rows) {
+        let eighths = (8 * LONGEST_BAR * row.positions + most / 2) / most;
+        let tip = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths as usize % 8];
+        if eighths > 0 {
+            *line += &format!("  {}{tip}", "█".repeat(eighths as usize / 8));
+        }
+    }
+    lines[0] = painted(FAINT, &lines[0]);
+    if at_prompt && lines.len() > 3 * TABLE_ENDS {
+        let note = painted(FAINT, "       …  // `counts` and `export` give all");
+        lines.splice(TABLE_ENDS..lines.len() - TABLE_ENDS, [note]);
+    }
+    let last = table.rows.len() - 1;
+    let mean = table.sum_of_distances() as f64 / table.positions() as f64;
+    lines.push(match table.is_whole {
+        true => format!("greatest distance {last}, mean about {mean:.3}"),
+        false => format!("stopped at distance {last}"),
+    });
+    Ok(lines)
 }
 
 fn permutation_rows(facts: Facts) -> Vec<(&'static str, String)> {

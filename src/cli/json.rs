@@ -4,6 +4,7 @@ use serde_json::{Value as Json, json};
 
 use crate::base::{Budget, Diagnostic, DiagnosticKind, Result, Span, deep};
 use crate::check::{Tally, Verdict};
+use crate::formats::table;
 use crate::lang::Claim;
 use crate::lang::facts::Facts;
 use crate::lang::value::Value;
@@ -36,6 +37,10 @@ pub fn value(value: &Value, budget: &Budget) -> Result<Json> {
             let order = subgroup.group.order(budget)?.to_string();
             json!({ "type": kind, "text": text?, "generators": generators, "order": order })
         }
+        Value::Table(own) => {
+            budget.allocate::<[u8; 5 * BYTES_PER_ITEM]>(own.table.rows.len())?;
+            table::json(&own.table, &own.text)
+        }
         _ => json!({ "type": kind, "text": text?, "value": plain(value, budget)? }),
     })
 }
@@ -53,6 +58,7 @@ fn type_name(value: &Value) -> &'static str {
         Value::Permutation(element) if element.maneuver.is_some() => "maneuver",
         Value::Permutation(_) => "permutation",
         Value::Group(_) => "group",
+        Value::Table(_) => "table",
         Value::Metric(_) => "metric",
         Value::Function(_) => "function",
     }

@@ -39,11 +39,19 @@ pub fn show(progress: Option<Progress>) {
         line.quiet_since.elapsed() >= SILENCE && line.drawn_at.elapsed() >= BETWEEN_DRAWINGS
     };
     let Some(line) = line.as_mut().filter(is_due) else { return };
-    let Progress { activity, found } =
-        progress.unwrap_or(Progress { activity: "working", found: None });
+    let Progress { activity, found, remaining } = progress.unwrap_or(Progress::of("working"));
     let found = found.map(|found| format!(": {}", with_commas(found))).unwrap_or_default();
-    let text =
-        format!("  {activity}{found}, {} s (Ctrl-C stops)", line.quiet_since.elapsed().as_secs());
+    let remaining = remaining.map(|left| format!(", about {} more", rough(left)));
+    let (remaining, so_far) = (remaining.unwrap_or_default(), line.quiet_since.elapsed().as_secs());
+    let text = format!("  {activity}{found}, {so_far} s{remaining} (Ctrl-C stops)");
     (line.drawn_at, line.width) = (Instant::now(), line.width.max(text.len()));
     _ = write!(anstream::stderr(), "\r{}", painted(FAINT, &format!("{text:0$}", line.width)));
+}
+
+fn rough(time: Duration) -> String {
+    match time.as_secs().saturating_add(1) {
+        seconds @ ..100 => format!("{seconds} s"),
+        seconds @ ..6000 => format!("{} min", seconds.div_ceil(60)),
+        seconds => format!("{} h", seconds.div_ceil(3600)),
+    }
 }

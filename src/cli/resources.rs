@@ -1,6 +1,7 @@
 //! Making budgets from the flags, the machine's memory and Ctrl-C.
 
 use std::io::{self, IsTerminal};
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -16,6 +17,7 @@ pub struct Resources {
     interrupted: Arc<AtomicBool>,
     timeout: Option<Duration>,
     memory: usize,
+    threads: Option<NonZeroUsize>,
     heap_in_use: fn() -> usize,
     shows_progress: bool,
 }
@@ -30,6 +32,7 @@ impl Resources {
             interrupted: Arc::default(),
             timeout: arguments.timeout,
             memory,
+            threads: arguments.threads,
             heap_in_use,
             shows_progress,
         }
@@ -59,6 +62,7 @@ impl Resources {
             progress::clear();
             budget = budget.with_watcher(progress::show);
         }
+        budget = self.threads.into_iter().fold(budget, Budget::with_threads);
         self.timeout
             .into_iter()
             .fold(budget.with_memory(self.memory, self.heap_in_use), Budget::with_timeout)

@@ -8,6 +8,7 @@ mod kpuzzle;
 mod ksolve;
 mod names;
 mod scrambles;
+pub mod table;
 mod twy;
 
 use std::str::FromStr;

@@ -30,7 +30,7 @@ impl Group {
     }
 
     /// One element of this group's right coset of `element`, the same whichever is given.
-    pub(super) fn canonical_in_coset(
+    pub(crate) fn canonical_in_coset(
         &self,
         element: Permutation,
         budget: &Budget,

@@ -1,6 +1,6 @@
 //! How a program reaches the world: the embedding application supplies files and takes output.
 
-use std::io;
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::Value;
@@ -13,6 +13,20 @@ pub trait Host {
     /// A file's one true path, by which circular imports are found, and its bytes.
     fn read_file(&mut self, _path: &Path) -> io::Result<(PathBuf, Vec<u8>)> {
         Err(io::Error::new(io::ErrorKind::Unsupported, "files cannot be read here"))
+    }
+
+    /// A file to be read bit by bit, as a stored table is. By default all of it is read first.
+    fn open_file(&mut self, path: &Path) -> io::Result<Box<dyn Read>> {
+        Ok(Box::new(io::Cursor::new(self.read_file(path)?.1)))
+    }
+
+    /// Replaces a file by what `write` writes. If either fails, the old file must be left whole.
+    fn write_file(
+        &mut self,
+        _path: &Path,
+        _write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
+        Err(io::Error::new(io::ErrorKind::Unsupported, "files cannot be written here"))
     }
 
     /// Takes the value of an expression that stands alone at the top level.

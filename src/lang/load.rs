@@ -23,6 +23,15 @@ pub fn cannot_read(name: &str, why: &io::Error) -> Diagnostic {
     }
 }
 
+pub fn cannot_write(name: &str, why: &io::Error) -> Diagnostic {
+    match why.kind() {
+        io::ErrorKind::NotFound => error!("cannot write {name}: there is no such folder"),
+        io::ErrorKind::StorageFull => error!("cannot write {name}: the disk is full"),
+        kind if why.raw_os_error().is_some() => error!("cannot write {name}: {kind}"),
+        _ => error!("cannot write {name}: {why}"),
+    }
+}
+
 /// What a path in quotes stands for.
 enum Found {
     File(Span),
@@ -230,7 +239,7 @@ impl Machine<'_> {
 }
 
 /// Where the file at `path` is, and what messages call it.
-fn beside(path: &Name) -> (PathBuf, String) {
+pub fn beside(path: &Name) -> (PathBuf, String) {
     let from = path.span.source();
     let beside = |file: &Path| file.parent().unwrap_or(Path::new("")).join(&path.text);
     match &from.path {

@@ -22,9 +22,12 @@ mod public;
 mod resolve;
 mod scope;
 mod statement;
+mod table_file;
 mod term;
 pub mod value;
 
 pub use host::{Claim, Host};
 pub use interpreter::Interpreter;
+#[cfg(feature = "cli")]
+pub use load::cannot_write;
 pub use public::Value;

@@ -139,6 +139,12 @@ impl Permutation {
         }
     }
 
+    /// The memory that a permutation of `degree` points takes.
+    pub(crate) fn bytes_at(degree: usize) -> usize {
+        let apart = kernel::width_for(degree).unwrap_or(size_of::<Point>() * degree);
+        size_of::<Self>() + if apart > kernel::WIDTHS[0] { apart } else { 0 }
+    }
+
     /// The same permutation stored at another width, which must cover its moved points.
     pub(crate) fn with_width(&self, width: usize) -> Self {
         if width == self.width() {

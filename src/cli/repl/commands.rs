@@ -7,6 +7,7 @@ use crate::base::wording::{counted, did_you_mean, quoted, shorten};
 use crate::base::{Result, bail, error};
 use crate::cli::console::write_whole;
 use crate::cli::style::{FAINT, STRONG, harmless, painted};
+use crate::lang::cannot_write;
 use crate::lang::library::{GEOMETRY, PUZZLES};
 use crate::puzzle::{Puzzle, Role};
 
@@ -81,8 +82,8 @@ impl Repl<'_> {
                 error!("{name} already exists").hint(format!("`:save! {name}` replaces it"))
             );
         }
-        write_whole(&target, &program)
-            .map_err(|why| error!("cannot write {name}: {}", why.kind()))?;
+        write_whole(&target, |file| file.write_all(program.as_bytes()))
+            .map_err(|why| cannot_write(&name.to_string(), &why))?;
         let summary = format!("saved {} to {name}", counted(program.lines().count(), "line"));
         self.saved.push((target.canonicalize().unwrap_or(target), program));
         Ok(summary)

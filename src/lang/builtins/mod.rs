@@ -4,6 +4,7 @@
 //! tests of its examples all come from that declaration.
 
 mod appearance;
+mod distances;
 mod groups;
 mod lists;
 mod maneuvers;
@@ -14,6 +15,7 @@ mod positions;
 mod reference;
 mod structure;
 mod subgroups;
+mod tables;
 mod vectors;
 mod views;
 
@@ -34,7 +36,7 @@ pub struct Builtin {
     body: fn(&mut Call) -> Result<Value>,
 }
 
-pub static AREAS: [(&str, &[Builtin]); 11] = [
+pub static AREAS: [(&str, &[Builtin]); 12] = [
     ("Maneuvers", maneuvers::BUILTINS),
     ("Positions", positions::BUILTINS),
     ("Faces", appearance::BUILTINS),
@@ -44,6 +46,7 @@ pub static AREAS: [(&str, &[Builtin]); 11] = [
     ("Matrices", vectors::BUILTINS),
     ("Subgroups", subgroups::BUILTINS),
     ("Structure", structure::BUILTINS),
+    ("Distance tables", tables::BUILTINS),
     ("Lists", lists::BUILTINS),
     ("Numbers and text", numbers::BUILTINS),
 ];
@@ -57,26 +60,34 @@ const FIRST_RELEASE: &[&str] = &[
     "alg",
     "all",
     "any",
+    "at_distance",
     "blocks",
     "board",
     "ceil",
     "center",
     "centralizer",
+    "class_sizes",
+    "classes",
     "color",
     "composition_factors",
     "conjugacy_classes",
     "conjugator",
     "cosets",
+    "counts",
     "cycle",
     "cycle_type",
     "derived",
     "derived_series",
     "describe",
+    "diameter",
+    "distance",
+    "distances",
     "effect",
     "element_orders",
     "elements",
     "etm",
     "expand",
+    "export",
     "face",
     "facelets",
     "factor",
@@ -103,9 +114,11 @@ const FIRST_RELEASE: &[&str] = &[
     "lcm",
     "length",
     "link",
+    "local_maxima",
     "log",
     "map",
     "max",
+    "mean_distance",
     "min",
     "minimal_degree",
     "mirror",
@@ -121,6 +134,8 @@ const FIRST_RELEASE: &[&str] = &[
     "orbit",
     "orbits",
     "order",
+    "outward",
+    "path",
     "period",
     "position",
     "positions",
@@ -135,6 +150,7 @@ const FIRST_RELEASE: &[&str] = &[
     "reverse",
     "rotations",
     "round",
+    "save",
     "scrambles",
     "set_image",
     "set_orbit",

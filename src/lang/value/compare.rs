@@ -49,6 +49,9 @@ impl Value {
             }
             (Self::Group(a), Self::Group(b)) => a.equals(b, budget),
             (Self::Function(_), Self::Function(_)) => bail!("functions cannot be compared"),
+            (Self::Table(_), Self::Table(_)) => {
+                Err(error!("tables cannot be compared").hint("compare their `counts`"))
+            }
             _ if discriminant(self) != discriminant(other) => unlike(self, other),
             _ => self.check_same_puzzle(other).map(|()| self.rank(other).is_eq()),
         }
@@ -75,7 +78,7 @@ impl Value {
                 difference.unwrap_or(Ok(a.len().cmp(&b.len())))
             }
             _ if discriminant(self) != discriminant(other) => Err(incomparable(self, other)),
-            (Self::Group(_) | Self::Function(_), _) => {
+            (Self::Group(_) | Self::Table(_) | Self::Function(_), _) => {
                 Err(error!("{} has no place in a sorted order", self.kind())
                     .hint("sort by a number, as in `sort(groups, by: order)`"))
             }
@@ -83,7 +86,8 @@ impl Value {
         }
     }
 
-    /// A total order on all values, in which equal values tie. So do all groups, and all functions.
+    /// A total order on all values, in which equal values tie. So do all groups, tables
+    /// and functions among themselves.
     pub fn rank(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Self::Boolean(a), Self::Boolean(b)) => a.cmp(b),

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use num_bigint::BigInt;
 
-use super::{Function, List, Number, Value};
+use super::{Distances, Function, List, Number, Value};
 use crate::base::wording::{quoted, shorten, with_commas};
 use crate::base::{Diagnostic, Result, bail, error, limits};
 use crate::perm::Point;
@@ -37,6 +37,7 @@ from_value! {
     Rc<List>, "a list", Value::List(items) => Some(items.clone());
     Rc<Element>, "a maneuver or a permutation", Value::Permutation(element) => Some(element.clone());
     Rc<Subgroup>, "a group", Value::Group(group) => Some(group.clone());
+    Rc<Distances>, "a table", Value::Table(table) => Some(table.clone());
     Metric, "a metric (`htm`, `qtm`, `stm`, `etm` or `forward`)", Value::Metric(metric) => Some(*metric);
     Rc<Function>, "a function", Value::Function(function) => Some(function.clone());
 }
@@ -65,6 +66,10 @@ impl Value {
             }
             Self::Group(_) if expected == "a list" => {
                 Some("`elements(G)` lists its elements, and `generators(G)` its generators".into())
+            }
+            Self::Group(_) if expected == "a table" => Some("`distances(G)` makes one".into()),
+            Self::Table(_) if expected == "a list" => {
+                Some("`counts(t)` lists how many positions each distance has".into())
             }
             Self::Text(_) if expected.contains("maneuver") => {
                 Some("`alg(\"…\")` reads a string as moves".into())

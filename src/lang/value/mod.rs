@@ -6,6 +6,7 @@ mod convert;
 mod function;
 mod number;
 mod places;
+mod table;
 mod text;
 
 use std::rc::Rc;
@@ -18,6 +19,8 @@ pub use convert::{FromValue, spaced_moves_hint};
 pub use function::{Closure, Function};
 pub use number::Number;
 pub use places::{Places, Twist, cycle_of};
+
+pub use table::{Distances, Words};
 
 use crate::base::wording::with_commas;
 use crate::base::{Result, bail, limits};
@@ -36,6 +39,7 @@ pub enum Value {
     Place(Rc<Puzzle>, Point),
     Permutation(Rc<Element>),
     Group(Rc<Subgroup>),
+    Table(Rc<Distances>),
     Metric(Metric),
     Function(Rc<Function>),
 }
@@ -118,6 +122,7 @@ impl Value {
             Self::Place(puzzle, _) => Owner::of(puzzle),
             Self::Permutation(element) => element.owner.clone(),
             Self::Group(group) => group.owner.clone(),
+            Self::Table(own) => own.words.owner.clone(),
             Self::List(items) => items.first().map(Self::owner).unwrap_or_default(),
             _ => Owner::default(),
         }
@@ -137,6 +142,7 @@ impl Value {
             Self::Permutation(element) if element.maneuver.is_some() => "a maneuver",
             Self::Permutation(_) => "a permutation",
             Self::Group(_) => "a group",
+            Self::Table(_) => "a table",
             Self::Metric(_) => "a metric",
             Self::Function(_) => "a function",
         }

@@ -1,7 +1,8 @@
-//! Products and sifting for permutations of up to 256 points, one byte a point.
+//! Products and sifting for permutations of up to 256 points, and permuting rows of bits.
 //!
-//! A product is a byte shuffle. Each instruction set supplies that shuffle, `kernel!` builds the
-//! same two loops around it, and the best set that the processor has is chosen at run time.
+//! A product is a byte shuffle. Each instruction set supplies that shuffle and a gather of bits,
+//! `kernel!` builds the same loops around them, and the best set that the processor has is chosen
+//! at run time.
 //! This folder holds all of the crate's `unsafe` code.
 #![allow(unsafe_code)]
 
@@ -30,14 +31,16 @@ pub fn width_for(degree: usize) -> Option<usize> {
 pub struct Kernel {
     multiply: unsafe fn(&mut [u8], &[u8]),
     sift: unsafe fn(&[u8], &[u8], &[u8]) -> bool,
+    gather: unsafe fn(&[u64], &[Picks], &mut [u64]),
 }
 
 /// Defines `KERNEL` from the `shuffle` function in scope, which must replace each byte of its
-/// first argument by the entry of the second that it indexes.
+/// first argument by the entry of the second that it indexes, and from `gather`, which does the
+/// work of [`Kernel::gather`].
 macro_rules! kernel {
     ($($features:literal)?) => {
         pub const KERNEL: $crate::perm::kernel::Kernel =
-            $crate::perm::kernel::Kernel { multiply, sift };
+            $crate::perm::kernel::Kernel { multiply, sift, gather };
 
         $(#[target_feature(enable = $features)])?
         fn multiply(own: &mut [u8], next: &[u8]) {
@@ -78,12 +81,16 @@ macro_rules! kernel {
     };
 }
 
+mod memory;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+mod picks;
 mod tables;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+pub use memory::{prefetch, zeroed_words};
+pub use picks::Picks;
 pub use tables::Tables;
 
 mod portable {
@@ -93,6 +100,15 @@ mod portable {
     fn shuffle<const W: usize>(indices: &mut [u8; W], table: &[u8; W]) {
         for index in indices {
             *index = table[*index as usize % W];
+        }
+    }
+
+    fn gather(source: &[u64], picks: &[super::Picks], found: &mut [u64]) {
+        for (picks, found) in picks.iter().zip(found) {
+            for bit in 0..64 {
+                let from = picks.source(bit);
+                *found |= (source[from / 64] >> (from % 64) & 1) << bit;
+            }
         }
     }
 }
@@ -126,6 +142,14 @@ impl Kernel {
         // SAFETY: the function's only demand is its instruction set, which was detected.
         unsafe { (self.multiply)(own, next) }
     }
+
+    /// Sets each bit of `found` whose pick is set in `source`, which has an even number of words,
+    /// and at most [`Picks::MOST_BITS`] bits.
+    #[inline]
+    pub fn gather(&self, source: &[u64], picks: &[Picks], found: &mut [u64]) {
+        // SAFETY: as in `multiply`.
+        unsafe { (self.gather)(source, picks, found) }
+    }
 }
 
 #[cfg(test)]
@@ -154,6 +178,26 @@ mod tests {
                 let mut product = a.clone();
                 kernel.multiply(&mut product, &b);
                 assert_eq!(product, expected);
+            }
+        }
+    }
+
+    #[test]
+    fn every_kernel_gathers_the_bits_picked() {
+        let mut rng = seeded(3);
+        for words in (2..=Picks::MOST_BITS / 64).step_by(2) {
+            let source = Vec::from_iter((0..words).map(|_| rng.random::<u64>()));
+            let from =
+                Vec::from_iter((0..64 * words - 70).map(|_| rng.random_range(0..64 * words)));
+            let picks =
+                Vec::from_iter(from.chunks(64).map(|from| Picks::new(from.iter().copied())));
+            let bit = |words: &[u64], at: usize| words[at / 64] >> (at % 64) & 1;
+            for kernel in Kernel::available() {
+                let mut found = vec![1; words];
+                kernel.gather(&source, &picks, &mut found);
+                for (at, &from) in from.iter().enumerate() {
+                    assert_eq!(bit(&found, at), bit(&source, from) | u64::from(at % 64 == 0));
+                }
             }
         }
     }

@@ -1,0 +1,48 @@
+//! Sharing work among the threads that the budget allows.
+
+use std::num::NonZeroUsize;
+use std::sync::{LazyLock, Mutex, PoisonError};
+use std::thread;
+
+use super::{Budget, Result};
+
+/// A limit on threads that is above the number of cores is still honoured up to here.
+const MOST_THREADS: usize = 256;
+
+impl Budget {
+    pub(crate) fn threads(&self) -> usize {
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
+        self.threads.map_or_else(|| *CORES, NonZeroUsize::get).min(MOST_THREADS)
+    }
+
+    /// What `work` makes of each task, in their order. The budget is checked before each.
+    pub(crate) fn in_parallel<T: Send, R: Send>(
+        &self,
+        tasks: impl IntoIterator<Item = T>,
+        work: impl Fn(T) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
+        let tasks = Vec::from_iter(tasks);
+        let helpers = if tasks.len() < 2 { 0 } else { self.threads().min(tasks.len()) - 1 };
+        let waiting = Mutex::new(tasks.into_iter().enumerate());
+        let queue = || waiting.lock().unwrap_or_else(PoisonError::into_inner);
+        let run = || {
+            let next = std::iter::from_fn(|| queue().next());
+            let done = next.map(|(at, task)| self.reserve(0).and_then(|()| Ok((at, work(task)?))));
+            // A failure empties the queue, which stops the other threads.
+            done.collect::<Result<Vec<_>>>().inspect_err(|_| queue().by_ref().for_each(drop))
+        };
+        let mut results = thread::scope(|scope| {
+            // Where the system refuses a thread, the others do its share.
+            let spawn = |_| thread::Builder::new().spawn_scoped(scope, run).ok();
+            let helpers = Vec::from_iter((0..helpers).filter_map(spawn));
+            let mut results = run()?;
+            for helper in helpers {
+                results.extend(helper.join().unwrap_or_else(|why| std::panic::resume_unwind(why))?);
+            }
+            Ok(results)
+        })?;
+        results.sort_unstable_by_key(|&(at, _)| at);
+        Ok(results.into_iter().map(|(_, result)| result).collect())
+    }
+}

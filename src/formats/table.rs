@@ -1,0 +1,91 @@
+//! A distance table's counts, written for spreadsheets, programs and documents.
+
+use serde_json::{Value as Json, json};
+
+use crate::base::wording::with_commas;
+use crate::search::{Row, Table};
+
+const JSON_VERSION: u32 = 1;
+
+#[derive(Clone, Copy)]
+pub enum TableFormat {
+    Csv,
+    Json,
+    Markdown,
+}
+
+impl TableFormat {
+    /// By its name, or by a file's ending.
+    pub fn named(name: &str) -> Option<Self> {
+        match name.to_lowercase().as_str() {
+            "csv" => Some(Self::Csv),
+            "json" => Some(Self::Json),
+            "md" | "markdown" => Some(Self::Markdown),
+            _ => None,
+        }
+    }
+
+    /// Without a newline at its end. `text` is the call that made the table.
+    pub fn write(self, table: &Table, text: &str) -> String {
+        let lines = match self {
+            Self::Json => return format!("{:#}", json(table, text)),
+            Self::Csv => {
+                let rows = cells(table, |count| count.to_string());
+                rows[..rows.len() - 1].iter().map(|row| row.join(",")).collect()
+            }
+            Self::Markdown => {
+                let mut rows = aligned(cells(table, with_commas));
+                let rule = |title: &String| format!("{}:", "-".repeat(title.len() - 1));
+                rows.insert(1, rows[0].iter().map(rule).collect());
+                Vec::from_iter(rows.iter().map(|row| format!("| {} |", row.join(" | "))))
+            }
+        };
+        lines.join("\n")
+    }
+}
+
+/// The titles, a row for each distance, and the totals.
+pub fn cells(table: &Table, number: fn(u64) -> String) -> Vec<Vec<String>> {
+    let row = |first: String, positions: u64, classes: u64| {
+        vec![first, number(positions), number(classes)]
+    };
+    let mut rows = vec![["distance", "positions", "classes"].map(String::from).to_vec()];
+    let each = table.rows.iter().enumerate();
+    rows.extend(
+        each.map(|(distance, own)| row(distance.to_string(), own.positions, own.classes())),
+    );
+    rows.push(row("total".into(), table.positions(), table.rows.iter().map(Row::classes).sum()));
+    rows.iter_mut().for_each(|row| row.truncate(2 + usize::from(table.has_classes())));
+    rows
+}
+
+/// Pads each column on the left to one width.
+pub fn aligned(mut rows: Vec<Vec<String>>) -> Vec<Vec<String>> {
+    for column in 0..rows[0].len() {
+        let width = rows.iter().map(|row| row[column].len()).max().unwrap_or(0);
+        rows.iter_mut().for_each(|row| row[column] = format!("{:>width$}", row[column]));
+    }
+    rows
+}
+
+/// The counts are plain numbers, since no table that fits in memory has one past 2^53.
+pub fn json(table: &Table, text: &str) -> Json {
+    let row = |(distance, row): (usize, &Row)| {
+        let mut object = json!({ "distance": distance, "positions": row.positions });
+        if table.has_classes() {
+            let sizes =
+                row.class_sizes.iter().map(|(size, n)| json!({ "size": size, "classes": n }));
+            object["classes"] = json!(row.classes());
+            object["class_sizes"] = sizes.collect();
+        }
+        object
+    };
+    json!({
+        "type": "table",
+        "version": JSON_VERSION,
+        "text": text,
+        "whole": table.is_whole,
+        "positions": table.positions(),
+        "rows": Json::from_iter(table.rows.iter().enumerate().map(row)),
+    })
+}

@@ -1,0 +1,256 @@
+//! Distance tables, and what can be read from them.
+
+use std::rc::Rc;
+
+use super::distances::distances;
+use super::{Builtin, Call};
+use crate::base::wording::quoted;
+use crate::base::{Diagnostic, Result, error};
+use crate::formats::table::TableFormat;
+use crate::lang::eval::Parameter::*;
+use crate::lang::value::{Distances, List, Value};
+use crate::puzzle::Element;
+use crate::search::{Route, Row};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin {
+        name: "distances",
+        parameters: &[
+            Required("G"),
+            Named("metric"),
+            Named("goals"),
+            Named("free"),
+            Named("only"),
+            Named("up_to"),
+            Named("symmetry"),
+            Named("inversion"),
+            Named("depth"),
+            Named("file"),
+        ],
+        summary: "The table of how far each position is from solved, with the generators of `G` \
+            as moves. `goals:` are the positions at distance 0, `free:` are moves that cost \
+            nothing, and `only:` follows some pieces. `up_to:` makes one position of those that \
+            differ by its elements. `symmetry:` and `inversion:` gather positions into classes. \
+            `depth:` stops early. `file:` loads the table, or takes it up where it stopped, and \
+            keeps it there.",
+        examples: &[
+            ("counts(distances(<R2, U2>))", "{1, 2, 2, 2, 2, 2, 1}"),
+            ("counts(distances(group(), metric: qtm, depth: 3))", "{1, 12, 114, 1068}"),
+            ("diameter(distances(group(), only: {df, dr, db, dl}))", "8"),
+        ],
+        body: distances,
+    },
+    Builtin {
+        name: "counts",
+        parameters: &[Required("t")],
+        summary: "How many positions there are at each distance, from 0.",
+        examples: &[("counts(distances(<R>, metric: qtm))", "{1, 2, 1}")],
+        body: |call| numbers(call.table()?.table.rows.iter().map(|row| row.positions)),
+    },
+    Builtin {
+        name: "classes",
+        parameters: &[Required("t")],
+        summary: "How many classes there are at each distance, from 0.",
+        examples: &[(
+            "classes(distances(group(), symmetry: symmetries(), depth: 3))",
+            "{1, 2, 9, 75}",
+        )],
+        body: |call| numbers(call.table()?.table.rows.iter().map(Row::classes)),
+    },
+    Builtin {
+        name: "class_sizes",
+        parameters: &[Required("t"), Required("d")],
+        summary: "The classes at distance `d`, as `{size, how many}`, ascending.",
+        examples: &[(
+            "class_sizes(distances(group(), symmetry: symmetries(), depth: 1), 1)",
+            "{{6, 1}, {12, 1}}",
+        )],
+        body: |call| {
+            let (own, distance) = call.table_and_distance()?;
+            let sizes = own.table.rows.get(distance).into_iter().flat_map(|row| &row.class_sizes);
+            Value::list(
+                sizes.map(|(&size, &count)| numbers([size, count])).collect::<Result<Vec<_>>>()?,
+            )
+        },
+    },
+    Builtin {
+        name: "diameter",
+        parameters: &[Required("t")],
+        summary: "The greatest distance, which is God's number.",
+        examples: &[("diameter(distances(<R2, U2, F2>))", "13")],
+        body: |call| Ok((call.whole_table("greatest")?.table.rows.len() - 1).into()),
+    },
+    Builtin {
+        name: "mean_distance",
+        parameters: &[Required("t")],
+        summary: "The mean distance of all positions, as an exact fraction.",
+        examples: &[("mean_distance(distances(<R>))", "3/4")],
+        body: |call| Ok(call.whole_table("mean")?.mean(call.budget)?.into()),
+    },
+    Builtin {
+        name: "distance",
+        parameters: &[Required("t"), Required("p")],
+        summary: "The fewest moves that lead from a goal to the position `p`.",
+        examples: &[("distance(distances(<R2, U2>), (R2 U2)4)", "4")],
+        body: |call| {
+            let (own, position) = call.table_and_position()?;
+            let distance = own.table.distance(&position.permutation, call.budget)?;
+            distance.map(Value::from).ok_or_else(|| call.not_reached(&own))
+        },
+    },
+    Builtin {
+        name: "path",
+        parameters: &[Required("t"), Required("p")],
+        summary: "A shortest maneuver that leads from a goal to the position `p`. Its inverse \
+            solves `p`.",
+        examples: &[("path(distances(<R2, U2>), (R2 U2)4)", "U2 R2 U2 R2")],
+        body: |call| {
+            let (own, position) = call.table_and_position()?;
+            let route = own.table.route(&position.permutation, call.budget)?;
+            let Route { turns, .. } = route.ok_or_else(|| call.not_reached(&own))?;
+            Ok(own.words.spell(&Route { goal: Vec::new(), turns }, call.budget)?.into())
+        },
+    },
+    Builtin {
+        name: "at_distance",
+        parameters: &[Required("t"), Required("d"), Named("classes")],
+        summary: "The positions at distance `d`, each as a goal and a shortest maneuver from it. \
+            With `classes: true`, one of each class.",
+        examples: &[("at_distance(distances(<R2, U2>), 2)", "{R2 U2, U2 R2}")],
+        body: at_distance,
+    },
+    Builtin {
+        name: "outward",
+        parameters: &[Required("t"), Required("d")],
+        summary: "How many positions at distance `d` have 0, 1, … up to all of the moves leading \
+            farther out.",
+        examples: &[("outward(distances(<R, U>, depth: 1), 1)", "{0, 0, 0, 6, 0, 0, 0}")],
+        body: |call| {
+            let (own, distance) = call.table_and_distance()?;
+            numbers(own.table.outward(distance, call.budget)?)
+        },
+    },
+    Builtin {
+        name: "local_maxima",
+        parameters: &[Required("t")],
+        summary: "How many positions at each distance, from 0, have no move leading farther out.",
+        examples: &[("local_maxima(distances(<R2, U2>))", "{0, 0, 0, 0, 0, 0, 1}")],
+        body: |call| {
+            let table = &call.table()?.table;
+            let maxima = (0..table.rows.len()).map(|own| Ok(table.outward(own, call.budget)?[0]));
+            numbers(maxima.collect::<Result<Vec<_>>>()?)
+        },
+    },
+    Builtin {
+        name: "save",
+        parameters: &[Required("t"), Required("file")],
+        summary: "Stores a table, for `distances(…, file:)` to load.",
+        examples: &[],
+        body: |call| {
+            let (own, file) = (call.table()?, call.file("file")?.expect("it is required"));
+            file.save(&own.table.survey, call.machine.host, call.budget).map(|()| Value::Nothing)
+        },
+    },
+    Builtin {
+        name: "export",
+        parameters: &[Required("t"), Optional("file"), Named("format")],
+        summary: "Writes a table's counts to a file, or without one gives them as a string. The \
+            format is `\"csv\"`, `\"json\"` or `\"markdown\"`, or else goes by the file's ending.",
+        examples: &[(
+            "{export(distances(<R>), format: \"csv\")}",
+            "{\"distance,positions\\n0,1\\n1,3\"}",
+        )],
+        body: export,
+    },
+];
+
+fn numbers(counts: impl IntoIterator<Item = u64>) -> Result<Value> {
+    Value::list(counts.into_iter().map(|count| count as i64))
+}
+
+impl Call<'_, '_> {
+    fn table(&self) -> Result<Rc<Distances>> {
+        self.get("t")
+    }
+
+    /// `which` distance is wanted of it.
+    fn whole_table(&self, which: &str) -> Result<Rc<Distances>> {
+        let own = self.table()?;
+        let refusal = || stops_early(&own, &format!("the {which} distance is not known"));
+        if own.table.is_whole { Ok(own) } else { Err(self.blame("t", refusal())) }
+    }
+
+    fn table_and_distance(&self) -> Result<(Rc<Distances>, usize)> {
+        let (own, distance) = (self.table()?, self.distance("d")?.expect("it is required"));
+        if distance >= own.table.rows.len() && !own.table.is_whole {
+            return Err(self.blame("d", stops_early(&own, "this distance is not in the table")));
+        }
+        Ok((own, distance))
+    }
+
+    fn table_and_position(&self) -> Result<(Rc<Distances>, Rc<Element>)> {
+        let (own, position) = (self.table()?, self.get::<Rc<Element>>("p")?);
+        let moved = || own.words.generators.iter().flat_map(|g| g.permutation.moved());
+        let joined = own.words.owner.join(moved, &position.owner, || position.permutation.moved());
+        joined.map_err(|error| self.blame("p", error))?;
+        Ok((own, position))
+    }
+
+    fn not_reached(&self, own: &Distances) -> Diagnostic {
+        let error = match own.table.is_whole {
+            true => error!("the table's moves cannot reach this position")
+                .hint("`why(p, using: G)` gives the reason"),
+            false => stops_early(own, "this position is not in the table"),
+        };
+        self.blame("p", error)
+    }
+}
+
+fn stops_early(own: &Distances, consequence: &str) -> Diagnostic {
+    error!("{consequence}: it stops at distance {}", own.table.rows.len() - 1)
+        .hint("raise `depth:`, or leave it out")
+}
+
+fn at_distance(call: &mut Call) -> Result<Value> {
+    let (own, distance) = call.table_and_distance()?;
+    let of_classes = call.optional("classes")?.unwrap_or(false);
+    let count = own.table.rows.get(distance).map_or(0, |row| row.positions) as usize;
+    // A maneuver, and the route that it is made from.
+    let each = size_of::<(Value, Element, Route)>() + 100 + 48 * distance;
+    let bytes = if of_classes { 0 } else { count.saturating_mul(each) };
+    List::check_size(count).and_then(|()| call.budget.reserve(bytes)).map_err(|error| {
+        error.hint("`counts`, `classes` and `outward` need no list of the positions")
+    })?;
+    let routes = own.table.at_distance(distance, of_classes, call.budget)?;
+    let maneuvers = routes.into_iter().map(|route| own.words.spell(&route, call.budget));
+    Value::list(maneuvers.collect::<Result<Vec<_>>>()?)
+}
+
+fn export(call: &mut Call) -> Result<Value> {
+    let own = call.table()?;
+    let choices = "`format:` takes \"csv\", \"json\" or \"markdown\"";
+    let format = match (call.optional::<Rc<str>>("format")?, call.optional::<Rc<str>>("file")?) {
+        (Some(name), _) => TableFormat::named(&name).ok_or_else(|| {
+            call.blame(
+                "format",
+                error!("there is no format {} for a table", quoted(&name)).hint(choices),
+            )
+        }),
+        (None, Some(file)) => file
+            .rsplit_once('.')
+            .and_then(|(_, ending)| TableFormat::named(ending))
+            .ok_or_else(|| {
+                let error = error!("this file's name does not end in .csv, .json or .md");
+                call.blame("file", error.hint(choices).hint("`save` stores the table itself"))
+            }),
+        (None, None) => Err(error!("`export` needs a file or a format").hint(choices)),
+    };
+    call.budget.allocate::<[u8; 1000]>(own.table.rows.len())?;
+    let text = format?.write(&own.table, &own.text);
+    match call.file("file")? {
+        Some(file) => file
+            .write(call.machine.host, |output| writeln!(output, "{text}"))
+            .map(|()| Value::Nothing),
+        None => Value::check_text_size(text.len(), call.budget).map(|()| text.into()),
+    }
+}

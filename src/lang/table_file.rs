@@ -1,0 +1,101 @@
+//! The file of a distance table: loading from it, and writing to it as the search goes on.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use super::Host;
+use super::load::{beside, cannot_read, cannot_write};
+use crate::base::{At, Budget, Diagnostic, Result, Span, bail, error};
+use crate::search::{Brief, Survey, is_table_file};
+use crate::syntax::tree::Name;
+
+/// Distances that are found sooner than this after the last writing are not worth another.
+const BETWEEN_WRITINGS: Duration = Duration::from_secs(1);
+
+/// A file that a program names, counted from that program's folder.
+pub struct NamedFile {
+    path: PathBuf,
+    name: String,
+    span: Option<Span>,
+}
+
+impl NamedFile {
+    pub fn new(text: &str, span: Option<&Span>) -> Result<Self> {
+        if text.is_empty() {
+            bail!("a file needs a name");
+        }
+        let (path, name) = match span {
+            Some(span) => beside(&Name { text: text.into(), span: span.clone() }),
+            None => (text.into(), text.to_owned()),
+        };
+        Ok(Self { path, name, span: span.cloned() })
+    }
+
+    fn blame(&self, error: Diagnostic) -> Diagnostic {
+        self.span.iter().fold(error, At::at)
+    }
+
+    pub fn write(
+        &self,
+        host: &mut dyn Host,
+        mut write: impl FnMut(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
+        host.write_file(&self.path, &mut write).map_err(|why| {
+            self.blame(why.downcast().unwrap_or_else(|why| cannot_write(&self.name, &why)))
+        })
+    }
+
+    /// Replaces no file but another table.
+    pub fn save(&self, survey: &Survey, host: &mut dyn Host, budget: &Budget) -> Result<()> {
+        if host.open_file(&self.path).is_ok_and(|mut old| !is_table_file(&mut old)) {
+            let refusal = error!("{} exists, and is not a stored table", self.name);
+            return Err(self.blame(refusal.hint("name another file, or delete that one")));
+        }
+        self.write(host, |output| survey.write(output, budget))
+    }
+
+    fn load(&self, brief: &Brief, host: &mut dyn Host, budget: &Budget) -> Result<Option<Survey>> {
+        let explain = |why: Diagnostic| match why.is_mistake() {
+            true => error!("cannot load {}: {}", self.name, why.message())
+                .hint("name another file, or delete that one to have the table made anew"),
+            false => why,
+        };
+        let survey = match host.open_file(&self.path) {
+            Ok(mut input) => Survey::read(brief, &mut input, budget).map(Some).map_err(explain),
+            Err(why) if why.kind() == io::ErrorKind::NotFound => Ok(None),
+            Err(why) => Err(cannot_read(&self.name, &why)),
+        };
+        survey.map_err(|error| self.blame(error))
+    }
+}
+
+/// Searches as far as `brief` asks, from where `file` left off, and keeps that file up to date.
+pub fn survey(
+    brief: &Brief,
+    mut file: Option<&NamedFile>,
+    host: &mut dyn Host,
+    budget: &Budget,
+) -> Result<Survey> {
+    let loaded = file.map(|file| file.load(brief, host, budget)).transpose()?.flatten();
+    let (mut is_written, mut written_at) = (loaded.is_some(), Instant::now());
+    let mut survey = loaded.map_or_else(|| Survey::new(brief, budget), Ok)?;
+    loop {
+        let is_due = survey.is_finished() || written_at.elapsed() >= BETWEEN_WRITINGS;
+        if let Some(target) = file.filter(|_| is_due && !is_written) {
+            match target.save(&survey, host, budget) {
+                Err(why) if why.is_mistake() => {
+                    let warning = Diagnostic::warning(why.message());
+                    host.warn(&target.blame(warning.note("the table is made, but not kept")));
+                    file = None;
+                }
+                outcome => outcome?,
+            }
+            written_at = Instant::now();
+        }
+        if survey.is_finished() {
+            return Ok(survey);
+        }
+        (survey, is_written) = (survey.advance(budget)?, false);
+    }
+}

@@ -1,0 +1,114 @@
+//! The solved puzzle as a colour for each point, and how it looks after a permutation.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
+
+use crate::group::Mark;
+use crate::perm::kernel::{self, Kernel};
+use crate::perm::{Permutation, Point};
+
+/// The colour of the points that are not followed.
+pub const BLANK: u32 = 0;
+
+#[derive(Clone)]
+pub struct Colouring {
+    /// The colours other than [`BLANK`] count from 1, without gaps.
+    colours: Vec<u32>,
+    solved: Look,
+}
+
+/// The colour at each place.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Look {
+    /// Padded for the kernels. The colour 256 is written as 0, since none is blank then.
+    Bytes(SmallVec<[u8; 64]>),
+    Words(Vec<u32>),
+}
+
+impl Look {
+    /// The look after the permutation that `back` undoes.
+    #[inline]
+    pub fn before(&self, back: &Permutation) -> Self {
+        fn each<T: Copy, C: FromIterator<T>>(colours: &[T], back: &Permutation) -> C {
+            (0..colours.len() as Point).map(|place| colours[back.image(place) as usize]).collect()
+        }
+        match (self, back.as_bytes()) {
+            (Self::Bytes(colours), Some(back)) if back.len() == colours.len() => {
+                let mut places = SmallVec::from_slice(back);
+                Kernel::best().multiply(&mut places, colours);
+                Self::Bytes(places)
+            }
+            (Self::Bytes(colours), _) => Self::Bytes(each(colours, back)),
+            (Self::Words(colours), _) => Self::Words(each(colours, back)),
+        }
+    }
+
+    /// A hash that is the same on every machine, since stored tables hold it.
+    #[inline]
+    pub fn digest(&self) -> u64 {
+        match self {
+            Self::Bytes(colours) => xxh3_64(colours),
+            Self::Words(colours) => {
+                let mut hasher = Xxh3Default::new();
+                colours.iter().for_each(|colour| hasher.update(&colour.to_le_bytes()));
+                hasher.digest()
+            }
+        }
+    }
+}
+
+impl Colouring {
+    pub fn new(colours: Vec<u32>) -> Self {
+        let solved = match kernel::width_for(colours.len()) {
+            Some(width) => Look::Bytes(
+                (0..width).map(|point| colours.get(point).map_or(0, |&own| own as u8)).collect(),
+            ),
+            None => Look::Words(colours.clone()),
+        };
+        Self { colours, solved }
+    }
+
+    pub fn colours(&self) -> &[u32] {
+        &self.colours
+    }
+
+    pub fn degree(&self) -> usize {
+        self.colours.len()
+    }
+
+    pub fn solved(&self) -> &Look {
+        &self.solved
+    }
+
+    pub fn look(&self, position: &Permutation) -> Look {
+        self.solved.before(&position.inverse())
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark::Colours(self.colours.clone())
+    }
+
+    /// The points of each colour but the blank.
+    pub fn classes(&self) -> Vec<Vec<Point>> {
+        let count = self.colours.iter().max().map_or(0, |&last| last as usize);
+        let mut classes = vec![Vec::new(); count + 1];
+        (0..).zip(&self.colours).for_each(|(point, &own)| classes[own as usize].push(point));
+        classes.split_off(1)
+    }
+
+    /// Whether `symmetry` takes the blank points to blank points.
+    pub fn keeps_blanks(&self, symmetry: &Permutation) -> bool {
+        let is_blank = |point: Point| self.colours[point as usize] == BLANK;
+        symmetry.moved().all(|point| is_blank(point) == is_blank(symmetry.image(point)))
+    }
+
+    /// Whether `symmetry` takes points of one colour to points of one colour.
+    pub fn keeps_alike(&self, symmetry: &Permutation) -> bool {
+        let mut becomes = FxHashMap::default();
+        (0..).zip(&self.colours).all(|(point, colour)| {
+            let image = self.colours[symmetry.image(point) as usize];
+            *becomes.entry(colour).or_insert(image) == image
+        })
+    }
+}

@@ -1,0 +1,169 @@
+//! The container of a stored table. `docs/tables.md` describes the format.
+//!
+//! Each block is checked before any of it is read, so damage never reaches the parser.
+
+use std::io::{self, Read, Write};
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::base::{Budget, Diagnostic, Result, bail, error};
+use crate::perm::{Permutation, Point};
+
+const MAGIC: &[u8; 12] = b"twyst table\n";
+const VERSION: u32 = 1;
+const BLOCK: usize = 1 << 20;
+
+pub fn is_table_file(input: &mut dyn Read) -> bool {
+    let mut start = [0; MAGIC.len()];
+    input.read_exact(&mut start).is_ok() && start == *MAGIC
+}
+
+pub fn damaged() -> Diagnostic {
+    error!("it is damaged")
+}
+
+/// Writes numbers of 64 bits. A stop by the budget is an error that holds its [`Diagnostic`].
+pub struct Sink<'a> {
+    output: &'a mut dyn Write,
+    budget: &'a Budget,
+    block: Vec<u8>,
+    checksum: u64,
+}
+
+impl<'a> Sink<'a> {
+    pub fn new(output: &'a mut dyn Write, budget: &'a Budget) -> io::Result<Self> {
+        output.write_all(&[&MAGIC[..], &VERSION.to_le_bytes()].concat())?;
+        Ok(Self { output, budget, block: Vec::new(), checksum: 0 })
+    }
+
+    #[inline]
+    pub fn number(&mut self, number: u64) -> io::Result<()> {
+        self.block.extend(number.to_le_bytes());
+        if self.block.len() == BLOCK { self.end_block() } else { Ok(()) }
+    }
+
+    /// The count, and then each item as `write` has it.
+    pub fn list<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
+        mut write: impl FnMut(&mut Self, T) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let mut items = items.into_iter();
+        self.number(items.len() as u64)?;
+        items.try_for_each(|item| write(self, item))
+    }
+
+    pub fn numbers<N: Copy + Into<u64>>(&mut self, numbers: &[N]) -> io::Result<()> {
+        self.list(numbers, |sink, &number| sink.number(number.into()))
+    }
+
+    pub fn permutation(&mut self, own: &Permutation) -> io::Result<()> {
+        self.list(0..own.degree() as Point, |sink, point| sink.number(own.image(point).into()))
+    }
+
+    fn end_block(&mut self) -> io::Result<()> {
+        self.budget.reserve(0).map_err(io::Error::other)?;
+        self.checksum = xxh3_64_with_seed(&self.block, self.checksum);
+        self.output.write_all(&(self.block.len() as u64).to_le_bytes())?;
+        self.output.write_all(&self.block)?;
+        self.block.clear();
+        self.output.write_all(&self.checksum.to_le_bytes())
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        if self.block.is_empty() { Ok(()) } else { self.end_block() }
+    }
+}
+
+/// Reads what a [`Sink`] wrote. Its errors say what is wrong with "it", the file.
+pub struct Source<'a> {
+    input: &'a mut dyn Read,
+    pub budget: &'a Budget,
+    block: Vec<u8>,
+    used: usize,
+    checksum: u64,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(input: &'a mut dyn Read, budget: &'a Budget) -> Result<Self> {
+        if !is_table_file(input) {
+            bail!("it is not a stored table");
+        }
+        match u32::from_le_bytes(array(input)?) {
+            VERSION => Ok(Self { input, budget, block: Vec::new(), used: 0, checksum: 0 }),
+            other => {
+                bail!("it says that it has format {other}, and this twyst reads only {VERSION}")
+            }
+        }
+    }
+
+    #[inline]
+    pub fn number(&mut self) -> Result<u64> {
+        if self.used == self.block.len() {
+            self.next_block()?;
+        }
+        self.used += 8;
+        Ok(u64::from_le_bytes(self.block.as_chunks().0[self.used / 8 - 1]))
+    }
+
+    /// A number that must be less than `bound`.
+    pub fn below(&mut self, bound: usize) -> Result<usize> {
+        usize::try_from(self.number()?).ok().filter(|&number| number < bound).ok_or_else(damaged)
+    }
+
+    pub fn list<T>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let (count, mut items) = (self.below(usize::MAX)?, Vec::new());
+        self.budget.allocate::<T>(count)?;
+        items.try_reserve_exact(count).map_err(|_| damaged())?;
+        for _ in 0..count {
+            items.push(read(self)?);
+        }
+        Ok(items)
+    }
+
+    /// Reads a list that must be just as long as `words`.
+    pub fn fill(&mut self, words: &mut [u64]) -> Result<()> {
+        if self.number()? != words.len() as u64 {
+            return Err(damaged());
+        }
+        words.iter_mut().try_for_each(|word| self.number().map(|number| *word = number))
+    }
+
+    pub fn points(&mut self, degree: usize) -> Result<Vec<Point>> {
+        self.list(|source| Ok(source.below(degree)? as Point))
+    }
+
+    pub fn permutation(&mut self, degree: usize) -> Result<Permutation> {
+        let own = Permutation::from_images(self.points(degree)?).ok_or_else(damaged)?;
+        Ok(Permutation::from_fn(degree, |point| own.image(point)))
+    }
+
+    fn next_block(&mut self) -> Result<()> {
+        self.budget.reserve(0)?;
+        let length = u64::from_le_bytes(array(self.input)?);
+        if !(1..=BLOCK as u64).contains(&length) || length % 8 != 0 {
+            return Err(damaged());
+        }
+        self.block.resize(length as usize, 0);
+        self.input.read_exact(&mut self.block).map_err(unreadable)?;
+        (self.used, self.checksum) = (0, xxh3_64_with_seed(&self.block, self.checksum));
+        if self.checksum.to_le_bytes() == array(self.input)? { Ok(()) } else { Err(damaged()) }
+    }
+
+    pub fn finish(self) -> Result<()> {
+        let is_at_end = self.input.read(&mut [0]).map_err(unreadable)? == 0;
+        if is_at_end && self.used == self.block.len() { Ok(()) } else { Err(damaged()) }
+    }
+}
+
+fn array<const N: usize>(input: &mut dyn Read) -> Result<[u8; N]> {
+    let mut bytes = [0; N];
+    input.read_exact(&mut bytes).map(|()| bytes).map_err(unreadable)
+}
+
+fn unreadable(why: io::Error) -> Diagnostic {
+    match why.kind() {
+        io::ErrorKind::UnexpectedEof => error!("it is damaged: its end is cut off"),
+        _ => error!("{why}"),
+    }
+}

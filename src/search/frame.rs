@@ -1,0 +1,74 @@
+//! The points of a puzzle that matter to a search, renumbered from 0.
+
+use rustc_hash::FxHashMap;
+
+use super::colouring::{BLANK, Colouring};
+use crate::group::Group;
+use crate::perm::{Permutation, Point};
+
+pub struct Frame {
+    /// By point of the puzzle.
+    colours: Vec<u32>,
+    /// The orbits that have more than one colour.
+    orbits: Vec<Vec<Point>>,
+    /// By point of the puzzle, its new number.
+    numbers: Vec<Option<Point>>,
+    /// On the new numbers. No colour but the blank is shared between orbits.
+    pub colouring: Colouring,
+}
+
+impl Frame {
+    /// `colours` covers every point that `generators` move.
+    pub fn new(colours: Vec<u32>, generators: Vec<Permutation>) -> Self {
+        let mut orbits = Group::new(generators).orbits();
+        let colour = |point: Point| colours[point as usize];
+        orbits.retain(|orbit| orbit.iter().any(|&point| colour(point) != colour(orbit[0])));
+        let (mut numbers, mut renamed) = (vec![None; colours.len()], Vec::new());
+        let mut names = FxHashMap::default();
+        for orbit in &orbits {
+            for &point in orbit {
+                numbers[point as usize] = Some(renamed.len() as Point);
+                let next = names.len() as u32 + 1;
+                renamed.push(match colour(point) {
+                    BLANK => BLANK,
+                    own => *names.entry((orbit[0], own)).or_insert(next),
+                });
+            }
+        }
+        Self { colours, orbits, numbers, colouring: Colouring::new(renamed) }
+    }
+
+    fn number(&self, point: Point) -> Option<Point> {
+        self.numbers.get(point as usize).copied().flatten()
+    }
+
+    /// What a product of the frame's generators does within it.
+    pub fn narrowed(&self, element: &Permutation) -> Permutation {
+        let points = self.orbits.iter().flatten();
+        let images = points.filter_map(|&point| self.number(element.image(point)));
+        Permutation::from_valid_images(images.collect())
+    }
+
+    /// A permutation within the frame that looks as `position` does, if there is one.
+    pub fn look_alike(&self, position: &Permutation) -> Option<Permutation> {
+        let back = position.inverse();
+        let home = |point: Point| self.colours.get(point as usize).copied().unwrap_or(u32::MAX);
+        let now = |place: Point| home(back.image(place));
+        let is_changed =
+            |place: Point| place as usize >= self.colours.len() || now(place) != home(place);
+        if position.moved().any(|place| self.number(place).is_none() && is_changed(place)) {
+            return None;
+        }
+        let mut images = vec![0; self.colouring.degree()];
+        for orbit in &self.orbits {
+            let (mut points, mut places) = (orbit.clone(), orbit.clone());
+            points.sort_by_key(|&point| home(point));
+            places.sort_by_key(|&place| now(place));
+            for (point, place) in points.into_iter().zip(places) {
+                (home(point) == now(place)).then_some(())?;
+                images[self.number(point)? as usize] = self.number(place)?;
+            }
+        }
+        Some(Permutation::from_valid_images(images))
+    }
+}

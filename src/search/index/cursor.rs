@@ -1,0 +1,86 @@
+//! Following some moves from row to row.
+
+use super::{Cell, Index, Level};
+use crate::perm::{Permutation, Point};
+
+/// Stands on a row of an index, and says where each move takes that row's first column.
+///
+/// Nearby rows share their first digits, so it keeps what each move comes to after each of those.
+pub struct Cursor<'a> {
+    index: &'a Index,
+    upper: &'a [Level],
+    last: &'a Level,
+    moves: usize,
+    /// The first row with the same upper digits as this one.
+    first_row: Option<u64>,
+    digits: Vec<u64>,
+    /// After 0, 1, … upper levels, for each move: the digits of its row, and what is left of it.
+    partial: Vec<(u64, Permutation)>,
+    /// Where the last digit takes the marks of its own level, and then those of the columns.
+    probes: Vec<Point>,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(index: &'a Index, moves: &[Permutation]) -> Self {
+        let (last, upper) = index.row_levels.split_last().expect("there is a level");
+        let partial = (0..=upper.len()).flat_map(|_| moves.iter().map(|own| (0, own.clone())));
+        Self {
+            index,
+            upper,
+            last,
+            moves: moves.len(),
+            first_row: None,
+            digits: vec![u64::MAX; upper.len()],
+            partial: partial.collect(),
+            probes: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub fn go_to(&mut self, row: u64) {
+        let digit = match self.first_row.map(|first| row.wrapping_sub(first)) {
+            Some(digit) if digit < self.last.size() => digit,
+            _ => self.change_upper_digits(row),
+        };
+        let forth = self.last.forth(digit);
+        let marks = self.last.marks.iter().chain(&self.index.column_level.marks);
+        self.probes.clear();
+        self.probes.extend(marks.map(|&mark| forth.image(mark)));
+    }
+
+    /// Gives the last digit.
+    fn change_upper_digits(&mut self, row: u64) -> u64 {
+        let (mut rest, last_digit) = (row / self.last.size(), row % self.last.size());
+        self.first_row = Some(row - last_digit);
+        let mut first_change = self.upper.len();
+        for (at, level) in self.upper.iter().enumerate().rev() {
+            if std::mem::replace(&mut self.digits[at], rest % level.size()) != self.digits[at] {
+                first_change = at;
+            }
+            rest /= level.size();
+        }
+        for (at, level) in self.upper.iter().enumerate().skip(first_change) {
+            let (before, after) = self.partial[at * self.moves..].split_at_mut(self.moves);
+            let forth = level.forth(self.digits[at]);
+            for ((above, left), (row, rest)) in before.iter().zip(after) {
+                *rest = forth.then(left);
+                *row = above * level.size() + level.strip(rest).unwrap_or(0);
+            }
+        }
+        last_digit
+    }
+
+    #[inline]
+    pub fn target(&self, turn: usize) -> Cell {
+        let (above, rest) = &self.partial[self.upper.len() * self.moves + turn];
+        let (own, columns) = self.probes.split_at(self.last.marks.len());
+        let digit = self.last.digit(own.iter().map(|&probe| rest.image(probe))).unwrap_or(0);
+        let row = above * self.last.size() + digit;
+        if columns.is_empty() {
+            return Cell { row, column: 0 };
+        }
+        let back = self.last.back(digit);
+        let images = columns.iter().map(|&probe| back.image(rest.image(probe)));
+        Cell { row, column: self.index.column_level.digit(images).unwrap_or(0) as usize }
+    }
+}

@@ -1,0 +1,20 @@
+//! Searching through a puzzle's positions. It knows permutations, and nothing of their names.
+//!
+//! A position is how the solved puzzle's [`colouring`] looks after a permutation, so it is a coset
+//! of the permutations that change nothing visible. An [`index`] numbers those cosets. A [`table`]
+//! turns a question into a plain [`graph`], and a [`survey`] finds each distance in it and keeps
+//! them in a [`store`].
+
+mod colouring;
+mod file;
+mod forecast;
+mod frame;
+mod graph;
+mod index;
+mod store;
+mod survey;
+mod table;
+
+pub use file::is_table_file;
+pub use survey::{Brief, Survey};
+pub use table::{Flaw, Goals, Model, Question, Route, Row, Table, Turn, Unkept};
