@@ -122,11 +122,11 @@ impl<'a> Source<'a> {
     }
 
     /// Reads a list that must be just as long as `words`.
-    pub fn fill(&mut self, words: &mut [u64]) -> Result<()> {
+    pub fn fill<T>(&mut self, words: &mut [T], convert: impl Fn(u64) -> T) -> Result<()> {
         if self.number()? != words.len() as u64 {
             return Err(damaged());
         }
-        words.iter_mut().try_for_each(|word| self.number().map(|number| *word = number))
+        words.iter_mut().try_for_each(|word| self.number().map(|number| *word = convert(number)))
     }
 
     pub fn points(&mut self, degree: usize) -> Result<Vec<Point>> {

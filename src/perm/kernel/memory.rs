@@ -3,8 +3,8 @@
 use std::alloc::{Layout, alloc_zeroed};
 
 /// `count` zeros, unless the system refuses. A page takes up memory only once it is written to.
-pub fn zeroed_words(count: usize) -> Option<Vec<u64>> {
-    let layout = Layout::array::<u64>(count.max(1)).ok()?;
+pub fn zeroed_bytes(count: usize) -> Option<Vec<u8>> {
+    let layout = Layout::array::<u8>(count.max(1)).ok()?;
     // SAFETY: the layout is not empty.
     let start = unsafe { alloc_zeroed(layout) };
     if start.is_null() {
@@ -12,8 +12,8 @@ pub fn zeroed_words(count: usize) -> Option<Vec<u64>> {
     }
     #[cfg(target_os = "linux")]
     ask_for_huge_pages(start, layout.size());
-    // SAFETY: it came from the global allocator with this layout, and zeros are valid words.
-    Some(unsafe { Vec::from_raw_parts(start.cast(), count, count.max(1)) })
+    // SAFETY: it came from the global allocator with this layout, and is all written.
+    Some(unsafe { Vec::from_raw_parts(start, count, count.max(1)) })
 }
 
 /// With small pages, most of the time of a random access goes to finding the page.
@@ -28,10 +28,10 @@ fn ask_for_huge_pages(start: *mut u8, bytes: usize) {
     }
 }
 
-/// Starts to bring `word` into the cache.
+/// Starts to bring `byte` into the cache.
 #[inline]
-pub fn prefetch(word: &u64) {
-    let address: *const u64 = word;
+pub fn prefetch(byte: &u8) {
+    let address: *const u8 = byte;
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch has no effect but on speed, and every x86-64 has it.
     unsafe {

@@ -1,4 +1,4 @@
-//! Products and sifting for permutations of up to 256 points, and permuting rows of bits.
+//! Products and sifting for permutations of up to 256 points, and permuting the bits of words.
 //!
 //! A product is a byte shuffle. Each instruction set supplies that shuffle and a gather of bits,
 //! `kernel!` builds the same loops around them, and the best set that the processor has is chosen
@@ -31,12 +31,12 @@ pub fn width_for(degree: usize) -> Option<usize> {
 pub struct Kernel {
     multiply: unsafe fn(&mut [u8], &[u8]),
     sift: unsafe fn(&[u8], &[u8], &[u8]) -> bool,
-    gather: unsafe fn(&[u64], &[Picks], &mut [u64]),
+    gather: unsafe fn(&mut [Word], &[Picks; 64]),
 }
 
 /// Defines `KERNEL` from the `shuffle` function in scope, which must replace each byte of its
-/// first argument by the entry of the second that it indexes, and from `gather`, which does the
-/// work of [`Kernel::gather`].
+/// first argument by the entry of the second that it indexes, and from `gather_bits`, which
+/// permutes the bits of one word.
 macro_rules! kernel {
     ($($features:literal)?) => {
         pub const KERNEL: $crate::perm::kernel::Kernel =
@@ -48,6 +48,13 @@ macro_rules! kernel {
                 64 => shuffle::<64>(&mut own.as_chunks_mut().0[0], &next.as_chunks().0[0]),
                 128 => shuffle::<128>(&mut own.as_chunks_mut().0[0], &next.as_chunks().0[0]),
                 _ => shuffle::<256>(&mut own.as_chunks_mut().0[0], &next.as_chunks().0[0]),
+            }
+        }
+
+        $(#[target_feature(enable = $features)])?
+        fn gather(words: &mut [$crate::perm::kernel::Word], picks: &[Picks; 64]) {
+            for word in words {
+                word.bits = gather_bits(word.bits, &picks[word.picks as usize % 64]);
             }
         }
 
@@ -89,11 +96,13 @@ mod tables;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub use memory::{prefetch, zeroed_words};
-pub use picks::Picks;
+pub use memory::{prefetch, zeroed_bytes};
+pub use picks::{Picks, Word};
 pub use tables::Tables;
 
 mod portable {
+    use super::Picks;
+
     kernel!();
 
     #[inline]
@@ -103,13 +112,11 @@ mod portable {
         }
     }
 
-    fn gather(source: &[u64], picks: &[super::Picks], found: &mut [u64]) {
-        for (picks, found) in picks.iter().zip(found) {
-            for bit in 0..64 {
-                let from = picks.source(bit);
-                *found |= (source[from / 64] >> (from % 64) & 1) << bit;
-            }
-        }
+    #[inline]
+    fn gather_bits(bits: u64, picks: &Picks) -> u64 {
+        let (bytes, picks) = (bits.to_le_bytes(), picks.bytes.iter().zip(picks.masks).rev());
+        picks
+            .fold(0, |new, (&byte, mask)| 2 * new + u64::from(bytes[byte as usize % 8] & mask != 0))
     }
 }
 
@@ -143,12 +150,11 @@ impl Kernel {
         unsafe { (self.multiply)(own, next) }
     }
 
-    /// Sets each bit of `found` whose pick is set in `source`, which has an even number of words,
-    /// and at most [`Picks::MOST_BITS`] bits.
+    /// Permutes the bits of each word, by the one of `picks` that it names.
     #[inline]
-    pub fn gather(&self, source: &[u64], picks: &[Picks], found: &mut [u64]) {
+    pub fn gather(&self, words: &mut [Word], picks: &[Picks; 64]) {
         // SAFETY: as in `multiply`.
-        unsafe { (self.gather)(source, picks, found) }
+        unsafe { (self.gather)(words, picks) }
     }
 }
 
@@ -185,19 +191,14 @@ mod tests {
     #[test]
     fn every_kernel_gathers_the_bits_picked() {
         let mut rng = seeded(3);
-        for words in (2..=Picks::MOST_BITS / 64).step_by(2) {
-            let source = Vec::from_iter((0..words).map(|_| rng.random::<u64>()));
-            let from =
-                Vec::from_iter((0..64 * words - 70).map(|_| rng.random_range(0..64 * words)));
-            let picks =
-                Vec::from_iter(from.chunks(64).map(|from| Picks::new(from.iter().copied())));
-            let bit = |words: &[u64], at: usize| words[at / 64] >> (at % 64) & 1;
-            for kernel in Kernel::available() {
-                let mut found = vec![1; words];
-                kernel.gather(&source, &picks, &mut found);
-                for (at, &from) in from.iter().enumerate() {
-                    assert_eq!(bit(&found, at), bit(&source, from) | u64::from(at % 64 == 0));
-                }
+        let sources: [_; 64] = std::array::from_fn(|_| random_bytes(64, &mut rng));
+        let picks = sources.clone().map(Picks::new);
+        let old = Vec::from_iter((0..64).map(|picks| Word { bits: rng.random(), picks, tag: 0 }));
+        for kernel in Kernel::available() {
+            let mut new = old.clone();
+            kernel.gather(&mut new, &picks);
+            for ((old, new), sources) in old.iter().zip(new).zip(&sources) {
+                assert!((0..64).all(|bit| new.bits >> bit & 1 == old.bits >> sources[bit] & 1));
             }
         }
     }

@@ -6,27 +6,20 @@ use super::Picks;
 
 kernel!("neon");
 
+#[inline]
 #[target_feature(enable = "neon")]
-fn gather(source: &[u64], picks: &[Picks], found: &mut [u64]) {
-    let mut table = [0; Picks::MOST_BITS / 8];
-    for (bytes, word) in table.as_chunks_mut().0.iter_mut().zip(source) {
-        *bytes = word.to_le_bytes();
-    }
-    // SAFETY: the array covers the 128 bytes that are read.
-    let (low, high) = unsafe { (vld1q_u8_x4(table.as_ptr()), vld1q_u8_x4(table[64..].as_ptr())) };
+fn gather_bits(bits: u64, picks: &Picks) -> u64 {
+    let in_each_half = |word: u64| vreinterpretq_u8_u64(vdupq_n_u64(word));
     // SAFETY: the reference covers the 16 bytes that are read.
     let load = |bytes: &[u8; 16]| unsafe { vld1q_u8(bytes.as_ptr()) };
-    let place_values = vreinterpretq_u8_u64(vdupq_n_u64(0x8040_2010_0804_0201));
-    for (picks, found) in picks.iter().zip(found) {
-        let quarter = |quarter: usize| {
-            let index = load(&picks.bytes.as_chunks().0[quarter]);
-            let bytes = vqtbx4q_u8(vqtbl4q_u8(low, index), high, vsubq_u8(index, vdupq_n_u8(64)));
-            vandq_u8(vtstq_u8(bytes, load(&picks.masks.as_chunks().0[quarter])), place_values)
-        };
-        // Three rounds of adding neighbours turn each eight bytes into one.
-        let sums = vpaddq_u8(vpaddq_u8(quarter(0), quarter(1)), vpaddq_u8(quarter(2), quarter(3)));
-        *found |= vgetq_lane_u64::<0>(vreinterpretq_u64_u8(vpaddq_u8(sums, sums)));
-    }
+    let quarter = |quarter: usize| {
+        let bytes = vqtbl1q_u8(in_each_half(bits), load(&picks.bytes.as_chunks().0[quarter]));
+        let hits = vtstq_u8(bytes, load(&picks.masks.as_chunks().0[quarter]));
+        vandq_u8(hits, in_each_half(0x8040_2010_0804_0201))
+    };
+    // Three rounds of adding neighbours turn each eight bytes into one.
+    let sums = vpaddq_u8(vpaddq_u8(quarter(0), quarter(1)), vpaddq_u8(quarter(2), quarter(3)));
+    vgetq_lane_u64::<0>(vreinterpretq_u64_u8(vpaddq_u8(sums, sums)))
 }
 
 /// `tbx` looks up 64 entries and leaves a byte alone when its index is past them.

@@ -1,6 +1,6 @@
-//! Where the bits of one word come from, laid out for the kernels.
+//! Permutations of the bits of a word, laid out for the kernels.
 
-/// For each of 64 bits, a byte of the source and the mask of one bit in it.
+/// For each of 64 bits, a byte of the old word and the mask of one bit in it.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub struct Picks {
@@ -8,22 +8,23 @@ pub struct Picks {
     pub(super) masks: [u8; 64],
 }
 
-impl Picks {
-    /// The longest source: two vectors of 64 bytes.
-    pub const MOST_BITS: usize = 1024;
+/// A word whose bits are to be permuted.
+#[derive(Clone, Copy, Default)]
+pub struct Word {
+    pub bits: u64,
+    /// The number of its [`Picks`].
+    pub picks: u32,
+    /// For the caller to know it by.
+    pub tag: u32,
+}
 
-    /// Bits past the end of `sources` pick the first.
-    #[inline]
-    pub fn new(sources: impl IntoIterator<Item = usize>) -> Self {
+impl Picks {
+    /// Takes the old bit for each new one. Any bits past the end of `sources` pick the first.
+    pub fn new(sources: impl IntoIterator<Item = u8>) -> Self {
         let mut picks = Self { bytes: [0; 64], masks: [1; 64] };
         for (bit, source) in (0..64).zip(sources) {
-            (picks.bytes[bit], picks.masks[bit]) = ((source / 8) as u8, 1 << (source % 8));
+            (picks.bytes[bit], picks.masks[bit]) = (source / 8 % 8, 1 << (source % 8));
         }
         picks
-    }
-
-    #[inline]
-    pub fn source(&self, bit: usize) -> usize {
-        8 * self.bytes[bit] as usize + self.masks[bit].trailing_zeros() as usize
     }
 }

@@ -7,20 +7,13 @@ pub mod vbmi {
 
     kernel!("avx512bw,avx512vbmi");
 
-    #[target_feature(enable = "avx512bw,avx512vbmi")]
-    fn gather(source: &[u64], picks: &[Picks], found: &mut [u64]) {
-        let half = |words: &[u64]| {
-            let present = ((1u16 << words.len().min(8)) - 1) as u8;
-            // SAFETY: only the words that the mask picks are read, and the slice has those.
-            unsafe { _mm512_maskz_loadu_epi64(present, words.as_ptr().cast()) }
-        };
-        let (low, high) = (half(source), half(source.get(8..).unwrap_or_default()));
+    #[inline]
+    #[target_feature(enable = "avx512bw")]
+    fn gather_bits(bits: u64, picks: &Picks) -> u64 {
         // SAFETY: the reference covers the 64 bytes that are read.
         let load = |bytes: &[u8; 64]| unsafe { _mm512_loadu_si512(bytes.as_ptr().cast()) };
-        for (picks, found) in picks.iter().zip(found) {
-            let bytes = _mm512_permutex2var_epi8(low, load(&picks.bytes), high);
-            *found |= _mm512_test_epi8_mask(bytes, load(&picks.masks));
-        }
+        let bytes = _mm512_shuffle_epi8(_mm512_set1_epi64(bits as i64), load(&picks.bytes));
+        _mm512_test_epi8_mask(bytes, load(&picks.masks))
     }
 
     #[inline]
@@ -54,49 +47,19 @@ pub mod avx2 {
 
     kernel!("avx2");
 
-    #[target_feature(enable = "avx2")]
-    fn gather(source: &[u64], picks: &[Picks], found: &mut [u64]) {
-        match source.len() / 2 {
-            1 => gather_from::<1>(source, picks, found),
-            2 => gather_from::<2>(source, picks, found),
-            3 => gather_from::<3>(source, picks, found),
-            4 => gather_from::<4>(source, picks, found),
-            5 => gather_from::<5>(source, picks, found),
-            6 => gather_from::<6>(source, picks, found),
-            7 => gather_from::<7>(source, picks, found),
-            _ => gather_from::<8>(source, picks, found),
-        }
-    }
-
-    /// A negative index selects zero, so an index meets every part up to its own. Each part is
-    /// kept as its difference from the one before, which leaves just the last.
     #[inline]
     #[target_feature(enable = "avx2")]
-    fn gather_from<const PARTS: usize>(source: &[u64], picks: &[Picks], found: &mut [u64]) {
-        let mut parts = [_mm256_setzero_si256(); PARTS];
-        let mut before = _mm256_setzero_si256();
-        for (part, words) in parts.iter_mut().zip(&source.as_chunks::<2>().0[..PARTS]) {
-            // SAFETY: the reference covers the 16 bytes that are read.
-            let own =
-                _mm256_broadcastsi128_si256(unsafe { _mm_loadu_si128(words.as_ptr().cast()) });
-            (*part, before) = (_mm256_xor_si256(own, before), own);
-        }
+    fn gather_bits(bits: u64, picks: &Picks) -> u64 {
         // SAFETY: the reference covers the 32 bytes that are read.
         let load = |bytes: &[u8; 32]| unsafe { _mm256_loadu_si256(bytes.as_ptr().cast()) };
-        for (picks, found) in picks.iter().zip(found) {
-            let half = |half: usize| {
-                let mut index = load(&picks.bytes.as_chunks().0[half]);
-                let mut bytes = _mm256_setzero_si256();
-                for part in parts {
-                    bytes = _mm256_xor_si256(bytes, _mm256_shuffle_epi8(part, index));
-                    index = _mm256_sub_epi8(index, _mm256_set1_epi8(16));
-                }
-                let masks = load(&picks.masks.as_chunks().0[half]);
-                let hits = _mm256_cmpeq_epi8(_mm256_and_si256(bytes, masks), masks);
-                u64::from(_mm256_movemask_epi8(hits) as u32)
-            };
-            *found |= half(0) | half(1) << 32;
-        }
+        let half = |half: usize| {
+            let index = load(&picks.bytes.as_chunks().0[half]);
+            let bytes = _mm256_shuffle_epi8(_mm256_set1_epi64x(bits as i64), index);
+            let masks = load(&picks.masks.as_chunks().0[half]);
+            let hits = _mm256_cmpeq_epi8(_mm256_and_si256(bytes, masks), masks);
+            u64::from(_mm256_movemask_epi8(hits) as u32)
+        };
+        half(0) | half(1) << 32
     }
 
     /// `vpshufb` looks up only 16 entries, so every sixteenth of the table is tried in turn.

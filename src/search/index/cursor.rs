@@ -1,9 +1,10 @@
 //! Following some moves from row to row.
 
-use super::{Cell, Index, Level};
+use super::row::Shift;
+use super::{Index, Level};
 use crate::perm::{Permutation, Point};
 
-/// Stands on a row of an index, and says where each move takes that row's first column.
+/// Stands on a row of an index, and says where each move takes that row.
 ///
 /// Nearby rows share their first digits, so it keeps what each move comes to after each of those.
 pub struct Cursor<'a> {
@@ -16,13 +17,13 @@ pub struct Cursor<'a> {
     digits: Vec<u64>,
     /// After 0, 1, … upper levels, for each move: the digits of its row, and what is left of it.
     partial: Vec<(u64, Permutation)>,
-    /// Where the last digit takes the marks of its own level, and then those of the columns.
+    /// Where the last digit takes the marks of its own level, and then those within a row.
     probes: Vec<Point>,
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(index: &'a Index, moves: &[Permutation]) -> Self {
-        let (last, upper) = index.row_levels.split_last().expect("there is a level");
+        let (last, upper) = index.levels.split_last().expect("there is a level");
         let partial = (0..=upper.len()).flat_map(|_| moves.iter().map(|own| (0, own.clone())));
         Self {
             index,
@@ -43,7 +44,7 @@ impl<'a> Cursor<'a> {
             _ => self.change_upper_digits(row),
         };
         let forth = self.last.forth(digit);
-        let marks = self.last.marks.iter().chain(&self.index.column_level.marks);
+        let marks = self.last.marks.iter().chain(&self.index.row.marks);
         self.probes.clear();
         self.probes.extend(marks.map(|&mark| forth.image(mark)));
     }
@@ -70,17 +71,19 @@ impl<'a> Cursor<'a> {
         last_digit
     }
 
+    /// The row that a move leads to, and what it does within the row.
     #[inline]
-    pub fn target(&self, turn: usize) -> Cell {
+    pub fn target(&self, turn: usize) -> (u64, Shift<'a>) {
         let (above, rest) = &self.partial[self.upper.len() * self.moves + turn];
-        let (own, columns) = self.probes.split_at(self.last.marks.len());
+        let (own, within) = self.probes.split_at(self.last.marks.len());
         let digit = self.last.digit(own.iter().map(|&probe| rest.image(probe))).unwrap_or(0);
-        let row = above * self.last.size() + digit;
-        if columns.is_empty() {
-            return Cell { row, column: 0 };
-        }
-        let back = self.last.back(digit);
-        let images = columns.iter().map(|&probe| back.image(rest.image(probe)));
-        Cell { row, column: self.index.column_level.digit(images).unwrap_or(0) as usize }
+        let element = match within {
+            [] => Default::default(),
+            _ => {
+                let back = self.last.back(digit);
+                self.index.row.element(|mark| back.image(rest.image(within[mark])))
+            }
+        };
+        (above * self.last.size() + digit, self.index.row.shift(element))
     }
 }

@@ -9,7 +9,6 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::Stage;
 use super::subsets::Subsets;
 use crate::base::{Budget, Result, bail};
-use crate::perm::kernel::Picks;
 use crate::perm::{Permutation, Point};
 
 pub struct Level {
@@ -37,8 +36,6 @@ struct Listing {
     /// An element of each coset, and its inverse.
     forth: Vec<Permutation>,
     back: Vec<Permutation>,
-    /// For each coset but the first, the coset and the generator that reached it.
-    parents: Vec<(u32, u32)>,
 }
 
 impl Level {
@@ -110,33 +107,6 @@ impl Level {
         element.append(&self.back(digit));
         Some(digit)
     }
-
-    /// The multiplication table of the cosets, where the subgroup is normal: for each coset in
-    /// turn, its product with every other, which comes first.
-    pub(super) fn products(&self, generators: &[Permutation]) -> Vec<Picks> {
-        let Numbering::Listed(Listing { forth, parents, .. }) = &self.numbering else {
-            return Vec::new();
-        };
-        let action = |generator: &Permutation| {
-            let images = |own: &Permutation| {
-                self.digit(self.marks.iter().map(|&mark| generator.image(own.image(mark))))
-            };
-            Vec::from_iter(forth.iter().map(|own| images(own).unwrap_or(0) as u16))
-        };
-        let (size, words) = (forth.len(), forth.len().div_ceil(64));
-        let mut actions = FxHashMap::default();
-        let mut products = Vec::with_capacity(size * words);
-        products.extend((0..words).map(|word| Picks::new(64 * word..size)));
-        for &(parent, generator) in parents {
-            let images =
-                actions.entry(generator).or_insert_with(|| action(&generators[generator as usize]));
-            for word in 0..words {
-                let earlier = products[parent as usize * words + word];
-                products.push(Picks::new((0..64).map(|bit| images[earlier.source(bit)].into())));
-            }
-        }
-        products
-    }
 }
 
 impl Listing {
@@ -160,19 +130,17 @@ impl Listing {
             direct: Vec::new(),
             forth: vec![identity],
             back: Vec::new(),
-            parents: Vec::new(),
         };
         own.digits.insert(own.key(marks.iter().copied()), 0);
         let mut next = 0;
         while next < own.forth.len() && (own.forth.len() as u64) < stage.size {
-            for (number, generator) in (0..).zip(&stage.generators) {
+            for generator in &stage.generators {
                 budget.spend(20 + 4 * marks.len())?;
                 let images = marks.iter().map(|&mark| generator.image(own.forth[next].image(mark)));
                 if let Entry::Vacant(entry) = own.digits.entry(own.key(images)) {
                     budget.spend(2 * degree)?;
                     entry.insert(own.forth.len() as u32);
                     own.forth.push(own.forth[next].then(generator));
-                    own.parents.push((next as u32, number));
                 }
             }
             next += 1;

@@ -3,10 +3,9 @@
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashSet;
 
-use super::subsets::Subsets;
+use super::{MOST_BLOCKS, MOST_LANES, Subsets};
 use crate::base::{Budget, Result};
 use crate::group::{Group, Mark};
-use crate::perm::kernel::Picks;
 use crate::perm::{Permutation, Point};
 use crate::search::graph::Graph;
 
@@ -28,8 +27,9 @@ pub struct Stage {
 #[derive(Clone)]
 pub struct Layout {
     pub rows: Vec<Stage>,
-    /// Its subgroup is normal.
-    pub columns: Stage,
+    /// What cannot be seen is a normal subgroup of its group.
+    pub blocks: Stage,
+    pub lanes: Stage,
 }
 
 impl Stage {
@@ -61,13 +61,10 @@ pub fn stages(graph: &Graph, budget: &Budget) -> Result<Vec<(Group, Stage)>> {
             orbit.iter().for_each(|&point| reach[point as usize] = orbit.len());
         }
         // Sets come first, the small before the large, so that the last stages are of single
-        // points, which make good columns. Of those the long orbits come first.
+        // points, which make good rows. Of those the long orbits come first.
         let rank = |class: &&Vec<Point>| (class.len() == 1, class.len(), !reach[class[0] as usize]);
         let Some(class) = left.iter().min_by_key(rank) else { return Ok(stages) };
-        let part = match class[..] {
-            [_] => group.stabilizer(class, budget)?,
-            _ => group.keeping(&Mark::set(class), budget)?,
-        };
+        let part = keeping(&group, class, budget)?;
         let mut stage = Stage::new(&group, vec![class.clone()], &part, budget)?;
         let mut mixed = orbits.into_iter().filter(|orbit| !is_plain(graph, orbit));
         if let (Some(places), None, FEW_COSETS..) = (mixed.next(), mixed.next(), stage.size) {
@@ -87,47 +84,79 @@ fn is_plain(graph: &Graph, points: &[Point]) -> bool {
 }
 
 impl Layout {
-    /// Makes columns of as many of the last stages as fit.
+    /// Makes a row of as many of the last stages as fit.
     pub fn new(graph: &Graph, budget: &Budget) -> Result<Self> {
         let stages = stages(graph, budget)?;
-        // Their multiplication table should not outweigh the search.
-        let root = (graph.size.sqrt() * 2u8).to_u64().unwrap_or(u64::MAX);
-        let widest = root.min(Picks::MOST_BITS as u64);
-        let (mut cut, mut between, mut columns) = (stages.len(), None, Stage::trivial());
+        // The tables of a row should not outweigh the search.
+        let root = (graph.size.sqrt() / 10u8).to_u64().unwrap_or(u64::MAX);
+        let most_blocks = root.clamp(1, MOST_BLOCKS as u64);
+        let (mut cut, mut between) = (stages.len(), None);
+        let (mut blocks, mut lanes) = (Stage::trivial(), Stage::trivial());
         for (at, (group, stage)) in stages.iter().enumerate().rev() {
-            let mut top = group.clone();
-            let mut extra = None;
-            if stage.every_subset_of.is_some() || stage.size > widest * FEW_COSETS {
+            if stage.every_subset_of.is_some() {
                 break;
             }
+            let (mut top, mut extra) = (group.clone(), None);
             if !top.normalises(&graph.unseen, budget)? {
                 // Where only some pieces are followed, first ask which places those hold.
                 let followed = unsettled(graph, group).concat();
                 top = group.keeping(&Mark::set(&followed), budget)?;
-                extra = Some(Stage::new(group, vec![followed], &top, budget)?);
-                if !top.normalises(&graph.unseen, budget)? {
+                let places = Stage::new(group, vec![followed], &top, budget)?;
+                if places.size > FEW_COSETS || !top.normalises(&graph.unseen, budget)? {
                     break;
                 }
+                extra = Some(places).filter(|places| places.size > 1);
             }
-            let marks = stages[at..].iter().flat_map(|(_, stage)| stage.marks.clone()).collect();
-            let wider = Stage::new(&top, marks, &graph.unseen, budget)?;
-            if wider.size > widest || extra.as_ref().is_some_and(|extra| extra.size > FEW_COSETS) {
+            let wider = split_row(&top, &stages[at..], graph, budget)?;
+            if wider.0.size > most_blocks {
                 break;
             }
-            (cut, between, columns) = (at, extra, wider);
+            (cut, between, (blocks, lanes)) = (at, extra, wider);
         }
         let mut rows = Vec::from_iter(stages.into_iter().take(cut).map(|(_, stage)| stage));
-        rows.extend(between.filter(|stage| stage.size > 1));
+        rows.extend(between);
         if rows.is_empty() {
             rows.push(Stage::trivial());
         }
-        Ok(Self { rows, columns })
+        Ok(Self { rows, blocks, lanes })
+    }
+
+    pub fn stages(&self) -> impl Iterator<Item = &Stage> {
+        self.rows.iter().chain([&self.blocks, &self.lanes])
     }
 
     pub fn bytes(&self, degree: usize) -> usize {
-        let products = 2 * self.columns.size.next_multiple_of(64).pow(2) as usize;
-        let stages = self.rows.iter().chain([&self.columns]);
-        stages.map(|stage| stage.bytes(degree)).fold(products, usize::saturating_add)
+        let products = 2 * self.blocks.size.pow(2) as usize;
+        self.stages().map(|stage| stage.bytes(degree)).fold(products, usize::saturating_add)
+    }
+}
+
+/// The stages of the blocks and of the lanes that `stages` make of `top`, which is within the first
+/// of their groups.
+fn split_row(
+    top: &Group,
+    stages: &[(Group, Stage)],
+    graph: &Graph,
+    budget: &Budget,
+) -> Result<(Stage, Stage)> {
+    let mut marks = Vec::from_iter(stages.iter().flat_map(|(_, stage)| stage.marks.clone()));
+    let is_whole = top.order(budget)? == stages[0].0.order(budget)?;
+    let (mut middle, mut kept) = (top.clone(), 0);
+    while middle.index(&graph.unseen, budget)? > MOST_LANES.into() {
+        middle = match stages.get(kept + 1).filter(|_| is_whole) {
+            Some((group, _)) => group.clone(),
+            None => keeping(&middle, &marks[kept], budget)?,
+        };
+        kept += 1;
+    }
+    let lanes = Stage::new(&middle, marks.split_off(kept), &graph.unseen, budget)?;
+    Ok((Stage::new(top, marks, &middle, budget)?, lanes))
+}
+
+fn keeping(group: &Group, set: &[Point], budget: &Budget) -> Result<Group> {
+    match set {
+        [_] => group.stabilizer(set, budget),
+        _ => group.keeping(&Mark::set(set), budget),
     }
 }
 

@@ -277,7 +277,7 @@ impl Listed {
             *nodes = source.list(|source| source.number().map(node))?;
             source.budget.allocate::<[Entry; 3]>(nodes.len())?;
             let mut tags = vec![0; nodes.len().div_ceil(2)];
-            source.fill(&mut tags)?;
+            source.fill(&mut tags, u64::from)?;
             *table = HashTable::with_capacity(nodes.len());
             for place in 0..nodes.len() as u32 {
                 let tag = (tags[place as usize / 2] >> (place % 2 * 32)) as u32;

@@ -25,7 +25,7 @@ impl Brief {
 
     /// The bytes of a packed table, but for those of its index.
     pub fn packed_bytes(&self) -> BigUint {
-        // The two sets of rows take a bit for every 64 positions at most.
+        // The sets of blocks take a little more.
         let bits_per_32 = if self.is_exact { 256u32 } else { 65 };
         &self.graph.size * bits_per_32 / 256u32
     }

@@ -152,8 +152,8 @@ impl Table {
             };
             survey.store.fold(graph, distance, visit, budget)
         };
-        // Sorting out the few rows of the last distance is quicker than searching again.
-        let is_few = matches!(&own.store, Store::Packed(packed) if count < packed.index.rows / 400);
+        // Sorting out the few blocks of the last distance is quicker than searching again.
+        let is_few = &graph.size / 200_000u32 > count.into();
         let parts = match is_few && distance + 1 == own.counts.len() {
             true => list(own)?,
             false => self.with_exact(distance, list, budget)?,

@@ -1,5 +1,6 @@
 //! A few bits for every position of an index.
 
+mod blocks;
 mod planes;
 mod rows;
 mod stored;
@@ -11,42 +12,30 @@ use super::Wave;
 use crate::base::{Budget, Result};
 use crate::perm::Permutation;
 use crate::search::forecast::occupied;
-use crate::search::index::{Cursor, Index};
-use planes::{Bits, Planes, ones};
+use crate::search::index::Index;
+use blocks::Blocks;
+use planes::{Planes, ones};
 use rows::Rows;
 use sweep::Sweep;
 
-/// A row takes about this many times longer to push from than to pull into, since what is pushed
+/// A block takes about this many times longer to push from than to pull into, since what is pushed
 /// must be written once for each move, and by one thread.
 const PUSH_COST: f64 = 3.0;
-/// The cost of seeing that a row has nothing left to pull into.
-const SKIP_COST: f64 = 0.02;
+/// The cost of seeing that a block has nothing left to pull into.
+const SKIP_COST: f64 = 0.05;
 
 pub struct Packed {
     pub index: Index,
     planes: Planes,
-    /// The rows that hold the last distance.
-    frontier: Rows,
-}
-
-/// Calls a function whose first generic argument is the number of words for a row of `index`.
-macro_rules! at_width {
-    ($index:expr, $width:ident => $call:expr) => {
-        at_width!($index, $width => $call, 2 4 6 8 12 16)
-    };
-    ($index:expr, $width:ident => $call:expr, $($words:literal)+) => {
-        match $index.columns.div_ceil(64) {
-            $(words if words <= $words => { const $width: usize = $words; $call })+
-            _ => unreachable!("no row is wider"),
-        }
-    };
+    /// The blocks that hold the last distance.
+    frontier: Blocks,
 }
 
 impl Packed {
     /// It stays exact as long as that takes at most `spare` more bytes.
     pub fn new(index: Index, spare: usize, budget: &Budget) -> Result<Self> {
         let planes = Planes::new(&index, spare, budget)?;
-        Ok(Self { frontier: Rows::none_of(&index), planes, index })
+        Ok(Self { frontier: Blocks::none_of(&index), planes, index })
     }
 
     pub fn is_exact(&self) -> bool {
@@ -57,10 +46,10 @@ impl Packed {
         self.planes.label(self.index.locate(position)?)
     }
 
-    /// The costs, in rows, of pushing from `frontier` positions and of pulling into `open` ones.
+    /// The costs, in blocks, of pushing from `frontier` positions and of pulling into `open` ones.
     fn costs(&self, frontier: f64, open: f64) -> (f64, f64) {
-        let rows = self.index.rows as f64;
-        (PUSH_COST * occupied(frontier, rows), occupied(open, rows) + SKIP_COST * rows)
+        let blocks = self.index.blocks as f64;
+        (PUSH_COST * occupied(frontier, blocks), occupied(open, blocks) + SKIP_COST * blocks)
     }
 
     pub fn effort(&self, frontier: f64, open: f64) -> f64 {
@@ -71,8 +60,9 @@ impl Packed {
     pub fn spread(&mut self, wave: &Wave) -> Result<u64> {
         let (graph, distance) = (wave.graph, wave.counts.len());
         self.planes.make_room_for(distance, wave.budget)?;
-        let nearer = std::mem::replace(&mut self.frontier, Rows::none_of(&self.index));
-        let open = self.index.size().saturating_sub(wave.counts.iter().sum());
+        let nearer = std::mem::replace(&mut self.frontier, Blocks::none_of(&self.index));
+        let open =
+            (self.index.blocks * self.index.lanes()).saturating_sub(wave.counts.iter().sum());
         let mut found = match wave.counts.last() {
             Some(&last) => {
                 let moves = graph.distinct_moves.iter().map(|&step| graph.steps[step].clone());
@@ -80,10 +70,8 @@ impl Packed {
             }
             None => {
                 for cell in graph.starts.values().filter_map(|start| self.index.locate(start)) {
-                    let mut bits: Bits<16> = [0; 16];
-                    bits[cell.column / 64] = 1 << (cell.column % 64);
-                    self.planes.mark(cell.row, &bits, 0);
-                    self.frontier.insert(cell.row);
+                    self.planes.mark(&mut [(cell.block, 1 << cell.lane)], 0);
+                    self.frontier.insert(cell.block);
                 }
                 graph.starts.len() as u64
             }
@@ -112,7 +100,7 @@ impl Packed {
     fn sweep(
         &mut self,
         mut moves: Vec<Permutation>,
-        (sources, from): (&Rows, usize),
+        (sources, from): (&Blocks, usize),
         (frontier, open): (u64, u64),
         wave: &Wave,
     ) -> Result<u64> {
@@ -120,14 +108,13 @@ impl Packed {
         if pull < push {
             moves = moves.iter().map(Permutation::inverse).collect();
         }
-        let sweep = Sweep { moves: &moves, pulls: pull < push, sources, from };
-        at_width!(self.index, WORDS => sweep.run::<WORDS>(self, wave))
+        Sweep { moves: &moves, pulls: pull < push, sources, from }.run(self, wave)
     }
 
-    /// All the rows, in parts that are worth a thread's while.
+    /// All the blocks, in parts that are worth a thread's while.
     fn parts(&self) -> impl Iterator<Item = Range<u64>> + use<> {
-        let (rows, size) = (self.index.rows, (1 << 17) / self.index.columns as u64);
-        (0..rows).step_by(size as usize).map(move |start| start..rows.min(start + size))
+        let (blocks, size) = (self.index.blocks, (1 << 17) / self.index.lanes());
+        (0..blocks).step_by(size as usize).map(move |start| start..blocks.min(start + size))
     }
 
     pub fn fold<R: Default + Send>(
@@ -136,16 +123,14 @@ impl Packed {
         visit: impl Fn(&mut R, Permutation) -> Result<()> + Sync,
         budget: &Budget,
     ) -> Result<Vec<R>> {
-        budget.in_parallel(self.parts(), |rows| {
+        budget.in_parallel(self.parts(), |blocks| {
             let mut result = R::default();
-            for row in rows.filter(|&row| self.is_exact() || self.frontier.contains(row)) {
-                let here = self.planes.at::<16>(row, distance);
-                if here != [0; 16] {
+            for block in blocks.filter(|&block| self.is_exact() || self.frontier.contains(block)) {
+                if let here @ 1.. = self.planes.at(block, distance) {
                     budget.reserve(0)?;
-                    let start = self.index.row_start(row);
-                    for column in ones(&here) {
-                        visit(&mut result, self.index.position(&start, column))?;
-                    }
+                    self.index
+                        .positions(block, ones(here))
+                        .try_for_each(|own| visit(&mut result, own))?;
                 }
             }
             Ok(result)
@@ -159,44 +144,33 @@ impl Packed {
         distance: usize,
         budget: &Budget,
     ) -> Result<Vec<Vec<u64>>> {
-        budget.in_parallel(self.parts(), |rows| {
-            Ok(at_width!(self.index, WORDS => self.outward_in::<WORDS>(rows, moves, distance)))
-        })
-    }
-
-    fn outward_in<const WORDS: usize>(
-        &self,
-        rows: Range<u64>,
-        moves: &[Permutation],
-        distance: usize,
-    ) -> Vec<u64> {
-        let (mut cursor, mut counts) = (Cursor::new(&self.index, moves), vec![0; moves.len() + 1]);
-        // Each column's count of moves, a binary digit at a time.
-        let mut digits = vec![[0; WORDS]; counts.len().ilog2() as usize + 1];
-        for row in rows {
-            let here = self.planes.at::<WORDS>(row, distance);
-            if here == [0; WORDS] {
-                continue;
-            }
-            cursor.go_to(row);
-            digits.fill([0; WORDS]);
-            for target in (0..moves.len()).map(|turn| cursor.target(turn)) {
-                // The search may have stopped before the next distance.
-                let found = self.planes.at::<WORDS>(target.row, distance + 1);
-                let unseen = self.planes.unseen::<WORDS>(target.row);
-                let farther: Bits<WORDS> = std::array::from_fn(|at| found[at] | unseen[at]);
-                let mut carry = sweep::gathered(&farther, self.index.shift(target.column));
-                for digit in &mut digits {
-                    for (digit, carry) in digit.iter_mut().zip(&mut carry) {
-                        (*digit, *carry) = (*digit ^ *carry, *digit & *carry);
+        // The search may have stopped before the next distance.
+        let unseen = self.planes.unseen();
+        let farther = |block| self.planes.at(block, distance + 1) | unseen.of(block);
+        budget.in_parallel(self.parts(), |blocks| {
+            let (mut counts, mut digits) = (vec![0; moves.len() + 1], Vec::new());
+            let places = counts.len().ilog2() as usize + 1;
+            let here = |block| self.planes.at(block, distance);
+            Rows::new(&self.index, moves).visit(&[blocks], here, |row| {
+                // For each block, its lanes' counts of moves, a binary digit at a time.
+                digits.clear();
+                digits.resize(places * row.blocks.len(), 0);
+                for turn in 0..moves.len() {
+                    for word in row.look_ahead(turn, farther).0 {
+                        let mut carry = word.bits;
+                        for digit in &mut digits[places * word.tag as usize..][..places] {
+                            (*digit, carry) = (*digit ^ carry, *digit & carry);
+                        }
                     }
                 }
-            }
-            for column in ones(&here) {
-                let bits = digits.iter().rev().map(|digit| digit[column / 64] >> (column % 64) & 1);
-                counts[bits.fold(0, |count, bit| 2 * count + bit) as usize] += 1;
-            }
-        }
-        counts
+                for (block, digits) in row.blocks.iter().zip(digits.chunks(places)) {
+                    for lane in ones(block.bits) {
+                        let bits = digits.iter().rev().map(|digit| digit >> lane & 1);
+                        counts[bits.fold(0, |count, bit| 2 * count + bit) as usize] += 1;
+                    }
+                }
+            });
+            Ok(counts)
+        })
     }
 }

@@ -4,32 +4,33 @@ use std::io;
 
 use super::Packed;
 use crate::base::{Budget, Result};
-use crate::perm::kernel::Picks;
 use crate::search::file::{Sink, Source, damaged};
 use crate::search::graph::Graph;
-use crate::search::index::{Index, Layout, Stage, Subsets};
+use crate::search::index::{Index, Layout, MOST_BLOCKS, MOST_LANES, Stage, Subsets};
 
 impl Packed {
     pub fn write(&self, sink: &mut Sink) -> io::Result<()> {
-        let Layout { rows, columns } = &self.index.layout;
-        sink.list(rows, write_stage)?;
-        write_stage(sink, columns)?;
+        sink.list(Vec::from_iter(self.index.layout.stages()), write_stage)?;
         sink.number(self.planes.is_exact.into())?;
-        sink.list(&self.planes.planes, |sink, plane| sink.numbers(&plane[..self.planes.words]))?;
+        sink.list(&self.planes.planes, |sink, plane| {
+            sink.list(plane.as_chunks().0, |sink, &word| sink.number(u64::from_le_bytes(word)))
+        })?;
         sink.numbers(&self.frontier.words)
     }
 
     pub fn read(source: &mut Source, graph: &Graph, spare: usize) -> Result<Self> {
         let (degree, budget): (_, &Budget) = (graph.colouring.degree(), source.budget);
-        let rows = source.list(|source| read_stage(source, degree))?;
-        let columns = read_stage(source, degree)?;
-        let size = rows.iter().try_fold(columns.size, |size, stage| size.checked_mul(stage.size));
-        let is_narrow =
-            columns.size <= Picks::MOST_BITS as u64 && columns.every_subset_of.is_none();
-        if rows.is_empty() || !is_narrow || size.map(Into::into).as_ref() != Some(&graph.size) {
+        let mut rows = source.list(|source| read_stage(source, degree))?;
+        let size = rows.iter().try_fold(1u64, |size, stage| size.checked_mul(stage.size));
+        let mut last = |most: usize| {
+            let fits = |stage: &Stage| stage.size <= most as u64 && stage.every_subset_of.is_none();
+            rows.pop().filter(fits).ok_or_else(damaged)
+        };
+        let (lanes, blocks) = (last(MOST_LANES)?, last(MOST_BLOCKS)?);
+        if rows.is_empty() || size.map(Into::into).as_ref() != Some(&graph.size) {
             return Err(damaged());
         }
-        let index = Index::new(Layout { rows, columns }, &graph.colouring, budget)?;
+        let index = Index::new(Layout { rows, blocks, lanes }, &graph.colouring, budget)?;
         let mut own = Self::new(index, spare, budget)?;
         own.planes.is_exact = source.below(2)? == 1;
         let planes = source.below(if own.planes.is_exact { 40 } else { 3 })?;
@@ -37,9 +38,9 @@ impl Packed {
             if at == own.planes.planes.len() {
                 own.planes.add_plane(budget)?;
             }
-            source.fill(&mut own.planes.planes[at][..own.planes.words])?;
+            source.fill(own.planes.planes[at].as_chunks_mut().0, u64::to_le_bytes)?;
         }
-        source.fill(&mut own.frontier.words).map(|()| own)
+        source.fill(&mut own.frontier.words, u64::from).map(|()| own)
     }
 }
 

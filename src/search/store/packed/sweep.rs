@@ -1,177 +1,148 @@
-//! One pass over the rows, which finds the unseen neighbours of the positions at some distance.
+//! One pass over the blocks, which finds the unseen neighbours of the positions at some distance.
 //!
 //! Threads only read the planes. What they find is written between batches, so they need no locks.
 
-use std::array::from_fn;
+use std::ops::Range;
 
-use super::Packed;
-use super::planes::{Bits, Planes, count, ones};
-use super::rows::Rows;
+use super::{Blocks, Packed, Planes, Rows};
 use crate::base::Result;
 use crate::perm::Permutation;
-use crate::perm::kernel::{Kernel, Picks};
-use crate::search::index::{Cell, Cursor, Index};
 use crate::search::store::Wave;
 
-/// Rows times moves, which makes about a third of a millisecond.
-const STEPS_PER_TASK: usize = 1 << 12;
+/// Blocks times moves, which makes about a fifth of a millisecond.
+const STEPS_PER_TASK: u64 = 1 << 15;
 
 pub struct Sweep<'a> {
     /// Their inverses, if it pulls.
     pub moves: &'a [Permutation],
     /// Whether each unseen position looks for a neighbour, rather than each source marking its own.
     pub pulls: bool,
-    /// The rows that hold the positions at the distance `from`.
-    pub sources: &'a Rows,
+    /// The blocks that hold the positions at the distance `from`.
+    pub sources: &'a Blocks,
     pub from: usize,
 }
 
 /// What one thread works on at a time. It is kept for the next batch, to spare allocations.
-struct Task<'a, const WORDS: usize> {
-    rows: Vec<u64>,
-    cursor: Cursor<'a>,
-    found: Vec<(u64, Bits<WORDS>)>,
-}
-
-#[inline]
-pub fn gathered<const WORDS: usize>(source: &Bits<WORDS>, picks: &[Picks]) -> Bits<WORDS> {
-    let mut found = [0; WORDS];
-    Kernel::best().gather(source, picks, &mut found);
-    found
-}
-
-#[inline(always)]
-fn both<const WORDS: usize>(a: &Bits<WORDS>, b: &Bits<WORDS>) -> Bits<WORDS> {
-    from_fn(|at| a[at] & b[at])
-}
-
-#[inline(always)]
-fn is_empty<const WORDS: usize>(bits: &Bits<WORDS>) -> bool {
-    bits.iter().fold(0, |any, word| any | word) == 0
+struct Task<'a> {
+    ranges: Vec<Range<u64>>,
+    rows: Rows<'a>,
+    /// Blocks, and lanes of them.
+    found: Vec<(u64, u64)>,
 }
 
 impl Sweep<'_> {
     /// Marks what it finds with the wave's distance, and counts it.
-    pub fn run<const WORDS: usize>(&self, packed: &mut Packed, wave: &Wave) -> Result<u64> {
+    pub fn run(&self, packed: &mut Packed, wave: &Wave) -> Result<u64> {
         let Packed { index, planes, frontier } = packed;
-        let (mut every_row, mut source_rows) = (0..index.rows, self.sources.ranges().flatten());
-        let rows: &mut dyn Iterator<Item = u64> =
-            if self.pulls { &mut every_row } else { &mut source_rows };
-        let mut rows = rows.take_while(|&row| row < index.rows).peekable();
-        let (mut tasks, mut found) = (Vec::<Task<WORDS>>::new(), 0);
-        let rows_per_task = STEPS_PER_TASK.div_ceil(self.moves.len().max(1));
-        let most_tasks = (16 * wave.budget.threads()).clamp(64, 256);
-        while rows.peek().is_some() {
+        let (mut all, mut sources) = (std::iter::once(0..index.blocks), self.sources.ranges());
+        let ranges: &mut dyn Iterator<Item = _> = if self.pulls { &mut all } else { &mut sources };
+        let (mut next, mut tasks, mut found) = (ranges.next(), Vec::<Task>::new(), 0);
+        let blocks_per_task = STEPS_PER_TASK.div_ceil(self.moves.len() as u64 + 1);
+        let most_tasks = (8 * wave.budget.threads()).clamp(32, 64);
+        while next.is_some() {
             let mut used = 0;
-            while used < most_tasks && rows.peek().is_some() {
+            while used < most_tasks && next.is_some() {
                 if used == tasks.len() {
-                    let cursor = Cursor::new(index, self.moves);
-                    tasks.push(Task { rows: Vec::new(), cursor, found: Vec::new() });
+                    let rows = Rows::new(index, self.moves);
+                    tasks.push(Task { ranges: Vec::new(), rows, found: Vec::new() });
                 }
-                tasks[used].rows.clear();
-                tasks[used].rows.extend(rows.by_ref().take(rows_per_task));
+                let mut room = blocks_per_task;
+                while let Some(Range { start, end }) = next.clone().filter(|_| room > 0) {
+                    let cut = end.min(start + room);
+                    tasks[used].ranges.push(start..cut);
+                    room -= cut - start;
+                    next = if cut < end { Some(cut..end) } else { ranges.next() };
+                }
                 used += 1;
             }
-            let reader = Reader { sweep: self, index, planes };
             wave.budget.in_parallel(&mut tasks[..used], |task| {
                 if self.pulls {
-                    reader.pull(task)
+                    self.pull(planes, task)
                 } else {
-                    reader.push(task)
+                    self.push(planes, task)
                 };
                 Ok(())
             })?;
             for task in &mut tasks[..used] {
-                for (at, (row, bits)) in task.found.iter().enumerate() {
-                    task.found.get(at + 8).iter().for_each(|later| planes.prefetch(later.0));
-                    let new = both(bits, &planes.unseen(*row));
-                    planes.mark(*row, &new, wave.counts.len());
-                    frontier.insert(*row);
-                    found += u64::from(count(&new));
-                }
-                task.found.clear();
+                found += planes.mark(&mut task.found, wave.counts.len());
+                task.found.drain(..).for_each(|(block, _)| frontier.insert(block));
+                task.ranges.clear();
             }
-            (wave.report)(found, rows.peek().map_or(1.0, |&row| row as f64 / index.rows as f64));
+            let done = next.as_ref().map_or(index.blocks, |range| range.start);
+            (wave.report)(found, done as f64 / index.blocks as f64);
         }
         Ok(found)
     }
-}
 
-struct Reader<'a> {
-    sweep: &'a Sweep<'a>,
-    index: &'a Index,
-    planes: &'a Planes,
-}
-
-impl Reader<'_> {
-    /// Up to this many columns are quicker to follow one by one than to gather.
-    const fn few(words: usize) -> u32 {
-        words as u32
+    fn push(&self, planes: &Planes, Task { ranges, rows, found }: &mut Task) {
+        let (sources, unseen) = (planes.like(self.from), planes.unseen());
+        rows.visit(
+            ranges,
+            |block| sources.of(block),
+            |row| {
+                for turn in 0..self.moves.len() {
+                    let (first, blocks) = row.carry(turn);
+                    let blocks = blocks.iter().map(|own| (first + u64::from(own.tag), own.bits));
+                    add_any(found, blocks.map(|(block, lanes)| (block, lanes & unseen.of(block))));
+                }
+            },
+        );
     }
 
-    fn push<const WORDS: usize>(&self, task: &mut Task<WORDS>) {
-        let (Self { sweep, index, planes }, mut targets) = (self, Vec::<Cell>::new());
-        for &row in &task.rows {
-            let here = planes.like::<WORDS>(row, sweep.from);
-            if is_empty(&here) {
-                continue;
-            }
-            task.cursor.go_to(row);
-            targets.clear();
-            let each = (0..sweep.moves.len()).map(|turn| task.cursor.target(turn));
-            targets.extend(each.inspect(|target| planes.prefetch(target.row)));
-            let is_sparse = count(&here) <= Self::few(WORDS);
-            for target in &targets {
-                let mut there = [0; WORDS];
-                if is_sparse {
-                    let shift = index.shift(target.column);
-                    for to in ones(&here).map(|column| shift[column / 64].source(column % 64)) {
-                        there[to / 64] |= 1 << (to % 64);
+    fn pull(&self, planes: &Planes, Task { ranges, rows, found }: &mut Task) {
+        let (sources, unseen) = (planes.like(self.from), planes.unseen());
+        rows.visit(
+            ranges,
+            |block| unseen.of(block),
+            |row| {
+                let first = row.first;
+                for turn in 0..self.moves.len() {
+                    if turn + 1 < self.moves.len() && row.blocks.len() as u64 > row.width / 4 + 4 {
+                        sources.prefetch(row.target(turn + 1), row.width);
                     }
-                } else {
-                    there = gathered(&here, index.unshift(target.column));
+                    let (reached, open) = row.look_ahead(turn, |block| sources.of(block));
+                    let mut closed = 0;
+                    for own in reached {
+                        let left = &mut open[own.tag as usize].bits;
+                        *left &= !own.bits;
+                        closed += usize::from(*left == 0);
+                    }
+                    // Blocks with nothing left to find are dropped, once they are worth the pass.
+                    if 4 * closed > open.len() {
+                        let blocks = open.iter().map(|own| (first + u64::from(own.tag), own.bits));
+                        add_any(
+                            found,
+                            blocks.map(|(block, left)| {
+                                (block, if left == 0 { unseen.of(block) } else { 0 })
+                            }),
+                        );
+                        let mut count = 0;
+                        for at in 0..open.len() {
+                            open[count] = open[at];
+                            count += usize::from(open[at].bits != 0);
+                        }
+                        open.truncate(count);
+                        if count == 0 {
+                            break;
+                        }
+                    }
                 }
-                let new = both(&there, &planes.unseen(target.row));
-                if !is_empty(&new) {
-                    task.found.push((target.row, new));
-                }
-            }
-        }
+                let blocks =
+                    row.blocks.iter().map(|own| (row.first + u64::from(own.tag), own.bits));
+                add_any(found, blocks.map(|(block, left)| (block, unseen.of(block) & !left)));
+            },
+        );
     }
+}
 
-    fn pull<const WORDS: usize>(&self, task: &mut Task<WORDS>) {
-        let (Self { sweep, index, planes }, mut origins) = (self, Vec::<Cell>::new());
-        let kernel = Kernel::best();
-        for &row in &task.rows {
-            let unseen = planes.unseen::<WORDS>(row);
-            if is_empty(&unseen) {
-                continue;
-            }
-            task.cursor.go_to(row);
-            origins.clear();
-            let each = (0..sweep.moves.len()).map(|turn| task.cursor.target(turn));
-            let each = each.filter(|origin| sweep.sources.contains(origin.row));
-            origins.extend(each.inspect(|origin| planes.prefetch(origin.row)));
-            let (mut found, mut wanted) = ([0; WORDS], unseen);
-            let mut origins = origins.iter();
-            while count(&wanted) > Self::few(WORDS)
-                && let Some(origin) = origins.next()
-            {
-                let there = planes.like::<WORDS>(origin.row, sweep.from);
-                kernel.gather(&there, index.shift(origin.column), &mut found);
-                wanted = from_fn(|at| unseen[at] & !found[at]);
-            }
-            for column in ones(&wanted).filter(|_| origins.len() > 0) {
-                let is_source = |origin: &Cell| {
-                    let column = index.shift(origin.column)[column / 64].source(column % 64);
-                    planes.is_like(Cell { row: origin.row, column }, sweep.from)
-                };
-                found[column / 64] |= u64::from(origins.clone().any(is_source)) << (column % 64);
-            }
-            let new = both(&found, &unseen);
-            if !is_empty(&new) {
-                task.found.push((row, new));
-            }
-        }
+/// Adds those of `blocks` that have any lanes. Which those are is too random to branch on.
+#[inline(always)]
+fn add_any(found: &mut Vec<(u64, u64)>, blocks: impl ExactSizeIterator<Item = (u64, u64)>) {
+    let mut count = found.len();
+    found.resize(count + blocks.len(), (0, 0));
+    for block in blocks {
+        found[count] = block;
+        count += usize::from(block.1 != 0);
     }
+    found.truncate(count);
 }
