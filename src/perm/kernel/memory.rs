@@ -28,19 +28,19 @@ fn ask_for_huge_pages(start: *mut u8, bytes: usize) {
     }
 }
 
-/// Starts to bring `byte` into the cache.
+/// Starts to bring `item` into the cache.
 #[inline]
-pub fn prefetch(byte: &u8) {
-    let address: *const u8 = byte;
+pub fn prefetch<T>(item: &T) {
+    let address: *const T = item;
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch has no effect but on speed, and every x86-64 has it.
     unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(address.cast());
     }
     #[cfg(target_arch = "aarch64")]
     // SAFETY: as above.
     unsafe {
-        std::arch::asm!("prfm pldl1keep, [{0}]", in(reg) address, options(nostack, readonly));
+        std::arch::asm!("prfm pldl2keep, [{0}]", in(reg) address, options(nostack, readonly));
     }
     _ = address;
 }

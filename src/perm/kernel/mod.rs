@@ -1,8 +1,7 @@
-//! Products and sifting for permutations of up to 256 points, and permuting the bits of words.
+//! Products and sifting for permutations of up to 256 points, one byte a point.
 //!
-//! A product is a byte shuffle. Each instruction set supplies that shuffle and a gather of bits,
-//! `kernel!` builds the same loops around them, and the best set that the processor has is chosen
-//! at run time.
+//! A product is a byte shuffle. Each instruction set supplies that shuffle, `kernel!` builds the
+//! same two loops around it, and the best set that the processor has is chosen at run time.
 //! This folder holds all of the crate's `unsafe` code.
 #![allow(unsafe_code)]
 
@@ -31,16 +30,14 @@ pub fn width_for(degree: usize) -> Option<usize> {
 pub struct Kernel {
     multiply: unsafe fn(&mut [u8], &[u8]),
     sift: unsafe fn(&[u8], &[u8], &[u8]) -> bool,
-    gather: unsafe fn(&mut [Word], &[Picks; 64]),
 }
 
 /// Defines `KERNEL` from the `shuffle` function in scope, which must replace each byte of its
-/// first argument by the entry of the second that it indexes, and from `gather_bits`, which
-/// permutes the bits of one word.
+/// first argument by the entry of the second that it indexes.
 macro_rules! kernel {
     ($($features:literal)?) => {
         pub const KERNEL: $crate::perm::kernel::Kernel =
-            $crate::perm::kernel::Kernel { multiply, sift, gather };
+            $crate::perm::kernel::Kernel { multiply, sift };
 
         $(#[target_feature(enable = $features)])?
         fn multiply(own: &mut [u8], next: &[u8]) {
@@ -48,13 +45,6 @@ macro_rules! kernel {
                 64 => shuffle::<64>(&mut own.as_chunks_mut().0[0], &next.as_chunks().0[0]),
                 128 => shuffle::<128>(&mut own.as_chunks_mut().0[0], &next.as_chunks().0[0]),
                 _ => shuffle::<256>(&mut own.as_chunks_mut().0[0], &next.as_chunks().0[0]),
-            }
-        }
-
-        $(#[target_feature(enable = $features)])?
-        fn gather(words: &mut [$crate::perm::kernel::Word], picks: &[Picks; 64]) {
-            for word in words {
-                word.bits = gather_bits(word.bits, &picks[word.picks as usize % 64]);
             }
         }
 
@@ -88,21 +78,18 @@ macro_rules! kernel {
     };
 }
 
+pub mod bits;
 mod memory;
 #[cfg(target_arch = "aarch64")]
 mod neon;
-mod picks;
 mod tables;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 pub use memory::{prefetch, zeroed_bytes};
-pub use picks::{Picks, Word};
 pub use tables::Tables;
 
 mod portable {
-    use super::Picks;
-
     kernel!();
 
     #[inline]
@@ -110,13 +97,6 @@ mod portable {
         for index in indices {
             *index = table[*index as usize % W];
         }
-    }
-
-    #[inline]
-    fn gather_bits(bits: u64, picks: &Picks) -> u64 {
-        let (bytes, picks) = (bits.to_le_bytes(), picks.bytes.iter().zip(picks.masks).rev());
-        picks
-            .fold(0, |new, (&byte, mask)| 2 * new + u64::from(bytes[byte as usize % 8] & mask != 0))
     }
 }
 
@@ -149,13 +129,6 @@ impl Kernel {
         // SAFETY: the function's only demand is its instruction set, which was detected.
         unsafe { (self.multiply)(own, next) }
     }
-
-    /// Permutes the bits of each word, by the one of `picks` that it names.
-    #[inline]
-    pub fn gather(&self, words: &mut [Word], picks: &[Picks; 64]) {
-        // SAFETY: as in `multiply`.
-        unsafe { (self.gather)(words, picks) }
-    }
 }
 
 #[cfg(test)]
@@ -184,21 +157,6 @@ mod tests {
                 let mut product = a.clone();
                 kernel.multiply(&mut product, &b);
                 assert_eq!(product, expected);
-            }
-        }
-    }
-
-    #[test]
-    fn every_kernel_gathers_the_bits_picked() {
-        let mut rng = seeded(3);
-        let sources: [_; 64] = std::array::from_fn(|_| random_bytes(64, &mut rng));
-        let picks = sources.clone().map(Picks::new);
-        let old = Vec::from_iter((0..64).map(|picks| Word { bits: rng.random(), picks, tag: 0 }));
-        for kernel in Kernel::available() {
-            let mut new = old.clone();
-            kernel.gather(&mut new, &picks);
-            for ((old, new), sources) in old.iter().zip(new).zip(&sources) {
-                assert!((0..64).all(|bit| new.bits >> bit & 1 == old.bits >> sources[bit] & 1));
             }
         }
     }

@@ -1,26 +1,8 @@
-//! The byte shuffle and the bit gather for 64-bit Arm.
+//! The byte shuffle for 64-bit Arm.
 
 use std::arch::aarch64::*;
 
-use super::Picks;
-
 kernel!("neon");
-
-#[inline]
-#[target_feature(enable = "neon")]
-fn gather_bits(bits: u64, picks: &Picks) -> u64 {
-    let in_each_half = |word: u64| vreinterpretq_u8_u64(vdupq_n_u64(word));
-    // SAFETY: the reference covers the 16 bytes that are read.
-    let load = |bytes: &[u8; 16]| unsafe { vld1q_u8(bytes.as_ptr()) };
-    let quarter = |quarter: usize| {
-        let bytes = vqtbl1q_u8(in_each_half(bits), load(&picks.bytes.as_chunks().0[quarter]));
-        let hits = vtstq_u8(bytes, load(&picks.masks.as_chunks().0[quarter]));
-        vandq_u8(hits, in_each_half(0x8040_2010_0804_0201))
-    };
-    // Three rounds of adding neighbours turn each eight bytes into one.
-    let sums = vpaddq_u8(vpaddq_u8(quarter(0), quarter(1)), vpaddq_u8(quarter(2), quarter(3)));
-    vgetq_lane_u64::<0>(vreinterpretq_u64_u8(vpaddq_u8(sums, sums)))
-}
 
 /// `tbx` looks up 64 entries and leaves a byte alone when its index is past them.
 #[inline]

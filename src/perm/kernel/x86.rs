@@ -1,20 +1,9 @@
-//! Byte shuffles and bit gathers for x86-64.
+//! Byte shuffles for x86-64.
 
 pub mod vbmi {
     use std::arch::x86_64::*;
 
-    use crate::perm::kernel::Picks;
-
     kernel!("avx512bw,avx512vbmi");
-
-    #[inline]
-    #[target_feature(enable = "avx512bw")]
-    fn gather_bits(bits: u64, picks: &Picks) -> u64 {
-        // SAFETY: the reference covers the 64 bytes that are read.
-        let load = |bytes: &[u8; 64]| unsafe { _mm512_loadu_si512(bytes.as_ptr().cast()) };
-        let bytes = _mm512_shuffle_epi8(_mm512_set1_epi64(bits as i64), load(&picks.bytes));
-        _mm512_test_epi8_mask(bytes, load(&picks.masks))
-    }
 
     #[inline]
     #[target_feature(enable = "avx512bw,avx512vbmi")]
@@ -43,24 +32,7 @@ pub mod vbmi {
 pub mod avx2 {
     use std::arch::x86_64::*;
 
-    use crate::perm::kernel::Picks;
-
     kernel!("avx2");
-
-    #[inline]
-    #[target_feature(enable = "avx2")]
-    fn gather_bits(bits: u64, picks: &Picks) -> u64 {
-        // SAFETY: the reference covers the 32 bytes that are read.
-        let load = |bytes: &[u8; 32]| unsafe { _mm256_loadu_si256(bytes.as_ptr().cast()) };
-        let half = |half: usize| {
-            let index = load(&picks.bytes.as_chunks().0[half]);
-            let bytes = _mm256_shuffle_epi8(_mm256_set1_epi64x(bits as i64), index);
-            let masks = load(&picks.masks.as_chunks().0[half]);
-            let hits = _mm256_cmpeq_epi8(_mm256_and_si256(bytes, masks), masks);
-            u64::from(_mm256_movemask_epi8(hits) as u32)
-        };
-        half(0) | half(1) << 32
-    }
 
     /// `vpshufb` looks up only 16 entries, so every sixteenth of the table is tried in turn.
     #[inline]

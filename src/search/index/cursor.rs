@@ -1,7 +1,6 @@
 //! Following some moves from row to row.
 
-use super::row::Shift;
-use super::{Index, Level};
+use super::{Element, Index, Level};
 use crate::perm::{Permutation, Point};
 
 /// Stands on a row of an index, and says where each move takes that row.
@@ -11,7 +10,7 @@ pub struct Cursor<'a> {
     index: &'a Index,
     upper: &'a [Level],
     last: &'a Level,
-    moves: usize,
+    pub moves: usize,
     /// The first row with the same upper digits as this one.
     first_row: Option<u64>,
     digits: Vec<u64>,
@@ -73,7 +72,7 @@ impl<'a> Cursor<'a> {
 
     /// The row that a move leads to, and what it does within the row.
     #[inline]
-    pub fn target(&self, turn: usize) -> (u64, Shift<'a>) {
+    pub fn target(&self, turn: usize) -> (u64, &'a [Element]) {
         let (above, rest) = &self.partial[self.upper.len() * self.moves + turn];
         let (own, within) = self.probes.split_at(self.last.marks.len());
         let digit = self.last.digit(own.iter().map(|&probe| rest.image(probe))).unwrap_or(0);

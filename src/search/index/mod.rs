@@ -14,7 +14,7 @@ mod subsets;
 
 pub use cursor::Cursor;
 pub use level::Level;
-pub use row::{MOST_BLOCKS, MOST_LANES, Row};
+pub use row::{Element, MOST_BLOCKS, MOST_LANES, Row};
 pub use stages::{Layout, Stage, stages};
 pub use subsets::Subsets;
 

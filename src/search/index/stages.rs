@@ -11,6 +11,8 @@ use crate::search::graph::Graph;
 
 /// Cosets that are worth listing, to get wider rows or to spare a formula.
 const FEW_COSETS: u64 = 100_000;
+/// They take two bytes each.
+const MOST_SHIFTS: u64 = 9_000_000;
 
 /// One step down the chain: from a group to the subgroup that keeps each of some sets.
 #[derive(Clone)]
@@ -88,8 +90,8 @@ impl Layout {
     pub fn new(graph: &Graph, budget: &Budget) -> Result<Self> {
         let stages = stages(graph, budget)?;
         // The tables of a row should not outweigh the search.
-        let root = (graph.size.sqrt() / 10u8).to_u64().unwrap_or(u64::MAX);
-        let most_blocks = root.clamp(1, MOST_BLOCKS as u64);
+        let most_shifts =
+            (&graph.size / 2u8).to_u64().map_or(MOST_SHIFTS, |half| half.min(MOST_SHIFTS));
         let (mut cut, mut between) = (stages.len(), None);
         let (mut blocks, mut lanes) = (Stage::trivial(), Stage::trivial());
         for (at, (group, stage)) in stages.iter().enumerate().rev() {
@@ -108,7 +110,9 @@ impl Layout {
                 extra = Some(places).filter(|places| places.size > 1);
             }
             let wider = split_row(&top, &stages[at..], graph, budget)?;
-            if wider.0.size > most_blocks {
+            if wider.0.size > MOST_BLOCKS as u64
+                || wider.0.size > 1 && shifts(&wider.0, &wider.1) > most_shifts
+            {
                 break;
             }
             (cut, between, (blocks, lanes)) = (at, extra, wider);
@@ -126,9 +130,14 @@ impl Layout {
     }
 
     pub fn bytes(&self, degree: usize) -> usize {
-        let products = 2 * self.blocks.size.pow(2) as usize;
+        let products = 2 * shifts(&self.blocks, &self.lanes) as usize;
         self.stages().map(|stage| stage.bytes(degree)).fold(products, usize::saturating_add)
     }
+}
+
+/// The entries in the table of a row's shifts.
+fn shifts(blocks: &Stage, lanes: &Stage) -> u64 {
+    blocks.size.pow(2) * lanes.size
 }
 
 /// The stages of the blocks and of the lanes that `stages` make of `top`, which is within the first

@@ -20,7 +20,7 @@ impl Brief {
     /// What a packed table may spend on staying exact, within 2.5 bits a position and 64 MB.
     pub(super) fn spare_bytes(&self) -> usize {
         let bytes = (0.4 / 8.0 * self.graph.rough_size()) as usize;
-        if self.is_exact { usize::MAX } else { bytes.saturating_add(32 << 20).min(usize::MAX - 1) }
+        if self.is_exact { usize::MAX } else { bytes.saturating_add(20 << 20).min(usize::MAX - 1) }
     }
 
     /// The bytes of a packed table, but for those of its index.

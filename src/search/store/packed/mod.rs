@@ -14,13 +14,13 @@ use crate::perm::Permutation;
 use crate::search::forecast::occupied;
 use crate::search::index::Index;
 use blocks::Blocks;
-use planes::{Planes, ones};
+use planes::{Planes, Strip, ones};
 use rows::Rows;
 use sweep::Sweep;
 
 /// A block takes about this many times longer to push from than to pull into, since what is pushed
 /// must be written once for each move, and by one thread.
-const PUSH_COST: f64 = 3.0;
+const PUSH_COST: f64 = 4.0;
 /// The cost of seeing that a block has nothing left to pull into.
 const SKIP_COST: f64 = 0.05;
 
@@ -145,31 +145,33 @@ impl Packed {
         budget: &Budget,
     ) -> Result<Vec<Vec<u64>>> {
         // The search may have stopped before the next distance.
-        let unseen = self.planes.unseen();
-        let farther = |block| self.planes.at(block, distance + 1) | unseen.of(block);
+        let farther =
+            |first, strip: &mut Strip| self.planes.copy_beyond(distance + 1, first, strip);
+        let places = (moves.len() + 1).ilog2() as usize + 1;
         budget.in_parallel(self.parts(), |blocks| {
-            let (mut counts, mut digits) = (vec![0; moves.len() + 1], Vec::new());
-            let places = counts.len().ilog2() as usize + 1;
-            let here = |block| self.planes.at(block, distance);
-            Rows::new(&self.index, moves).visit(&[blocks], here, |row| {
-                // For each block, its lanes' counts of moves, a binary digit at a time.
-                digits.clear();
-                digits.resize(places * row.blocks.len(), 0);
+            let (mut counts, mut rows) = (vec![0; moves.len() + 1], Rows::new(&self.index, moves));
+            // For each block of a row, its lanes' counts of moves, a binary digit at a time.
+            let mut digits = vec![0; places * self.index.row.blocks.size() as usize];
+            let tally = |row: &mut Rows| {
+                let count = row.blocks().len();
                 for turn in 0..moves.len() {
-                    for word in row.look_ahead(turn, farther).0 {
-                        let mut carry = word.bits;
-                        for digit in &mut digits[places * word.tag as usize..][..places] {
+                    row.look_ahead((turn, &self.planes), count, farther, |block, mut carry| {
+                        for digit in &mut digits[places * block.place..][..places] {
                             (*digit, carry) = (*digit ^ carry, *digit & carry);
                         }
-                    }
+                        false
+                    });
                 }
-                for (block, digits) in row.blocks.iter().zip(digits.chunks(places)) {
-                    for lane in ones(block.bits) {
+                for block in row.blocks() {
+                    let digits = &mut digits[places * block.place..][..places];
+                    for lane in ones(block.lanes) {
                         let bits = digits.iter().rev().map(|digit| digit >> lane & 1);
                         counts[bits.fold(0, |count, bit| 2 * count + bit) as usize] += 1;
                     }
+                    digits.fill(0);
                 }
-            });
+            };
+            rows.visit(&[blocks], |block| self.planes.at(block, distance), tally);
             Ok(counts)
         })
     }

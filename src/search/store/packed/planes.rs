@@ -4,11 +4,12 @@
 //! 3. That is all that a search needs. Any others hold the distance divided by 3.
 
 use crate::base::{Budget, Diagnostic, DiagnosticKind, Result};
+use crate::perm::kernel::bits::{self, Job, Picks};
 use crate::perm::kernel::{prefetch, zeroed_bytes};
-use crate::search::index::{Cell, Index};
+use crate::search::index::{Cell, Index, MOST_BLOCKS};
 
 pub struct Planes {
-    /// Each is whole words, with one to spare so that any block can be read as a word.
+    /// Each is whole words, with two to spare so that any block can be read as a word.
     pub planes: Vec<Vec<u8>>,
     bytes: usize,
     spacing: Spacing,
@@ -54,6 +55,12 @@ fn word_at(plane: &[u8], byte: usize) -> u64 {
 }
 
 impl Spacing {
+    fn of(index: &Index) -> Self {
+        // A block may start at any bit of a byte, as long as it ends within eight bytes.
+        let stride = if index.lanes() <= 57 { index.lanes() } else { 64 };
+        Self { stride, all_lanes: u64::MAX >> (64 - index.lanes()) }
+    }
+
     /// The byte and the bit at which a block starts.
     #[inline(always)]
     fn start(self, block: u64) -> (usize, u64) {
@@ -69,22 +76,59 @@ impl Filter<'_> {
         (agrees(0) & agrees(1)) >> bit & self.spacing.all_lanes
     }
 
-    /// Starts to bring some blocks into the cache.
-    #[inline]
-    pub fn prefetch(&self, first: u64, count: u64) {
-        let (start, end) = (self.spacing.start(first).0, self.spacing.start(first + count).0);
-        for byte in (start / 64..=end / 64).map(|line| 64 * line) {
-            self.planes.iter().for_each(|plane| prefetch(&plane[byte]));
+    /// Reads a row.
+    #[inline(always)]
+    pub fn copy(&self, first: u64, strip: &mut Strip) {
+        let (byte, words) = strip.start_at(first);
+        let [low, high] = self.planes.map(|plane| &plane[byte..].as_chunks().0[..words.len()]);
+        for ((word, &low), &high) in words.iter_mut().zip(low).zip(high) {
+            let agrees = |bytes, plane: usize| u64::from_ne_bytes(bytes) ^ self.flips[plane];
+            *word = (agrees(low, 0) & agrees(high, 1)).to_ne_bytes();
+        }
+    }
+}
+
+/// Some lanes of one row, copied to where they are quick to read in any order.
+pub struct Strip {
+    bytes: Box<[u8; Self::MOST_BYTES + 8]>,
+    words: usize,
+    first_bit: usize,
+    spacing: Spacing,
+}
+
+impl Strip {
+    const MOST_BYTES: usize = 8 * MOST_BLOCKS;
+
+    pub fn new(index: &Index) -> Self {
+        let spacing = Spacing::of(index);
+        let words = (index.row.blocks.size() * spacing.stride + 7).div_ceil(64) as usize;
+        Self { bytes: Box::new([0; _]), words, first_bit: 0, spacing }
+    }
+
+    /// Where in a plane to read the row that starts with the block `first`, and where to put it.
+    #[inline(always)]
+    fn start_at(&mut self, first: u64) -> (usize, &mut [[u8; 8]]) {
+        let (byte, bit) = self.spacing.start(first);
+        self.first_bit = bit as usize;
+        (byte, &mut self.bytes.as_chunks_mut().0[..self.words])
+    }
+
+    /// Gives the lanes of a block of the row, with noise past the last.
+    #[inline(always)]
+    pub fn reader(&self) -> impl Fn(usize) -> u64 {
+        let (bytes, first_bit, stride) =
+            (&*self.bytes, self.first_bit, self.spacing.stride as usize);
+        move |block| {
+            let bit = first_bit + block * stride;
+            word_at(bytes, bit / 8 % Self::MOST_BYTES) >> (bit % 8)
         }
     }
 }
 
 impl Planes {
     pub fn new(index: &Index, spare: usize, budget: &Budget) -> Result<Self> {
-        // A block may start at any bit of a byte, as long as it ends within eight bytes.
-        let stride = if index.lanes() <= 57 { index.lanes() } else { 64 };
-        let spacing = Spacing { stride, all_lanes: u64::MAX >> (64 - index.lanes()) };
-        let bytes = 8 * ((index.blocks * stride).div_ceil(64) as usize + 1);
+        let spacing = Spacing::of(index);
+        let bytes = 8 * ((index.blocks * spacing.stride).div_ceil(64) as usize + 2);
         let mut own = Self { planes: Vec::new(), bytes, spacing, is_exact: true, spare };
         own.add_plane(budget).and_then(|()| own.add_plane(budget)).map(|()| own)
     }
@@ -118,6 +162,15 @@ impl Planes {
         Some(3 * (code >> 2) + (code & 3).checked_sub(1)?)
     }
 
+    /// Starts to bring some blocks into the cache.
+    #[inline]
+    pub fn prefetch(&self, first: u64, count: u64) {
+        let (start, end) = (self.spacing.start(first).0, self.spacing.start(first + count).0);
+        for plane in &self.planes[..2] {
+            plane[start..end].iter().step_by(64).for_each(prefetch);
+        }
+    }
+
     #[inline(always)]
     fn filter(&self, code: usize) -> Filter<'_> {
         let planes = [&self.planes[0][..self.bytes], &self.planes[1][..self.bytes]];
@@ -138,33 +191,73 @@ impl Planes {
     /// The lanes at `distance`, as far as the planes can tell.
     #[inline]
     pub fn at(&self, block: u64, distance: usize) -> u64 {
-        let (code, (byte, bit)) = (code(distance), self.spacing.start(block));
-        if self.is_exact && code >> self.planes.len() > 0 {
-            return 0;
+        let (byte, bit) = self.spacing.start(block);
+        self.agreeing(code(distance), byte) >> bit & self.spacing.all_lanes
+    }
+
+    #[inline]
+    fn agreeing(&self, code: usize, byte: usize) -> u64 {
+        let is_held = !self.is_exact || code >> self.planes.len() == 0;
+        let words =
+            (0..).zip(&self.planes).map(|(at, plane)| word_at(plane, byte) ^ flip(code, at));
+        words.fold(if is_held { !0 } else { 0 }, |all, word| all & word)
+    }
+
+    /// Reads the lanes of a row that are unseen or at `distance`.
+    pub fn copy_beyond(&self, distance: usize, first: u64, strip: &mut Strip) {
+        let (code, (byte, words)) = (code(distance), strip.start_at(first));
+        for (byte, word) in (byte..).step_by(8).zip(words) {
+            let unseen = !(word_at(&self.planes[0], byte) | word_at(&self.planes[1], byte));
+            *word = (unseen | self.agreeing(code, byte)).to_le_bytes();
         }
-        let planes = self.planes.iter().enumerate();
-        let agreeing =
-            planes.fold(!0, |all, (at, plane)| all & (word_at(plane, byte) ^ flip(code, at)));
-        agreeing >> bit & self.spacing.all_lanes
     }
 
     /// Puts those of some lanes of some blocks that are unseen at `distance`, and counts them.
     pub fn mark(&mut self, found: &mut [(u64, u64)], distance: usize) -> u64 {
-        let (code, spacing, mut count) = (code(distance), self.spacing, 0);
-        let ([low, high], others) = self.planes.split_first_chunk_mut().expect("there are two");
-        let add = |plane: &mut [u8], byte: usize, bits: u64| {
-            let word = word_at(plane, byte) | bits;
+        bits::run(Marking { planes: self, found, code: code(distance) })
+    }
+}
+
+/// It permutes nothing, but gains from the newer instructions for shifting and counting.
+struct Marking<'a> {
+    planes: &'a mut Planes,
+    found: &'a mut [(u64, u64)],
+    code: usize,
+}
+
+impl Job for Marking<'_> {
+    type Output = u64;
+
+    #[inline(always)]
+    fn run(self, _: impl Fn(u64, &Picks) -> u64) -> u64 {
+        let (Self { planes: Planes { planes, spacing, .. }, found, code }, mut count) = (self, 0);
+        let ([low, high], others) = planes.split_first_chunk_mut().expect("there are two");
+        let (low, high, spacing) = (&mut low[..], &mut high[..], *spacing);
+        let put = |plane: &mut [u8], byte: usize, word: u64| {
             plane[byte..byte + 8].copy_from_slice(&word.to_le_bytes());
         };
-        for (block, lanes) in &mut *found {
-            let (byte, bit) = spacing.start(*block);
-            let new = *lanes << bit & !(word_at(low, byte) | word_at(high, byte));
-            add(low, byte, new & !flip(code, 0));
-            add(high, byte, new & !flip(code, 1));
-            (*lanes, count) = (new, count + u64::from(new.count_ones()));
-        }
-        for (_, plane) in (2..).zip(others).filter(|(at, _)| code >> at & 1 == 1) {
-            found.iter().for_each(|&(block, new)| add(plane, spacing.start(block).0, new));
+        // Neighbouring blocks share a byte, and reading a word that was partly just written is slow.
+        let later = |found: &[(u64, u64)], at: usize| {
+            spacing.start(found[(at + 32).min(found.len() - 1)].0).0
+        };
+        for half in 0..2 {
+            for at in (half..found.len()).step_by(2) {
+                [&*low, &*high].iter().for_each(|plane| prefetch(&plane[later(found, at)]));
+                let (block, lanes) = &mut found[at];
+                let (byte, bit) = spacing.start(*block);
+                let old = [word_at(low, byte), word_at(high, byte)];
+                *lanes = *lanes << bit & !(old[0] | old[1]);
+                put(low, byte, old[0] | *lanes & !flip(code, 0));
+                put(high, byte, old[1] | *lanes & !flip(code, 1));
+                count += u64::from(lanes.count_ones());
+            }
+            for (_, plane) in (2..).zip(&mut *others).filter(|(at, _)| code >> at & 1 == 1) {
+                for at in (half..found.len()).step_by(2) {
+                    let (byte, plane) = (spacing.start(found[at].0).0, &mut plane[..]);
+                    prefetch(&plane[later(found, at)]);
+                    put(plane, byte, word_at(plane, byte) | found[at].1);
+                }
+            }
         }
         count
     }

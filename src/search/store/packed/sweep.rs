@@ -4,7 +4,8 @@
 
 use std::ops::Range;
 
-use super::{Blocks, Packed, Planes, Rows};
+use super::rows::{Block, Rows};
+use super::{Blocks, Packed, Planes};
 use crate::base::Result;
 use crate::perm::Permutation;
 use crate::search::store::Wave;
@@ -38,7 +39,7 @@ impl Sweep<'_> {
         let ranges: &mut dyn Iterator<Item = _> = if self.pulls { &mut all } else { &mut sources };
         let (mut next, mut tasks, mut found) = (ranges.next(), Vec::<Task>::new(), 0);
         let blocks_per_task = STEPS_PER_TASK.div_ceil(self.moves.len() as u64 + 1);
-        let most_tasks = (8 * wave.budget.threads()).clamp(32, 64);
+        let most_tasks = (8 * wave.budget.threads()).clamp(16, 48);
         while next.is_some() {
             let mut used = 0;
             while used < most_tasks && next.is_some() {
@@ -75,74 +76,45 @@ impl Sweep<'_> {
     }
 
     fn push(&self, planes: &Planes, Task { ranges, rows, found }: &mut Task) {
-        let (sources, unseen) = (planes.like(self.from), planes.unseen());
-        rows.visit(
-            ranges,
-            |block| sources.of(block),
-            |row| {
-                for turn in 0..self.moves.len() {
-                    let (first, blocks) = row.carry(turn);
-                    let blocks = blocks.iter().map(|own| (first + u64::from(own.tag), own.bits));
-                    add_any(found, blocks.map(|(block, lanes)| (block, lanes & unseen.of(block))));
-                }
-            },
-        );
+        let sources = planes.like(self.from);
+        let carry = |row: &mut Rows| {
+            (0..self.moves.len()).for_each(|turn| row.carry(turn, planes, found));
+        };
+        rows.visit(ranges, |block| sources.of(block), carry);
     }
 
     fn pull(&self, planes: &Planes, Task { ranges, rows, found }: &mut Task) {
         let (sources, unseen) = (planes.like(self.from), planes.unseen());
-        rows.visit(
-            ranges,
-            |block| unseen.of(block),
-            |row| {
-                let first = row.first;
-                for turn in 0..self.moves.len() {
-                    if turn + 1 < self.moves.len() && row.blocks.len() as u64 > row.width / 4 + 4 {
-                        sources.prefetch(row.target(turn + 1), row.width);
-                    }
-                    let (reached, open) = row.look_ahead(turn, |block| sources.of(block));
-                    let mut closed = 0;
-                    for own in reached {
-                        let left = &mut open[own.tag as usize].bits;
-                        *left &= !own.bits;
-                        closed += usize::from(*left == 0);
-                    }
-                    // Blocks with nothing left to find are dropped, once they are worth the pass.
-                    if 4 * closed > open.len() {
-                        let blocks = open.iter().map(|own| (first + u64::from(own.tag), own.bits));
-                        add_any(
-                            found,
-                            blocks.map(|(block, left)| {
-                                (block, if left == 0 { unseen.of(block) } else { 0 })
-                            }),
-                        );
-                        let mut count = 0;
-                        for at in 0..open.len() {
-                            open[count] = open[at];
-                            count += usize::from(open[at].bits != 0);
-                        }
-                        open.truncate(count);
-                        if count == 0 {
-                            break;
-                        }
-                    }
+        let fill = |row: &mut Rows| {
+            let mut open = row.blocks().len();
+            for turn in 0..self.moves.len() {
+                let take = |block: &mut Block, reached: u64| {
+                    block.left &= !reached;
+                    block.left == 0
+                };
+                let closed =
+                    row.look_ahead((turn, planes), open, |first, to| sources.copy(first, to), take);
+                if closed == open {
+                    break;
+                } else if 4 * closed > open && turn + 1 < self.moves.len() {
+                    open = put_first(&mut row.blocks()[..open], |block| block.left != 0);
                 }
-                let blocks =
-                    row.blocks.iter().map(|own| (row.first + u64::from(own.tag), own.bits));
-                add_any(found, blocks.map(|(block, left)| (block, unseen.of(block) & !left)));
-            },
-        );
+            }
+            let first = row.first;
+            let count = put_first(row.blocks(), |block| block.left != block.lanes);
+            let new = |block: &Block| (first + block.place as u64, block.lanes ^ block.left);
+            found.extend(row.blocks()[..count].iter().map(new));
+        };
+        rows.visit(ranges, |block| unseen.of(block), fill);
     }
 }
 
-/// Adds those of `blocks` that have any lanes. Which those are is too random to branch on.
-#[inline(always)]
-fn add_any(found: &mut Vec<(u64, u64)>, blocks: impl ExactSizeIterator<Item = (u64, u64)>) {
-    let mut count = found.len();
-    found.resize(count + blocks.len(), (0, 0));
-    for block in blocks {
-        found[count] = block;
-        count += usize::from(block.1 != 0);
-    }
-    found.truncate(count);
+/// Counts the blocks that pass `test`. Which those are is too random to branch on.
+#[inline]
+fn put_first(blocks: &mut [Block], test: impl Fn(&Block) -> bool) -> usize {
+    (0..blocks.len()).fold(0, |count, at| {
+        let passes = test(&blocks[at]);
+        blocks.swap(count, at);
+        count + usize::from(passes)
+    })
 }
