@@ -10,12 +10,13 @@ mod orders;
 mod puzzles;
 mod queries;
 mod startup;
+mod tables;
 
 fn main() {
     // Any other argument picks the sections whose names hold it. Cargo itself passes `--bench`.
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let sections: [(&str, fn()); 7] = [
+    let sections: [(&str, fn()); 9] = [
         ("startup", startup::run),
         ("loading", loading::run),
         ("maneuvers", maneuvers::run),
@@ -23,6 +24,8 @@ fn main() {
         ("orders", orders::run),
         ("queries", queries::run),
         ("larger", orders::run_larger),
+        ("tables", tables::run),
+        ("edges", tables::run_edges),
     ];
     println!("| Work | twyst | Peer | Ratio | Target |\n| --- | --- | --- | --- | --- |");
     for (name, run) in sections {

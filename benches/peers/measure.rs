@@ -42,6 +42,15 @@ pub fn gap() -> Option<Command> {
     Some(command)
 }
 
+/// The program at `TWYST_TWSEARCH`, in the folder of samples that is above it in its source tree.
+pub fn twsearch() -> Option<Command> {
+    let program = std::fs::canonicalize(std::env::var_os("TWYST_TWSEARCH")?).ok()?;
+    let samples = program.ancestors().map(|above| above.join("samples")).find(|own| own.is_dir());
+    let mut command = Command::new(&program);
+    command.current_dir(samples?);
+    Some(command)
+}
+
 /// Times a twyst expression beside GAP's `theirs`, each inside its process, and prints the row.
 /// GAP reads `preamble` first. If it takes too long, it is stopped and the ratio is a lower bound.
 pub fn compare_with_gap(

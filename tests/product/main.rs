@@ -13,3 +13,4 @@ mod properties;
 #[cfg(unix)]
 mod repl;
 mod support;
+mod tables;

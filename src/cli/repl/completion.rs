@@ -100,7 +100,7 @@ mod tests {
         assert_eq!(completed("2R"), ["2R", "2Rw"]);
         assert_eq!(completed("(+ul"), ["(+ul", "(+ulb"]);
         assert_eq!(completed("1..orde"), ["1..order"]);
-        assert_eq!(completed("length(R, me"), ["length(R, metric: "]);
+        assert_eq!(completed("length(R, met"), ["length(R, metric: "]);
         assert_eq!(
             completed("R; use m"),
             [

@@ -56,6 +56,16 @@ const TOPICS: &[Topic] = &[
         ],
     },
     Topic {
+        names: &["tables"],
+        summary: "`distances(G)` finds how far every position is from solved, with the generators \
+            of `G` as moves. `:help distances` lists its options. `counts`, `diameter`, \
+            `distance`, `path` and `at_distance` read the table, and `export` writes it out.",
+        examples: &[
+            ("counts(distances(<R2, U2>))", "{1, 2, 2, 2, 2, 2, 1}"),
+            ("let t = distances(<R, U>, only: corners); distance(t, [R, U]2)", "8"),
+        ],
+    },
+    Topic {
         names: &["lists", "for"],
         summary: "Braces make lists, which count from 1. `a..b` is a list of integers, `+` joins \
             two lists, and `x |> f` is `f(x)`.",
@@ -138,6 +148,7 @@ const FIRST_STEPS: Examples = &[
     ("[R' D R, U]", "a maneuver's effect and order"),
     ("let sexy = RUR'U'", "a name for it"),
     ("order(<R, U>)", "the size of a subgroup"),
+    ("distances(<R2, U2>)", "how far each position is from solved"),
     ("why((ur uf))", "why a position is out of reach"),
     ("alg(\"Ri Di R D\")", "text pasted from elsewhere"),
     ("use m12", "another puzzle"),

@@ -77,7 +77,7 @@ pub const BUILTINS: &[Builtin] = &[
         name: "diameter",
         parameters: &[Required("t")],
         summary: "The greatest distance, which is God's number.",
-        examples: &[("diameter(distances(<R2, U2, F2>))", "13")],
+        examples: &[("diameter(distances(<R2, U2>))", "6")],
         body: |call| Ok((call.whole_table("greatest")?.table.rows.len() - 1).into()),
     },
     Builtin {

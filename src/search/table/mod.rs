@@ -181,7 +181,7 @@ impl Table {
     /// How many positions at `distance` have 0, 1, … of the moves leading farther out.
     pub fn outward(&self, distance: usize, budget: &Budget) -> Result<Vec<u64>> {
         let (model, graph) = (&self.model, &self.model.brief.graph);
-        if let Folding::Uneven = model.up_to.folding {
+        if !model.up_to.keeps_neighbours {
             return Err(error!("outward moves cannot be counted with this `up_to:`").note(
                 "it does not carry moves to moves, so positions that count as one differ in theirs",
             ));

@@ -17,6 +17,8 @@ pub struct UpTo {
     /// Whether positions that differ always look different.
     pub sees_all: bool,
     pub folding: Folding,
+    /// Whether positions that count as one have the same neighbours, move for move.
+    pub keeps_neighbours: bool,
 }
 
 pub enum Folding {
@@ -69,7 +71,8 @@ impl UpTo {
     ) -> Result<Self> {
         let elements = elements_of(&group, budget)?;
         let (part, folding) = (group.clone(), Folding::Free);
-        let mut own = Self { group, elements, part, sees_all: true, folding };
+        let mut own =
+            Self { group, elements, part, sees_all: true, folding, keeps_neighbours: true };
         if own.group.is_trivial() {
             return Ok(own);
         }
@@ -80,9 +83,10 @@ impl UpTo {
             own.part = own.group.intersection(&span, budget)?;
         }
         let part = &own.part;
+        let carries_moves = passes_through(part, moves, budget)?;
         own.folding = if part.is_subgroup_of(&span_of(free, budget)?, budget)? {
             Folding::Free
-        } else if passes_through(part, moves, budget)? && passes_through(part, free, budget)? {
+        } else if carries_moves && passes_through(part, free, budget)? {
             let elements = elements_of(part, budget)?;
             let pinned = pin(&elements, &span, colouring).filter(|_| free.is_empty());
             // To be moved from the end to the start, an element must pass through backwards too.
@@ -92,6 +96,7 @@ impl UpTo {
         } else {
             Folding::Uneven
         };
+        own.keeps_neighbours = carries_moves && !matches!(own.folding, Folding::Uneven);
         Ok(own)
     }
 

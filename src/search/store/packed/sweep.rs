@@ -10,8 +10,10 @@ use crate::base::Result;
 use crate::perm::Permutation;
 use crate::search::store::Wave;
 
-/// Blocks times moves, which makes about a fifth of a millisecond.
-const STEPS_PER_TASK: u64 = 1 << 15;
+/// What a batch may find. Waking a thread can take a millisecond, so batches are long.
+const FOUND_PER_BATCH: usize = 1 << 20;
+/// Blocks times moves, which makes a few milliseconds.
+const STEPS_PER_TASK: usize = 1 << 21;
 
 pub struct Sweep<'a> {
     /// Their inverses, if it pulls.
@@ -38,8 +40,8 @@ impl Sweep<'_> {
         let (mut all, mut sources) = (std::iter::once(0..index.blocks), self.sources.ranges());
         let ranges: &mut dyn Iterator<Item = _> = if self.pulls { &mut all } else { &mut sources };
         let (mut next, mut tasks, mut found) = (ranges.next(), Vec::<Task>::new(), 0);
-        let blocks_per_task = STEPS_PER_TASK.div_ceil(self.moves.len() as u64 + 1);
-        let most_tasks = (8 * wave.budget.threads()).clamp(16, 48);
+        let most_tasks = (8 * wave.budget.threads()).clamp(24, 128);
+        let blocks_per_task = self.blocks_per_task(index.blocks, most_tasks, wave.budget.room());
         while next.is_some() {
             let mut used = 0;
             while used < most_tasks && next.is_some() {
@@ -73,6 +75,12 @@ impl Sweep<'_> {
             (wave.report)(found, done as f64 / index.blocks as f64);
         }
         Ok(found)
+    }
+
+    fn blocks_per_task(&self, blocks: u64, tasks: usize, room: usize) -> u64 {
+        let (moves, found) = (self.moves.len() + 1, FOUND_PER_BATCH.min(room / 64) / tasks);
+        let most = if self.pulls { (found / 2).min(STEPS_PER_TASK / moves) } else { found / moves };
+        (blocks / tasks as u64).max(4096).min(most as u64 + 1)
     }
 
     fn push(&self, planes: &Planes, Task { ranges, rows, found }: &mut Task) {

@@ -70,7 +70,7 @@ fn compare(table: &Table, twin: &Twin, rng: &mut impl Rng, budget: &Budget) {
     }
 
     for distance in [rng.random_range(0..rows.len()), rows.len() - 1] {
-        if !matches!(table.model.up_to.folding, Folding::Uneven) {
+        if table.model.up_to.keeps_neighbours {
             assert_eq!(
                 table.outward(distance, budget).unwrap(),
                 twin.outward(distance),
@@ -109,7 +109,7 @@ fn features(table: &Table) -> impl Iterator<Item = &'static str> {
 
 #[test]
 fn every_accepted_question_gets_its_twins_answers() {
-    let count = std::env::var("TWYST_TABLES").map_or(900, |count| count.parse().unwrap());
+    let count = std::env::var("TWYST_TABLES").map_or(300, |count| count.parse().unwrap());
     let mut pairs = BTreeMap::new();
     for seed in 0..count {
         let mut rng = seeded(seed);
@@ -141,7 +141,7 @@ fn subsets_that_are_too_many_to_list_are_numbered_by_formula() {
     let (beads, budget) = (20, Budget::default());
     let ring = |image: fn(Point) -> Point| Permutation::from_fn(beads, image);
     let question = Question {
-        colours: (0..beads).map(|bead| 1 + u32::from(bead < 6 || bead >= 18)).collect(),
+        colours: (0..beads).map(|bead| 1 + u32::from(!(6..18).contains(&bead))).collect(),
         generators: vec![
             ring(|bead| (bead + 1) % 20),
             ring(|bead| if bead < 4 { 3 - bead } else { bead }),

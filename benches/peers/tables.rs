@@ -1,0 +1,69 @@
+//! Whole distance tables, as whole processes.
+
+use std::process::Command;
+
+use crate::measure::{Row, TWYST, median_seconds, peak_memory, twsearch, words_of};
+
+/// The work, twyst's puzzle and table, twsearch's arguments, and the target.
+const TABLES: [(&str, &str, &str, &str, f64); 7] = [
+    ("2x2x2", "cube2", "<U, R, F>", "--moves U,R,F main/2x2x2.tws", 10.0),
+    ("Skewb", "skewb", "group()", "--moves DFR,UBR,UFL,DBL main/skewb.tws", 10.0),
+    ("Corners", "cube3", "group(), only: corners", "main/2x2x2.tws", 5.0),
+    ("`<R, U>`", "cube3", "<R, U>", "-F --moves U,R symm/3x3x3.tws", 25.0),
+    ("M24", "m24", "group(), metric: qtm", "-F -q main/m24conway.tws", 10.0),
+    (
+        "Classes of the 2x2x2",
+        "cube2",
+        "<U, R, F>, up_to: rotations(), symmetry: symmetries(), inversion: true",
+        "-F --moves U,R,F symm/2x2x2.tws",
+        5.0,
+    ),
+    (
+        "Classes of the corners",
+        "cube2",
+        "group(), symmetry: symmetries(), inversion: true",
+        "-F symm/2x2x2.tws",
+        5.0,
+    ),
+];
+
+/// Its time, its peak memory and its counts.
+fn twyst(puzzle: &str, table: &str, repeats: usize) -> (f64, String, Vec<u64>) {
+    let arguments = ["-p", puzzle, "-e", &format!("counts(distances({table}))")];
+    let mut words = Vec::new();
+    let seconds = median_seconds(repeats, || words = words_of(Command::new(TWYST).args(arguments)));
+    let count = |word: &String| word.trim_matches(['{', ',', '}']).parse().expect("a count");
+    (seconds, peak_memory(&arguments), words.iter().map(count).collect())
+}
+
+pub fn run() {
+    let threads = std::thread::available_parallelism().map_or(1, usize::from).to_string();
+    for (work, puzzle, table, options, target) in TABLES {
+        let (seconds, remark, counts) = &twyst(puzzle, table, 7);
+        let peer_seconds = twsearch().map(|mut peer| {
+            peer.args(["--nowrite", "-M", "8192", "-t", &threads, "-g"]).args(options.split(' '));
+            median_seconds(if target > 5.0 && *seconds > 0.2 { 1 } else { 5 }, || {
+                let words = words_of(&mut peer);
+                // With symmetry, `cnt` is of its classes.
+                let key = if words.contains(&"scnt".into()) { "scnt" } else { "cnt" };
+                let theirs = words.windows(2).filter(|pair| pair[0] == key && pair[1] != "0");
+                assert!(theirs.map(|pair| pair[1].parse()).eq(counts.iter().map(|&own| Ok(own))));
+            })
+        });
+        let (seconds, target) = (*seconds, Some(target));
+        Row { work, seconds, remark, peer: "twsearch", peer_seconds, target }.print();
+    }
+}
+
+/// Shows how time and memory grow with the count.
+pub fn run_edges() {
+    let edges = ["ur", "uf", "ul", "ub", "dr", "df", "dl", "db"];
+    for count in 6..=8 {
+        let table = format!("group(), only: {{{}}}", edges[..count].join(", "));
+        let (seconds, remark, counts) = &twyst("cube3", &table, 1);
+        let positions = (13 - count as u64..=12).product::<u64>() << count;
+        assert_eq!(counts.iter().sum::<u64>(), positions);
+        let work = &format!("{count} edges, {:.1} ns each", 1e9 * seconds / positions as f64);
+        Row { work, seconds: *seconds, remark, peer: "", peer_seconds: None, target: None }.print();
+    }
+}

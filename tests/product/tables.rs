@@ -1,0 +1,157 @@
+//! Distance tables in files: saving, loading, taking up again, and all that can go wrong.
+
+use std::fs;
+
+use crate::support::{Folder, ROOT, run, twyst};
+
+const CROSS: &str = "group(), only: {dr, df, dl, db}";
+const CROSS_COUNTS: &str = "{1, 15, 158, 1394, 9809, 46381, 97254, 34966, 102}";
+
+fn empty() -> Folder {
+    Folder::with(&[] as &[(&str, &str)])
+}
+
+fn names(folder: &Folder) -> Vec<String> {
+    let entries = folder.0.path().read_dir().unwrap();
+    let mut names =
+        Vec::from_iter(entries.map(|own| own.unwrap().file_name().display().to_string()));
+    names.sort();
+    names
+}
+
+fn counts_with_file(folder: &Folder, options: &str) -> crate::support::Outcome {
+    folder.twyst(&["-e", &format!("counts(distances({options}, file: \"t\"))")])
+}
+
+#[test]
+fn a_search_goes_on_from_its_file() {
+    let (folder, whole) = (empty(), empty());
+    counts_with_file(&folder, &format!("{CROSS}, depth: 3")).prints("{1, 15, 158, 1394}");
+    counts_with_file(&folder, CROSS).prints(CROSS_COUNTS);
+    counts_with_file(&folder, &format!("{CROSS}, depth: 2")).prints("{1, 15, 158}");
+    whole.twyst(&["-e", &format!("save(distances({CROSS}), \"t\")")]).prints("");
+    let bytes = |folder: &Folder| fs::read(folder.0.path().join("t")).unwrap();
+    assert!(bytes(&folder) == bytes(&whole));
+    assert_eq!(names(&folder), ["t"]);
+}
+
+#[test]
+fn a_file_of_something_else_is_refused_and_kept() {
+    let folder = Folder::with(&[("notes", "mine")]);
+    counts_with_file(&folder, CROSS).prints(CROSS_COUNTS);
+    let path = folder.0.path().join("t");
+    let good = fs::read(&path).unwrap();
+    counts_with_file(&folder, &format!("{CROSS}, metric: qtm")).refuses("other moves");
+    counts_with_file(&folder, "group(), only: {ur, uf, ul, ub}").refuses("other moves");
+    folder.twyst(&["-e", "save(distances(<R>), \"notes\")"]).refuses("not a stored table");
+    assert_eq!(fs::read(folder.0.path().join("notes")).unwrap(), b"mine");
+
+    let changed = |at: usize| [&good[..at], &[good[at] ^ 2], &good[at + 1..]].concat();
+    let faults = [
+        (changed(good.len() / 2), "damaged"),
+        (good[..good.len() - 9].to_vec(), "cut off"),
+        (changed(12), "format 3"),
+        (Vec::new(), "not a stored table"),
+    ];
+    for (bytes, cause) in faults {
+        fs::write(&path, &bytes).unwrap();
+        counts_with_file(&folder, CROSS).refuses(cause);
+        assert!(fs::read(&path).unwrap() == bytes);
+    }
+}
+
+/// These files must never be made anew: they stand for what users have stored.
+#[test]
+fn files_of_format_1_open() {
+    let cases = [
+        ("packed", "<R, U>, only: corners", "path(t, [R, U]2)", "14", "29160"),
+        ("listed", "group(), depth: 2", "path(t, R U2)", "2", "262"),
+    ];
+    for (name, options, path, last, total) in cases {
+        let stored = fs::read(format!("{ROOT}/tests/files/tables/{name}-1.table")).unwrap();
+        let questions = format!("{{size(counts(t)) - 1, sum(counts(t)), {path}, outward(t, 1)}}");
+        let answers = |file: &str| {
+            let program = format!("let t = distances({options}{file}); {questions}");
+            Folder::with(&[("t", &stored)]).twyst(&["-e", &program])
+        };
+        let fresh = answers("").out;
+        assert!(fresh.starts_with(&format!("{{{last}, {total}, ")), "{fresh}");
+        answers(", file: \"t\"").prints(fresh.trim_end());
+    }
+}
+
+#[test]
+fn no_result_depends_on_the_threads() {
+    let tables = ["<R, U, F>, only: corners, depth: 7", "group(), metric: qtm, depth: 5"];
+    for options in tables {
+        let program = format!(
+            "let t = distances({options}); save(t, \"t\"); at_distance(t, 3); outward(t, 4)"
+        );
+        let outcomes = ["1", "5"].map(|threads| {
+            let folder = empty();
+            let said = folder.twyst(&["--threads", threads, "-e", &program]).out;
+            (said, fs::read(folder.0.path().join("t")).unwrap())
+        });
+        assert!(outcomes[0] == outcomes[1], "{options}");
+    }
+}
+
+#[test]
+fn processes_may_share_a_file() {
+    let folder = empty();
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| counts_with_file(&folder, CROSS).prints(CROSS_COUNTS));
+        }
+    });
+    counts_with_file(&folder, CROSS).prints(CROSS_COUNTS);
+    assert_eq!(names(&folder), ["t"]);
+}
+
+/// A limit on the size of files stands for a full disk where its signal is ignored, and otherwise
+/// kills the process halfway through its writing.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_or_a_kill_leaves_the_old_file() {
+    let folder = empty();
+    counts_with_file(&folder, &format!("{CROSS}, depth: 1")).prints("{1, 15}");
+    let old = fs::read(folder.0.path().join("t")).unwrap();
+    let limited = |setup: &str| {
+        let script = format!("{setup} ulimit -c 0; ulimit -f 20; exec \"$0\" -e \"$1\"");
+        let program = format!("counts(distances({CROSS}, file: \"t\"))");
+        let arguments = ["-c", &script, env!("CARGO_BIN_EXE_twyst"), &program];
+        let outcome = run(std::process::Command::new("sh").args(arguments).current_dir(&folder.0));
+        assert!(fs::read(folder.0.path().join("t")).unwrap() == old);
+        outcome
+    };
+    let full = limited("trap '' XFSZ;");
+    full.prints(CROSS_COUNTS);
+    assert!(full.err.contains("made, but not kept") && names(&folder) == ["t"], "{full:?}");
+    assert_eq!(limited("").status, None);
+}
+
+#[test]
+fn exports_hold_the_counts() {
+    let folder = empty();
+    let table = "let t = distances(<R2, U2>, inversion: true, depth: 2)";
+    let exports = r#"export(t, "t.csv"); export(t, "t.MD"); export(t, "t.json")"#;
+    folder.twyst(&["-e", table, "-e", exports]).prints("");
+    let text = |name| fs::read_to_string(folder.0.path().join(name)).unwrap();
+    assert_eq!(text("t.csv"), "distance,positions,classes\n0,1,1\n1,2,2\n2,2,1\n");
+    assert!(text("t.MD").ends_with("|    total |         5 |       4 |\n"), "{}", text("t.MD"));
+    let json = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
+    let shown = json(&folder.twyst(&["--json", "-e", table, "-e", "t"]).out);
+    assert_eq!(json(&text("t.json")), shown);
+    assert_eq!(shown["rows"][2]["class_sizes"], json(r#"[{"size": 2, "classes": 1}]"#));
+}
+
+#[test]
+fn what_a_refusal_suggests_fits() {
+    let with_limit = |options: &str| {
+        let program = format!("size(counts(distances(group(){options})))");
+        run(&mut twyst(["--memory", "20M", "-e", &program]))
+    };
+    with_limit("").refuses("`depth: 5` would fit");
+    with_limit(", depth: 5").prints("6");
+    with_limit(", depth: 6").refuses("needs about");
+}
