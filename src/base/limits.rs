@@ -50,6 +50,13 @@ pub const TABLE_GOALS: usize = 1_000_000;
 /// The order of a table's `up_to:` times that of its `symmetry:`.
 pub const TABLE_SYMMETRIES: usize = 250_000;
 
+/// The greatest `effort:`.
+pub const EFFORT: f64 = 1e6;
+/// Cosets that count as solved, where they must be listed.
+pub const SOLVER_GOALS: usize = 100_000;
+/// Rotations that may end a solution, and symmetries that a solver uses. It does without if there are more.
+pub const SOLVER_SYMMETRIES: usize = 1_000;
+
 /// Points of a puzzle in which `lint` looks for a wrong number, and of an orbit that it weighs.
 pub const LINT_POINTS: usize = 2_000;
 /// Generators squared, times points, up to which `lint` tries the puzzle without each generator.

@@ -4,9 +4,9 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::base::Diagnostic;
+use crate::base::{Diagnostic, limits};
 use crate::formats::Format;
 
 /// A language and REPL for permutation puzzles.
@@ -20,6 +20,7 @@ Examples:
   twyst -e \"[R' D R, U]\"
   twyst -e 'order(<R, U>)'
   twyst -p m12 -e M2IM9
+  twyst solve scrambles.txt
 
 Exit status: 0 fine, 1 a claim failed or lint found a slip, 2 an error or a refusal, 130 interrupted."
 )]
@@ -52,7 +53,7 @@ pub struct Arguments {
     pub threads: Option<NonZeroUsize>,
 
     /// Refuse to use more memory than this, as in 500M or 2G [default: half of what there is]
-    #[arg(long, global = true, value_name = "SIZE", value_parser = memory_size)]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
     pub memory: Option<usize>,
 
     /// Give up after this long; in the REPL, on each entry
@@ -72,6 +73,13 @@ pub enum Command {
         /// Programs, and folders to search for .twy files
         #[arg(required = true)]
         paths: Vec<PathBuf>,
+    },
+    /// Solve one position on each line, and answer with a line for each
+    Solve(SolveArguments),
+    /// List or clear the tables that solvers have stored
+    Cache {
+        #[arg(value_enum, default_value = "list")]
+        action: CacheAction,
     },
     /// Look for likely slips in puzzle definitions; exits with 1 if it finds any
     Lint {
@@ -93,11 +101,46 @@ pub enum Command {
     },
 }
 
+#[derive(Args)]
+pub struct SolveArguments {
+    /// Lines of moves, cycles, facelets, Reid strings or boards [default: the standard input]
+    pub file: Option<PathBuf>,
+    /// Find solutions that are proved to be shortest
+    #[arg(long, alias = "optimal", conflicts_with = "effort")]
+    pub shortest: bool,
+    /// Work this many times as long, for shorter solutions
+    #[arg(long, default_value = "1", value_name = "N", value_parser = effort)]
+    pub effort: f64,
+    /// The group whose generators are the moves, as in "<R, U>"
+    #[arg(long, value_name = "GROUP")]
+    pub using: Option<String>,
+    /// htm, qtm or forward [default: htm]
+    #[arg(long)]
+    pub metric: Option<String>,
+    /// Follow just these pieces, as in corners or "{df, dr, db, dl}"
+    #[arg(long, value_name = "PLACES")]
+    pub only: Option<String>,
+    /// A group that the puzzle may be left in, as in "<U>"
+    #[arg(long, value_name = "GROUP")]
+    pub up_to: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum CacheAction {
+    List,
+    Clear,
+}
+
+fn effort(text: &str) -> Result<f64, String> {
+    let effort = text.parse().ok().filter(|&effort| effort > 0.0 && effort <= limits::EFFORT);
+    effort.ok_or_else(|| "expected a number above 0, and at most a million".into())
+}
+
 fn format(name: &str) -> Result<Format, String> {
     name.parse().map_err(|error: Diagnostic| error.message().to_owned())
 }
 
-fn memory_size(text: &str) -> Result<usize, String> {
+pub fn size(text: &str) -> Result<usize, String> {
     let (amount, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let unit = unit.to_uppercase();
     let power = ["", "K", "M", "G", "T"]

@@ -6,6 +6,7 @@ use crate::base::{Budget, Result};
 use crate::formats::table::{aligned, cells};
 use crate::lang::facts::{Facts, Moves};
 use crate::lang::value::Value;
+use crate::puzzle::Legend;
 use crate::search::Table;
 
 /// At the prompt a longer text is cut, so that it does not flood the terminal.
@@ -14,6 +15,7 @@ const LONGEST_AT_PROMPT: usize = 8_000;
 const LONGEST_MOVES: usize = 2_000;
 /// At the prompt a table keeps this many lines at each end.
 const TABLE_ENDS: usize = 40;
+const LONGEST_EFFECT: usize = 200;
 const LONGEST_BAR: u64 = 24;
 
 pub fn lines(value: &Value, at_prompt: bool, budget: &Budget) -> Result<Vec<String>> {
@@ -35,7 +37,29 @@ pub fn lines(value: &Value, at_prompt: bool, budget: &Budget) -> Result<Vec<Stri
     let row = |(label, text): &(&str, String)| {
         format!("{}{}", painted(FAINT, &format!("{label:8}")), cut(text, longest))
     };
-    Ok(rows.iter().map(row).collect())
+    let mut lines = match value.legend() {
+        Some(legend) => legend_lines(legend, at_prompt, budget)?,
+        None => Vec::new(),
+    };
+    lines.extend(rows.iter().map(row));
+    Ok(lines)
+}
+
+fn legend_lines(legend: &Legend, at_prompt: bool, budget: &Budget) -> Result<Vec<String>> {
+    let numbers = (1..=legend.steps.len()).map(|number| format!("step {number}"));
+    let labels = legend.tools.iter().map(|_| "tool".to_owned()).chain(numbers);
+    let mut lines = Vec::new();
+    for (label, (purpose, part)) in labels.zip(legend.tools.iter().chain(&legend.steps)) {
+        let (effect, moves) = (part.effect_text(), part.text(budget)?);
+        let label = painted(FAINT, &format!("{label:7} "));
+        lines.push(format!("{label}{purpose}: {}", shorten(&effect, LONGEST_EFFECT)));
+        lines.push(format!("          {}", shorten(&moves, LONGEST_MOVES)));
+    }
+    if at_prompt && lines.len() > 6 * TABLE_ENDS {
+        let note = painted(FAINT, "       …  // `twyst -e` shows every step");
+        lines.splice(2 * TABLE_ENDS..lines.len() - 2 * TABLE_ENDS, [note]);
+    }
+    Ok(lines)
 }
 
 fn cut(text: &str, longest: usize) -> String {

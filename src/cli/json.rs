@@ -8,6 +8,7 @@ use crate::formats::table;
 use crate::lang::Claim;
 use crate::lang::facts::Facts;
 use crate::lang::value::Value;
+use crate::puzzle::Element;
 
 /// What a JSON node and its text take, at a generous guess.
 const BYTES_PER_ITEM: usize = 200;
@@ -29,6 +30,15 @@ pub fn value(value: &Value, budget: &Budget) -> Result<Json> {
             object["order"] = json!(facts.order.to_string());
             object["period"] = json!(facts.period.to_string());
             object["period_up_to_rotation"] = json!(facts.period_up_to_rotation.to_string());
+            let part = |(purpose, part): &(String, Element)| {
+                Ok(
+                    json!({ "purpose": purpose, "moves": part.text(budget)?, "effect": part.effect_text() }),
+                )
+            };
+            if let Some(legend) = value.legend() {
+                object["tools"] = legend.tools.iter().map(part).collect::<Result<_>>()?;
+                object["steps"] = legend.steps.iter().map(part).collect::<Result<_>>()?;
+            }
             object
         }
         Value::Group(subgroup) => {
@@ -74,6 +84,26 @@ fn plain(value: &Value, budget: &Budget) -> Result<Json> {
         }
         _ => value.text(budget).map(Json::String),
     }
+}
+
+/// The answer to a line of `twyst solve`.
+pub fn solution(
+    line: &Span,
+    answer: std::result::Result<&Element, &Diagnostic>,
+    budget: &Budget,
+) -> Result<Json> {
+    let (text, length) = match answer {
+        Ok(solution) => (
+            Some(solution.text(budget)?),
+            Facts::of(solution, budget)?.moves.and_then(|moves| moves.count),
+        ),
+        Err(_) => (None, None),
+    };
+    let (length, error) =
+        (length.map(|own| own.to_string()), answer.err().map(Diagnostic::message));
+    Ok(
+        json!({ "type": "solution", "line": line.line(), "text": text, "length": length, "error": error }),
+    )
 }
 
 pub fn printed(line: &str) -> Json {

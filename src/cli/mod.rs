@@ -1,6 +1,7 @@
 //! The command line: arguments in, output and an exit status out.
 
 mod arguments;
+mod cache;
 mod console;
 mod definitions;
 mod display;
@@ -9,19 +10,22 @@ mod progress;
 mod repl;
 mod report;
 mod resources;
+mod solve;
 mod style;
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::Parser;
 
 use crate::base::{Budget, DiagnosticKind, Result, bail, error};
 use crate::check::{self, Tally};
 use crate::lang::{Interpreter, library};
+use crate::search::Solvers;
 use crate::syntax::{self, quote};
-use arguments::{Arguments, Command};
+use arguments::{Arguments, CacheAction, Command};
 use console::{Console, Setting};
 use resources::Resources;
 
@@ -88,6 +92,10 @@ fn dispatch(arguments: &Arguments, resources: &Resources, console: &mut Console)
                 &budget,
             );
         }
+        Some(Command::Solve(own)) => return solve::run(own, arguments, console, &budget),
+        Some(Command::Cache { action }) => {
+            return cache::run(*action == CacheAction::Clear, arguments.json, console);
+        }
         Some(Command::Run { .. }) | None => {}
     }
     let mut interpreter = new_interpreter(arguments);
@@ -115,6 +123,9 @@ fn read_input() -> Result<String> {
 fn new_interpreter(arguments: &Arguments) -> Interpreter {
     let mut interpreter = Interpreter::new();
     arguments.seed.into_iter().for_each(|seed| interpreter.seed(seed));
+    if let Some(folder) = cache::Folder::chosen() {
+        interpreter.solvers = Solvers::with_cache(Arc::new(folder));
+    }
     interpreter
 }
 

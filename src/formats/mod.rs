@@ -151,3 +151,8 @@ impl<'a> Lines<'a> {
 fn joined(items: impl IntoIterator<Item = impl ToString>, between: &str) -> String {
     Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(between)
 }
+
+#[cfg(feature = "cli")]
+pub fn is_comment_or_blank(line: &str) -> bool {
+    code_lines(line).next().is_none()
+}

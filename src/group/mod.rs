@@ -6,6 +6,7 @@ mod chain;
 mod colourings;
 mod cosets;
 mod giants;
+mod growth;
 mod homomorphism;
 mod laws;
 mod linear;
@@ -30,6 +31,7 @@ use crate::perm::{Permutation, Point, kernel};
 pub(crate) use backtrack::Mark;
 use chain::{Chain, Sampler};
 use giants::Giants;
+pub(crate) use growth::Growth;
 pub(crate) use laws::{Law, Laws, Tie};
 use mixer::{Mixer, chance};
 pub(crate) use orbit::Orbit;
@@ -62,7 +64,7 @@ impl Group {
     }
 
     /// The caller has proved that `generators` generate just `order` elements.
-    fn with_order(generators: Vec<Permutation>, order: BigUint) -> Self {
+    pub(crate) fn with_order(generators: Vec<Permutation>, order: BigUint) -> Self {
         Self(Arc::new(Known { generators, order: order.into(), ..Known::default() }))
     }
 
@@ -153,7 +155,7 @@ impl Group {
     }
 
     /// The same group on a handful of random generators, if it has many more.
-    fn with_few_generators(self, budget: &Budget) -> Result<Self> {
+    pub(crate) fn with_few_generators(self, budget: &Budget) -> Result<Self> {
         if self.generators().len() <= 8 || self.giants(budget)?.is_some() {
             return Ok(self);
         }

@@ -13,6 +13,7 @@ use super::statement::Mode;
 use super::value::Value as Stored;
 use super::{Host, Value};
 use crate::base::{Budget, Result, Span, error};
+use crate::search::Solvers;
 use crate::syntax;
 
 /// The puzzle that every program starts on.
@@ -29,6 +30,7 @@ pub(super) const FIRST_PUZZLE: &str = "use cube3";
 pub struct Interpreter {
     pub(super) scope: Scope,
     pub(super) rng: ChaCha8Rng,
+    pub(crate) solvers: Solvers,
     #[cfg(feature = "cli")]
     pub(super) journal: Option<super::journal::Journal>,
 }
@@ -47,6 +49,7 @@ impl Interpreter {
         let mut interpreter = Self {
             scope: Scope::default(),
             rng,
+            solvers: Solvers::default(),
             #[cfg(feature = "cli")]
             journal: None,
         };
@@ -97,6 +100,7 @@ impl Interpreter {
         let mut last = Stored::Nothing;
         for statement in syntax::parse(source, budget)? {
             let mut machine = Machine::new(host, budget, Some(&mut self.rng));
+            machine.solvers = Some(&self.solvers);
             machine.loading.push(source.source().path.clone());
             let outcome = machine.execute(&statement, &mut self.scope, Mode::Main)?;
             #[cfg(feature = "cli")]

@@ -5,6 +5,8 @@
 
 mod advice;
 mod alg;
+#[cfg(feature = "cli")]
+pub mod batch;
 pub mod builtins;
 mod define;
 mod eval;
@@ -21,6 +23,7 @@ mod load;
 mod public;
 mod resolve;
 mod scope;
+mod solving;
 mod statement;
 mod table_file;
 mod term;
@@ -29,5 +32,5 @@ pub mod value;
 pub use host::{Claim, Host};
 pub use interpreter::Interpreter;
 #[cfg(feature = "cli")]
-pub use load::cannot_write;
+pub use load::{cannot_read, cannot_write};
 pub use public::Value;

@@ -272,6 +272,19 @@ impl Permutation {
         self.inverse().then(&self.conjugated(other))
     }
 
+    /// How many points this and `other` take to different places.
+    #[inline]
+    pub(crate) fn differences(&self, other: &Self) -> usize {
+        match (self.as_bytes(), other.as_bytes()) {
+            (Some(own), Some(other)) if own.len() == other.len() => {
+                own.iter().zip(other).fold(0u16, |count, (a, b)| count + u16::from(a != b)).into()
+            }
+            _ => (0..self.width().max(other.width()) as Point)
+                .filter(|&at| self.image(at) != other.image(at))
+                .count(),
+        }
+    }
+
     pub(crate) fn commutes_with(&self, other: &Self) -> bool {
         match (&self.0, &other.0) {
             (Images::Words(a), Images::Words(b)) if a.len() == b.len() => {

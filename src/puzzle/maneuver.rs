@@ -5,7 +5,7 @@ use std::rc::Rc;
 use num_bigint::BigInt;
 use num_traits::{One, Signed, ToPrimitive};
 
-use super::Move;
+use super::{Element, Move};
 use crate::base::wording::with_commas;
 use crate::base::{Budget, Deep, Result, deep, error, limits};
 
@@ -18,6 +18,15 @@ pub struct Maneuver(Rc<Deep<Node>>);
 struct Node {
     steps: Vec<Step>,
     size: Size,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the display reads it"))]
+    legend: Option<Box<Legend>>,
+}
+
+/// What a maneuver's parts are for. It is shown with that maneuver, and with none made from it.
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the display reads it"))]
+pub struct Legend {
+    pub tools: Vec<(String, Element)>,
+    pub steps: Vec<(String, Element)>,
 }
 
 /// Counts that saturate. Shared parts make them exponential in the memory that is used.
@@ -113,7 +122,17 @@ impl From<Form> for Maneuver {
 impl Maneuver {
     pub fn new(steps: Vec<Step>) -> Self {
         let size = steps.iter().fold(Size::default(), |size, step| size.plus(step.size()));
-        Self(Rc::new(Deep::new(Node { steps, size })))
+        Self(Rc::new(Deep::new(Node { steps, size, legend: None })))
+    }
+
+    pub fn with_legend(&self, legend: Legend) -> Self {
+        let (steps, legend) = (self.steps().to_vec(), Some(Box::new(legend)));
+        Self(Rc::new(Deep::new(Node { steps, size: self.0.size, legend })))
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn legend(&self) -> Option<&Legend> {
+        self.0.legend.as_deref()
     }
 
     fn steps(&self) -> &[Step] {

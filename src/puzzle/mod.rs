@@ -38,7 +38,7 @@ pub use draft::{Draft, DraftMove, Written};
 pub use element::{Element, Owner, Product};
 pub use layers::Block;
 pub use layout::{Layout, Piece};
-pub use maneuver::Maneuver;
+pub use maneuver::{Legend, Maneuver};
 pub use metric::Metric;
 pub use moves::{Cost, Move, Role};
 pub use sets::{Set, Slot};

@@ -38,8 +38,17 @@ impl Frame {
         Self { colours, orbits, numbers, colouring: Colouring::new(renamed) }
     }
 
-    fn number(&self, point: Point) -> Option<Point> {
+    pub fn number(&self, point: Point) -> Option<Point> {
         self.numbers.get(point as usize).copied().flatten()
+    }
+
+    /// The puzzle's point that has this number.
+    pub fn point(&self, number: Point) -> Option<Point> {
+        self.orbits.iter().flatten().nth(number as usize).copied()
+    }
+
+    pub fn is_kept_by(&self, element: &Permutation) -> bool {
+        self.orbits.iter().flatten().all(|&point| self.number(element.image(point)).is_some())
     }
 
     /// What a product of the frame's generators does within it.

@@ -5,16 +5,23 @@
 //! turns a question into a plain [`graph`], and a [`survey`] finds each distance in it and keeps
 //! them in a [`store`].
 
+mod alphabet;
 mod colouring;
 mod file;
 mod forecast;
 mod frame;
 mod graph;
 mod index;
+mod solve;
 mod store;
 mod survey;
 mod table;
+pub mod tools;
 
+pub use alphabet::{Alphabet, Turn};
 pub use file::is_table_file;
+#[cfg(feature = "cli")]
+pub use solve::Cache;
+pub use solve::{Request, Solution, Solver, Solvers, Task};
 pub use survey::{Brief, Survey};
-pub use table::{Flaw, Goals, Model, Question, Route, Row, Table, Turn, Unkept};
+pub use table::{Flaw, Goals, Model, Question, Route, Row, Table, Unkept};

@@ -10,7 +10,12 @@ pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// The command, in the project's folder, unaffected by the tester's settings.
 pub fn twyst<S: AsRef<std::ffi::OsStr>>(arguments: impl IntoIterator<Item = S>) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_twyst"));
-    command.args(arguments).current_dir(ROOT).stdin(Stdio::null()).env("TWYST_HISTORY", "");
+    command
+        .args(arguments)
+        .current_dir(ROOT)
+        .stdin(Stdio::null())
+        .env("TWYST_HISTORY", "")
+        .env("TWYST_CACHE", "");
     for variable in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE"] {
         command.env_remove(variable);
     }

@@ -169,6 +169,15 @@ impl Chain {
         })
     }
 
+    /// For each level, each point of its orbit with an element that takes the base there.
+    pub fn ways_out(&self) -> Vec<Vec<(Point, Permutation)>> {
+        let level = |(depth, level): (usize, &Level)| {
+            let way = |&point: &Point| (point, self.transversals.way_home(depth, point).inverse());
+            level.orbit.iter().map(way).collect()
+        };
+        self.levels.iter().enumerate().map(level).collect()
+    }
+
     /// The same for all elements of one right coset of the level `first`: that with the least base images.
     pub fn least_in_coset(
         &self,

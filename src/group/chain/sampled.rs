@@ -59,7 +59,7 @@ impl Chain {
     }
 
     /// Takes in random elements until many in a row are members, or the chain has `order`.
-    fn grow(
+    pub fn grow(
         &mut self,
         order: Option<&BigUint>,
         sample: &mut Sampler,

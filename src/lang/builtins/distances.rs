@@ -7,10 +7,11 @@ use num_bigint::BigInt;
 use super::Call;
 use crate::base::wording::{byte_size, quoted, with_commas};
 use crate::base::{Budget, Diagnostic, DiagnosticKind, Result, error};
+use crate::lang::solving::{colours, search_metric};
 use crate::lang::table_file::{NamedFile, survey};
 use crate::lang::value::{Distances, Value, Words};
 use crate::perm::{Permutation, Point};
-use crate::puzzle::{Element, Metric, Owner};
+use crate::puzzle::{Element, Owner};
 use crate::search::{Flaw, Goals, Model, Question, Route, Table, Unkept};
 
 /// A refusal for want of memory tries this many families for `only:`, on a puzzle of up to so many
@@ -96,15 +97,8 @@ fn read_question(call: &Call) -> Result<(Question, Words, Vec<Rc<Element>>)> {
     let [generators, free, mut goals, up_to, symmetry] =
         [generators?, free?, goals?, up_to?, symmetry?];
 
-    let metric = call.optional("metric")?.unwrap_or(Metric::Htm);
-    if matches!(metric, Metric::Stm | Metric::Etm) {
-        let refusal =
-            error!("`{}` counts only as written: a table charges by its generators", metric.name())
-                .hint(
-                    "take `htm`, `qtm` or `forward`, and put any slice moves among the generators",
-                );
-        return Err(call.blame("metric", refusal));
-    }
+    let metric =
+        search_metric(call.optional("metric")?).map_err(|error| call.blame("metric", error))?;
     let effects = |own: &[Rc<Element>]| Vec::from_iter(own.iter().map(|g| g.permutation.clone()));
     let goal_effects = match call.optional("goals")? {
         Some(Value::Group(_)) => Goals::Generated(effects(&goals)),
@@ -133,16 +127,6 @@ fn read_question(call: &Call) -> Result<(Question, Words, Vec<Rc<Element>>)> {
         depth: call.distance("depth")?,
     };
     Ok((question, Words { owner, generators: [generators, free].concat(), goals }, symmetry))
-}
-
-fn colours(owner: &Owner, degree: usize, only: Option<&[Point]>) -> Vec<u32> {
-    let colour = |point: Point| 1 + owner.0.as_ref().map_or(point, |puzzle| puzzle.look(point));
-    let Some(only) = only else { return (0..degree as Point).map(colour).collect() };
-    let mut colours = vec![0; degree];
-    for &point in only.iter().filter(|&&point| (point as usize) < degree) {
-        colours[point as usize] = colour(point);
-    }
-    colours
 }
 
 /// The call, without its file.

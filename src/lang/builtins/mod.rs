@@ -10,12 +10,14 @@ mod lists;
 mod maneuvers;
 mod numbers;
 mod orbits;
-mod positions;
+pub(super) mod positions;
 #[cfg(test)]
 mod reference;
+mod solving;
 mod structure;
 mod subgroups;
 mod tables;
+mod tools;
 mod vectors;
 mod views;
 
@@ -36,7 +38,7 @@ pub struct Builtin {
     body: fn(&mut Call) -> Result<Value>,
 }
 
-pub static AREAS: [(&str, &[Builtin]); 12] = [
+pub static AREAS: [(&str, &[Builtin]); 14] = [
     ("Maneuvers", maneuvers::BUILTINS),
     ("Positions", positions::BUILTINS),
     ("Faces", appearance::BUILTINS),
@@ -47,6 +49,8 @@ pub static AREAS: [(&str, &[Builtin]); 12] = [
     ("Subgroups", subgroups::BUILTINS),
     ("Structure", structure::BUILTINS),
     ("Distance tables", tables::BUILTINS),
+    ("Solving", solving::BUILTINS),
+    ("Algorithms", tools::BUILTINS),
     ("Lists", lists::BUILTINS),
     ("Numbers and text", numbers::BUILTINS),
 ];
@@ -58,6 +62,7 @@ const FIRST_RELEASE: &[&str] = &[
     "abs",
     "action",
     "alg",
+    "algorithms",
     "all",
     "any",
     "at_distance",
@@ -69,6 +74,7 @@ const FIRST_RELEASE: &[&str] = &[
     "class_sizes",
     "classes",
     "color",
+    "commutators",
     "composition_factors",
     "conjugacy_classes",
     "conjugator",
@@ -87,6 +93,7 @@ const FIRST_RELEASE: &[&str] = &[
     "elements",
     "etm",
     "expand",
+    "explain",
     "export",
     "face",
     "facelets",
@@ -151,13 +158,17 @@ const FIRST_RELEASE: &[&str] = &[
     "rotations",
     "round",
     "save",
+    "scramble",
     "scrambles",
     "set_image",
     "set_orbit",
     "set_stabilizer",
+    "shortest",
     "sign",
     "simplify",
     "size",
+    "solutions",
+    "solve",
     "solved",
     "sort",
     "stabilizer",

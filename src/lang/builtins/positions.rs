@@ -152,7 +152,7 @@ fn board(call: &mut Call) -> Result<Value> {
     Value::points(&Owner::default(), layout.board(permutation)?)
 }
 
-fn shown(text: &str, puzzle: &Rc<Puzzle>, budget: &Budget) -> Result<Permutation> {
+pub fn shown(text: &str, puzzle: &Rc<Puzzle>, budget: &Budget) -> Result<Permutation> {
     match puzzle.layout.is_reid(text) {
         true => puzzle.with_same_facelets(puzzle.layout.reid_position(text)?, budget),
         false => puzzle.facelet_position(text, budget),

@@ -19,6 +19,7 @@ use super::term::{Term, TermKind};
 use super::value::{Closure, FromValue, Function, List, Value};
 use crate::base::{At, Budget, Deep, Result, deep};
 use crate::puzzle::{Draft, Element, Owner, Subgroup};
+use crate::search::Solvers;
 use crate::syntax::tree::Clause;
 
 /// What a running program can reach, and how deep it has gone.
@@ -27,6 +28,8 @@ pub struct Machine<'a> {
     pub budget: &'a Budget,
     /// Absent where chance is not allowed.
     pub rng: Option<&'a mut ChaCha8Rng>,
+    /// Absent where no tables are kept from one call to the next.
+    pub solvers: Option<&'a Solvers>,
     pub used_chance: bool,
     pub read_answer: bool,
     /// The files and puzzle definitions being loaded, outermost first; a definition has no path.
@@ -71,6 +74,7 @@ impl<'a> Machine<'a> {
             host,
             budget,
             rng,
+            solvers: None,
             used_chance: false,
             read_answer: false,
             loading: Vec::new(),

@@ -89,6 +89,12 @@ impl Value {
     }
 
     /// A point as the user knows it: a place on a puzzle with named pieces, and else a number.
+    #[cfg(feature = "cli")]
+    pub fn legend(&self) -> Option<&crate::puzzle::Legend> {
+        let Self::Permutation(element) = self else { return None };
+        element.maneuver.as_ref()?.legend()
+    }
+
     pub fn point(owner: &Owner, point: Point) -> Self {
         match &owner.0 {
             Some(puzzle) if puzzle.layout.is_named() => Self::Place(puzzle.clone(), point),

@@ -1,19 +1,35 @@
 //! Help for tables that are far larger than the caches.
 
 use std::alloc::{Layout, alloc_zeroed};
+use std::sync::atomic::AtomicU64;
 
-/// `count` zeros, unless the system refuses. A page takes up memory only once it is written to.
-pub fn zeroed_bytes(count: usize) -> Option<Vec<u8>> {
-    let layout = Layout::array::<u8>(count.max(1)).ok()?;
+use crate::base::{Budget, Diagnostic, DiagnosticKind, Result};
+
+/// # Safety
+///
+/// Bytes that are all zero must be a value of the type, and it must have some.
+pub unsafe trait Zeroable {}
+
+// SAFETY: these are all plain integers.
+unsafe impl Zeroable for u8 {}
+unsafe impl Zeroable for u32 {}
+unsafe impl Zeroable for u64 {}
+unsafe impl Zeroable for AtomicU64 {}
+
+/// `count` zeros. A page takes up memory only once it is written to.
+pub fn zeroed<T: Zeroable>(count: usize, budget: &Budget) -> Result<Vec<T>> {
+    budget.allocate::<T>(count)?;
+    let refusal = || Diagnostic::new(DiagnosticKind::OverBudget, "the system has no more memory");
+    let layout = Layout::array::<T>(count.max(1)).map_err(|_| refusal())?;
     // SAFETY: the layout is not empty.
     let start = unsafe { alloc_zeroed(layout) };
     if start.is_null() {
-        return None;
+        return Err(refusal());
     }
     #[cfg(target_os = "linux")]
     ask_for_huge_pages(start, layout.size());
-    // SAFETY: it came from the global allocator with this layout, and is all written.
-    Some(unsafe { Vec::from_raw_parts(start, count, count.max(1)) })
+    // SAFETY: it came from the global allocator with this layout, and zeros are values of the type.
+    Ok(unsafe { Vec::from_raw_parts(start.cast(), count, count.max(1)) })
 }
 
 /// With small pages, most of the time of a random access goes to finding the page.

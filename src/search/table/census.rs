@@ -160,6 +160,11 @@ impl<'a> Census<'a> {
             views.push(View::new(&group, &graph.colouring, inversion));
         }
         views.push(View::new(&Group::trivial(), &graph.colouring, false));
+        // What is newly settled is the likeliest to show that a transformation fails.
+        for at in (1..views.len()).rev() {
+            let earlier = views[at - 1].settled.clone();
+            views[at].settled.sort_by_key(|point| earlier.binary_search(point).is_ok());
+        }
         let descent = Descent { levels: &levels, views: &views, distance, budget };
 
         // A task has a part of the first level's cosets.

@@ -19,7 +19,7 @@ use crate::base::{Budget, Result, error};
 use crate::perm::Permutation;
 use census::{Census, Keepers, Tally};
 pub use model::Model;
-pub use question::{Flaw, Goals, Question, Route, Turn, Unkept};
+pub use question::{Flaw, Goals, Question, Route, Unkept, charged_moves};
 use up_to::Folding;
 
 pub struct Table {

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::question::{Goals, Question, Route, Turn};
+use super::question::{Goals, Question, Route, charged_moves};
 use super::up_to::{Folding, UpTo};
 use crate::base::wording::with_commas;
 use crate::base::{Budget, Result, bail, error, limits};
 use crate::group::Group;
 use crate::perm::Permutation;
+use crate::search::Turn;
 use crate::search::colouring::{Colouring, Look};
 use crate::search::frame::Frame;
 use crate::search::graph::Graph;
@@ -46,7 +47,7 @@ impl Model {
         let group =
             |own: &[Permutation]| Group::new(own.iter().map(|g| frame.narrowed(g)).collect());
 
-        let mut both = question.moves(budget)?;
+        let mut both = charged_moves(generators, free, question.metric, budget)?;
         let moves = both.len();
         for (generator, own) in (generators.len()..).zip(free) {
             both.extend([1, -1].map(|power| (Turn { generator, power }, own.repeated(power))));

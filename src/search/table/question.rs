@@ -7,6 +7,7 @@ use crate::base::{Budget, Result, error, limits};
 use crate::group::Group;
 use crate::perm::Permutation;
 use crate::puzzle::Metric;
+use crate::search::Turn;
 
 #[derive(Clone, Debug)]
 pub struct Question {
@@ -31,14 +32,8 @@ pub enum Goals {
     Generated(Vec<Permutation>),
 }
 
-/// A power of a generator. The free generators are counted after the others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Turn {
-    pub generator: usize,
-    pub power: i64,
-}
-
-/// A way to a position: the product of some of the [`Goals`], and the turns from there.
+/// A way to a position: the product of some of the [`Goals`], and the turns from there. The free
+/// generators are counted after the others.
 #[derive(Debug)]
 pub struct Route {
     pub goal: Vec<usize>,
@@ -76,40 +71,43 @@ impl Goals {
     }
 }
 
-impl Question {
-    /// The moves that the metric charges 1 for, each once.
-    pub(super) fn moves(&self, budget: &Budget) -> Result<Vec<(Turn, Permutation)>> {
-        let (free, mut moves) = (Group::new(self.free.clone()), indexmap::IndexMap::new());
-        for (generator, own) in self.generators.iter().enumerate() {
-            if free.contains(own, budget)? {
-                continue;
-            }
-            let order = own.order().to_i64().unwrap_or(i64::MAX);
-            let powers = match self.metric {
-                Metric::Forward => 1..2,
-                Metric::Qtm => 1..3,
-                _ => 1..order,
+/// The moves that the metric charges 1 for, each once.
+pub fn charged_moves(
+    generators: &[Permutation],
+    free: &[Permutation],
+    metric: Metric,
+    budget: &Budget,
+) -> Result<Vec<(Turn, Permutation)>> {
+    let (free, mut moves) = (Group::new(free.to_vec()), indexmap::IndexMap::new());
+    for (generator, own) in generators.iter().enumerate() {
+        if free.contains(own, budget)? {
+            continue;
+        }
+        let order = own.order().to_i64().unwrap_or(i64::MAX);
+        let powers = match metric {
+            Metric::Forward => 1..2,
+            Metric::Qtm => 1..3,
+            _ => 1..order,
+        };
+        for nth in powers {
+            let power = match metric {
+                Metric::Qtm => 3 - 2 * nth,
+                _ if nth > order / 2 => nth - order,
+                _ => nth,
             };
-            for nth in powers {
-                let power = match self.metric {
-                    Metric::Qtm => 3 - 2 * nth,
-                    _ if nth > order / 2 => nth - order,
-                    _ => nth,
-                };
-                budget.allocate::<u32>(8 * own.width())?;
-                let effect = own.repeated(power);
-                if !free.contains(&effect, budget)? {
-                    moves.entry(effect).or_insert(Turn { generator, power });
-                }
-                if moves.len() + 2 * self.free.len() > limits::TABLE_MOVES {
-                    let limit = with_commas(limits::TABLE_MOVES);
-                    return Err(error!("this table has too many moves: the limit is {limit}")
-                        .maybe_hint((self.metric == Metric::Htm).then_some(
-                            "under `htm` every power of a generator is a move; try `metric: qtm`",
-                        )));
-                }
+            budget.allocate::<u32>(8 * own.width())?;
+            let effect = own.repeated(power);
+            if !free.contains(&effect, budget)? {
+                moves.entry(effect).or_insert(Turn { generator, power });
+            }
+            if moves.len() + 2 * free.generators().len() > limits::TABLE_MOVES {
+                let limit = with_commas(limits::TABLE_MOVES);
+                return Err(error!("this search has too many moves: the limit is {limit}")
+                    .maybe_hint((metric == Metric::Htm).then_some(
+                        "under `htm` every power of a generator is a move; try `metric: qtm`",
+                    )));
             }
         }
-        Ok(moves.into_iter().map(|(effect, turn)| (turn, effect)).collect())
     }
+    Ok(moves.into_iter().map(|(effect, turn)| (turn, effect)).collect())
 }

@@ -3,9 +3,9 @@
 //! The first two planes hold 0 for a position not yet reached, and else 1 plus its distance modulo
 //! 3. That is all that a search needs. Any others hold the distance divided by 3.
 
-use crate::base::{Budget, Diagnostic, DiagnosticKind, Result};
+use crate::base::{Budget, Result};
 use crate::perm::kernel::bits::{self, Job, Picks};
-use crate::perm::kernel::{prefetch, zeroed_bytes};
+use crate::perm::kernel::{prefetch, zeroed};
 use crate::search::index::{Cell, Index, MOST_BLOCKS};
 
 pub struct Planes {
@@ -134,10 +134,7 @@ impl Planes {
     }
 
     pub fn add_plane(&mut self, budget: &Budget) -> Result<()> {
-        budget.allocate::<u8>(self.bytes)?;
-        let refusal =
-            || Diagnostic::new(DiagnosticKind::OverBudget, "the system has no more memory");
-        self.planes.push(zeroed_bytes(self.bytes).ok_or_else(refusal)?);
+        self.planes.push(zeroed(self.bytes, budget)?);
         Ok(())
     }
 

@@ -1,0 +1,203 @@
+//! Solving positions.
+
+use std::rc::Rc;
+
+use super::{Builtin, Call};
+use crate::base::{Diagnostic, Result, bail, error, limits};
+use crate::lang::eval::Parameter::*;
+use crate::lang::solving::{Options, Solving, search_metric};
+use crate::lang::value::{Number, Value};
+use crate::puzzle::{Element, Metric, Owner, Role, Subgroup};
+use crate::search::{Solution, Solvers, Task, Turn};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin {
+        name: "solve",
+        parameters: &[
+            Required("p"),
+            Named("using"),
+            Named("metric"),
+            Named("only"),
+            Named("up_to"),
+            Named("effort"),
+        ],
+        summary: "A short maneuver that solves `p`, though not always a shortest. Its moves are \
+            the generators of `using:`; without that they are the puzzle's, and it may end in a \
+            rotation. `only:` follows some pieces, and `up_to:` is a group that the puzzle may be \
+            left in. `effort: 10` works ten times as long for a shorter one.",
+        examples: &[("solve((fr br fl))", "R2 U D' F2 U' D"), ("solve(M)", "R' L x")],
+        body: |call| {
+            let effort = call.effort()?;
+            call.solve(|solving, task, call| {
+                Ok(solving.spell(task.solve(effort, call.budget)?, call.budget)?.into())
+            })
+        },
+    },
+    Builtin {
+        name: "shortest",
+        parameters: &[
+            Required("p"),
+            Named("using"),
+            Named("metric"),
+            Named("only"),
+            Named("up_to"),
+        ],
+        summary: "A solution of `p` that is proved to be as short as any. It takes the options of \
+            `solve`. If it is stopped, it says how many moves are needed at least.",
+        examples: &[
+            ("length(shortest((urf ubr lfd)))", "8"),
+            ("shortest(R U F, up_to: <R>)", "F' U'"),
+        ],
+        body: |call| {
+            call.solve(|solving, task, call| {
+                Ok(solving.spell(task.first_shortest(call.budget)?, call.budget)?.into())
+            })
+        },
+    },
+    Builtin {
+        name: "solutions",
+        parameters: &[
+            Required("p"),
+            Named("slack"),
+            Named("limit"),
+            Named("using"),
+            Named("metric"),
+            Named("only"),
+            Named("up_to"),
+        ],
+        summary: "All the shortest solutions of `p`, and then those up to `slack:` moves longer, \
+            or only the first `limit:`. Those that differ just in the order of commuting moves \
+            count once. It takes the options of `solve`.",
+        examples: &[("solutions((R2 U2)3)", "{U2 R2 U2 R2 U2 R2, R2 U2 R2 U2 R2 U2}")],
+        body: |call| {
+            let (slack, limit) =
+                (call.count("slack")?.unwrap_or(0), call.count("limit")?.unwrap_or(usize::MAX));
+            call.solve(|solving, task, call| {
+                let all = task.shortest(slack, limit, call.budget)?.into_iter();
+                Value::list(
+                    all.map(|solution| solving.spell(solution, call.budget))
+                        .collect::<Result<Vec<_>>>()?,
+                )
+            })
+        },
+    },
+    Builtin {
+        name: "scramble",
+        parameters: &[Optional("using")],
+        summary: "A maneuver that leads to a random position, each being equally likely. \
+            `--seed` makes it repeatable.",
+        examples: &[("scramble(<R2, U2>) in <R2, U2>", "true")],
+        body: scramble,
+    },
+];
+
+impl Call<'_, '_> {
+    /// A whole number from 0 up. One too large to hold is as good as no limit.
+    pub(super) fn count(&self, name: &str) -> Result<Option<usize>> {
+        match self.optional::<num_bigint::BigInt>(name)? {
+            Some(number) if number < 0.into() => {
+                Err(self.blame(name, error!("`{name}:` cannot be negative")))
+            }
+            number => Ok(number.map(|number| number.try_into().unwrap_or(usize::MAX))),
+        }
+    }
+
+    pub(super) fn effort(&self) -> Result<f64> {
+        let effort =
+            self.optional::<Number>("effort")?.map_or(1.0, |own| own.operand().unwrap_or(f64::MAX));
+        match effort > 0.0 && effort <= limits::EFFORT {
+            true => Ok(effort),
+            false => Err(self.blame(
+                "effort",
+                error!("`effort:` is above 0 and at most a million; the default is 1"),
+            )),
+        }
+    }
+
+    pub(super) fn search_metric(&self) -> Result<Metric> {
+        search_metric(self.optional("metric")?).map_err(|error| self.blame("metric", error))
+    }
+
+    /// The group `using:`, or else that of the puzzle of `owner`.
+    pub(super) fn moves(&self, owner: &Owner) -> Result<Rc<Subgroup>> {
+        match self.given("using") {
+            Some(_) => self.group("using"),
+            None => Ok(Rc::new(self.puzzle_of(owner)?.group(&[Role::Generator]))),
+        }
+    }
+
+    fn solving(&mut self, owner: &Owner, degree: usize, options: Options) -> Result<Solving> {
+        if options.using.generators.iter().any(|own| own.maneuver.is_none()) {
+            let warning = Diagnostic::warning(
+                "these generators are bare permutations, so a solution has no moves to show",
+            )
+            .hint("write the group with maneuvers, or name its generators as a `puzzle`'s moves");
+            let warning = self.blame("using", warning);
+            self.machine.host.warn(&warning);
+        }
+        Solving::new(
+            owner,
+            degree,
+            options,
+            self.machine.solvers.unwrap_or(&Solvers::default()),
+            self.budget,
+        )
+    }
+
+    /// Reads the position and the options, and refuses one that has no solution.
+    pub(super) fn solve(
+        &mut self,
+        work: impl FnOnce(&Solving, Task, &Self) -> Result<Value>,
+    ) -> Result<Value> {
+        let position = self.get::<Rc<Element>>("p")?;
+        let using = self.moves(&position.owner)?;
+        let mut owner =
+            using.join_element(&position).map_err(|error| self.blame("p", error))?.clone();
+        let up_to = self.given("up_to").map(|_| self.generated("up_to")).transpose()?;
+        if let Some(up_to) = &up_to {
+            let moved = || using.group.moved().into_iter().chain(position.permutation.moved());
+            let joined = owner.join(moved, &up_to.owner, || up_to.group.moved());
+            owner = joined.map_err(|error| self.blame("up_to", error))?.clone();
+        }
+        let only = self.given("only").map(|_| self.stickers("only", &owner)).transpose()?;
+        let options = Options {
+            rotates: self.given("using").is_none(),
+            metric: self.search_metric()?,
+            using,
+            only,
+            up_to,
+        };
+        let solving = self.solving(&owner, position.permutation.degree(), options)?;
+        match solving.solver.task(&position.permutation, self.budget)? {
+            Some(task) => work(&solving, task, self),
+            None => Err(self.blame("p", solving.refusal(&position, self.budget))),
+        }
+    }
+}
+
+/// The inverse of a random position's solution looks like that position.
+fn scramble(call: &mut Call) -> Result<Value> {
+    let (using, budget) = (call.moves(&Owner::default())?, call.budget);
+    let Some(rng) = call.machine.rng.as_deref_mut() else { bail!("chance is not allowed here") };
+    let position = using.group.random(rng, budget)?;
+    call.machine.used_chance = true;
+    let options = Options {
+        using: using.clone(),
+        rotates: false,
+        metric: Metric::Htm,
+        only: None,
+        up_to: None,
+    };
+    let solving = call.solving(&using.owner, 0, options)?;
+    let task =
+        solving.solver.task(&position, budget)?.expect("an element of the group can be solved");
+    let Solution { turns, rotation } = task.solve(1.0, budget)?;
+    let undo = |turn: Turn| {
+        let is_half = using.generators[turn.generator].permutation.order()
+            == (2 * turn.power.unsigned_abs()).into();
+        Turn { power: if is_half { turn.power } else { -turn.power }, ..turn }
+    };
+    Ok(solving
+        .spell(Solution { turns: turns.into_iter().rev().map(undo).collect(), rotation }, budget)?
+        .into())
+}

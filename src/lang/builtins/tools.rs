@@ -1,0 +1,214 @@
+//! Finding maneuvers that move few pieces, and solving with them.
+
+use std::rc::Rc;
+
+use super::{Builtin, Call};
+use crate::base::wording::{counted, quoted};
+use crate::base::{Budget, Diagnostic, Result, deep, error};
+use crate::lang::eval::Parameter::*;
+use crate::lang::solving::pieces;
+use crate::lang::value::{Value, Words};
+use crate::puzzle::{Element, Legend, Owner, Product, Subgroup};
+use crate::search::tools::{self, Formula, Pieces, Purpose};
+use crate::search::{Alphabet, Route};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin {
+        name: "algorithms",
+        parameters: &[
+            Optional("using"),
+            Named("pieces"),
+            Named("only"),
+            Named("metric"),
+            Named("limit"),
+            Named("effort"),
+        ],
+        summary: "Short maneuvers that move few pieces: one for each shape of cycles, with the \
+            fewest pieces first. `pieces:` is the most that one may move, and `only:` counts just \
+            those in some places. They are the shortest found, and more `effort:` may find more.",
+        examples: &[("use m12; {size(moved(m)) for m in algorithms(limit: 2)}", "{8, 8}")],
+        body: algorithms,
+    },
+    Builtin {
+        name: "commutators",
+        parameters: &[
+            Required("p"),
+            Named("using"),
+            Named("metric"),
+            Named("limit"),
+            Named("effort"),
+        ],
+        summary: "Maneuvers `[A, B]` and `[C: [A, B]]` with the effect `p`, the shortest first: \
+            ten of them, or `limit:`. More `effort:` tries longer ones.",
+        examples: &[("commutators((urf ubr lfd), limit: 1)", "{[R' D R, U]}")],
+        body: commutators,
+    },
+    Builtin {
+        name: "explain",
+        parameters: &[
+            Required("p"),
+            Named("tools"),
+            Named("using"),
+            Named("metric"),
+            Named("only"),
+            Named("up_to"),
+        ],
+        summary: "A solution of `p` that a person can follow, which displays step by step: the \
+            parity, and then each 3-cycle and twist as a conjugate of a few tools. `tools:` are \
+            your own. Pieces that have no such tools are brought home one at a time. It takes the \
+            options of `solve`.",
+        examples: &[("explain((ur uf ul), tools: {R2 U D' F2 U' D})", "")],
+        body: explain,
+    },
+];
+
+/// `tools` are those that were given.
+fn spell(
+    formula: &Formula,
+    words: &Words,
+    tools: &[Rc<Element>],
+    budget: &Budget,
+) -> Result<Element> {
+    let part = |formula: &Formula| deep(|| spell(formula, words, tools, budget));
+    match formula {
+        Formula::Word(word) => {
+            words.spell(&Route { goal: Vec::new(), turns: word.clone() }, budget)
+        }
+        Formula::Given(at) => Ok(Element::clone(&tools[*at])),
+        Formula::Power(inner, power) => Ok(part(inner)?.pow(&(*power).into())),
+        Formula::Commutator(parts) => part(&parts[0])?.commutator(&part(&parts[1])?),
+        Formula::Conjugate(parts) => part(&parts[0])?.conjugate(&part(&parts[1])?),
+        Formula::Product(parts) => {
+            product([&part(&parts[0])?, &part(&parts[1])?], &words.owner, budget)
+        }
+    }
+}
+
+fn product<'e>(
+    factors: impl IntoIterator<Item = &'e Element>,
+    owner: &Owner,
+    budget: &Budget,
+) -> Result<Element> {
+    let mut product = Product::default();
+    factors.into_iter().try_for_each(|factor| product.push(factor, budget))?;
+    Ok(Element { owner: owner.clone(), ..product.finish() })
+}
+
+impl Call<'_, '_> {
+    fn alphabet(&self, using: &Subgroup) -> Result<Alphabet> {
+        let degree = using.owner.layout().map_or(using.group.degree(), |layout| layout.degree());
+        Alphabet::new(using.group.generators(), self.search_metric()?, degree, self.budget)
+    }
+
+    fn maneuvers(&self, formulas: &[Formula], using: &Subgroup) -> Result<Value> {
+        let words = Words {
+            owner: using.owner.clone(),
+            generators: using.generators.clone(),
+            goals: Vec::new(),
+        };
+        Value::list(
+            formulas
+                .iter()
+                .map(|formula| spell(formula, &words, &[], self.budget))
+                .collect::<Result<Vec<_>>>()?,
+        )
+    }
+}
+
+fn algorithms(call: &mut Call) -> Result<Value> {
+    let using = call.moves(&Owner::default())?;
+    let (alphabet, mut all) =
+        (call.alphabet(&using)?, pieces(&using.owner, &using.group, call.budget)?);
+    if call.given("only").is_some() {
+        // A piece cannot be followed into a place that is not, so whole orbits count.
+        let only = rustc_hash::FxHashSet::from_iter(call.stickers("only", &using.owner)?);
+        let orbits = using
+            .group
+            .orbits()
+            .into_iter()
+            .filter(|orbit| orbit.iter().any(|own| only.contains(own)));
+        let followed = rustc_hash::FxHashSet::from_iter(orbits.flatten());
+        all.retain(|piece| piece.iter().any(|own| followed.contains(own)));
+    }
+    let pieces = Pieces::new(all, alphabet.degree);
+    let mut found =
+        tools::algorithms(&alphabet, &pieces, call.count("pieces")?, call.effort()?, call.budget)?;
+    found.truncate(call.count("limit")?.unwrap_or(usize::MAX));
+    call.maneuvers(&found, &using)
+}
+
+fn commutators(call: &mut Call) -> Result<Value> {
+    let (effect, budget) = (call.get::<Rc<Element>>("p")?, call.budget);
+    let (using, limit) = (call.moves(&effect.owner)?, call.count("limit")?.unwrap_or(10));
+    let (alphabet, effort) = (call.alphabet(&using)?, call.effort()?);
+    let refusal = if !using.contains(&effect, budget).map_err(|error| call.blame("p", error))? {
+        Some(error!("the moves cannot reach this effect: {}", using.why(&effect, budget)?))
+    } else if let derived = using.derived(budget)?
+        && !derived.contains(&effect, budget)?
+    {
+        Some(
+            error!("no commutator has this effect, since it is not in the derived subgroup")
+                .note(format!("for that subgroup, {}", derived.why(&effect, budget)?)),
+        )
+    } else {
+        None
+    };
+    refusal.map_or(Ok(()), |refusal| Err(call.blame("p", refusal)))?;
+    let (found, searched) =
+        tools::commutators(&alphabet, &effect.permutation, limit, effort, budget)?;
+    if found.is_empty() && limit > 0 {
+        let warning = Diagnostic::warning(format!(
+            "no commutator of up to {} has this effect",
+            counted(searched as usize, "move")
+        ))
+        .hint("longer ones were not all tried; `effort: 20` goes further");
+        let warning = call.blame("p", warning);
+        call.machine.host.warn(&warning);
+    }
+    call.maneuvers(&found, &using)
+}
+
+fn explain(call: &mut Call) -> Result<Value> {
+    let given: Vec<Rc<Element>> = match call.optional("tools")? {
+        None => Vec::new(),
+        Some(Value::Permutation(tool)) => vec![tool],
+        Some(_) => call.items("tools")?,
+    };
+    call.solve(|solving, task, call| {
+        let (owner, budget) = (&solving.moves.owner, call.budget);
+        for tool in &given {
+            solving.options.using.join_element(tool).map_err(|error| call.blame("tools", error))?;
+        }
+        let effects = Vec::from_iter(given.iter().map(|tool| tool.permutation.clone()));
+        let explanation = task.explain(&effects, budget)?.map_err(|unfit| {
+            let refusal = error!("tool {} is not one that can be used here", unfit + 1)
+                .note(format!("its effect is {}", quoted(&given[unfit].effect_text())))
+                .hint("a tool cycles three pieces of one kind, or twists one or two, and does nothing else");
+            call.blame("tools", refusal)
+        })?;
+        let part = |(purpose, formula): &(Purpose, Formula)| {
+            let element = spell(formula, &solving.moves, &given, budget)?;
+            Ok((describe(*purpose, &element), element))
+        };
+        let tools = explanation.tools.iter().map(part).collect::<Result<_>>()?;
+        let mut steps = explanation.steps.iter().map(part).collect::<Result<Vec<_>>>()?;
+        let moves = product(steps.iter().map(|(_, step)| step), owner, budget)?;
+        let rotation = solving.rotation(task.last_rotation(&moves.permutation, budget)?, budget)?;
+        let whole = product([&moves, &rotation], owner, budget)?;
+        if !rotation.permutation.is_identity() {
+            steps.push(("turn the whole puzzle".into(), rotation));
+        }
+        Ok(whole.rewritten(whole.maneuver.as_ref().map(|own| own.with_legend(Legend { tools, steps }))).into())
+    })
+}
+
+fn describe(purpose: Purpose, step: &Element) -> String {
+    match purpose {
+        Purpose::Home(point) => format!("bring {} home", step.owner.place_name(point)),
+        Purpose::Parity => "fix the parity".into(),
+        Purpose::TwistSum => "fix the sum of the twists".into(),
+        Purpose::Cycle => "3-cycle".into(),
+        Purpose::Twist if step.permutation.order() == 2u8.into() => "flip".into(),
+        Purpose::Twist => "twist".into(),
+    }
+}

@@ -1,0 +1,186 @@
+//! Words in some generators: their effects, their costs, and the shortest of them.
+
+use indexmap::IndexMap;
+use num_traits::ToPrimitive;
+use rustc_hash::FxBuildHasher;
+
+use crate::base::{Budget, Result};
+use crate::perm::Permutation;
+use crate::puzzle::Metric;
+
+/// A generator of a greater order is taken only to the powers 1, 2, 4, … and their inverses.
+const MOST_POWERS: i64 = 64;
+/// How far back a turn looks for one to merge with.
+const MERGE_REACH: usize = 64;
+
+/// A power of a generator.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Turn {
+    pub generator: usize,
+    pub power: i64,
+}
+
+pub type Word = Vec<Turn>;
+
+/// A word with its effect and its cost.
+#[derive(Clone)]
+pub struct Phrase {
+    pub word: Word,
+    pub effect: Permutation,
+    pub cost: u64,
+}
+
+/// Each effect with a cheapest word for it, the cheapest first.
+pub type Ball = IndexMap<Permutation, Word, FxBuildHasher>;
+
+#[derive(Clone)]
+pub struct Alphabet {
+    pub generators: Vec<Permutation>,
+    /// `Htm`, `Qtm` or `Forward`.
+    pub metric: Metric,
+    pub degree: usize,
+    /// `i64::MAX` stands for any greater order too.
+    pub orders: Vec<i64>,
+    /// For each generator, whether it commutes with each one before it.
+    commuting: Vec<Vec<bool>>,
+}
+
+impl Alphabet {
+    pub fn new(
+        generators: &[Permutation],
+        metric: Metric,
+        degree: usize,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let generators = Vec::from_iter(
+            generators.iter().map(|own| Permutation::from_fn(degree, |point| own.image(point))),
+        );
+        let (mut orders, mut commuting) = (Vec::new(), Vec::new());
+        for (at, own) in generators.iter().enumerate() {
+            budget.reserve(at)?;
+            orders.push(own.order().to_i64().unwrap_or(i64::MAX));
+            commuting.push(generators[..at].iter().map(|other| own.commutes_with(other)).collect());
+        }
+        Ok(Self { generators, metric, degree, orders, commuting })
+    }
+
+    pub fn identity(&self) -> Permutation {
+        Permutation::from_fn(self.degree, |point| point)
+    }
+
+    pub fn commute(&self, a: usize, b: usize) -> bool {
+        a == b || self.commuting[a.max(b)][a.min(b)]
+    }
+
+    /// The cheapest way to write this power.
+    pub fn turn(&self, generator: usize, power: i64) -> Turn {
+        let order = self.orders[generator];
+        let power = match power.rem_euclid(order) {
+            _ if order == i64::MAX => power,
+            power if power > order / 2 && self.metric != Metric::Forward => power - order,
+            power => power,
+        };
+        Turn { generator, power }
+    }
+
+    pub fn cost(&self, word: &[Turn]) -> u64 {
+        let cost = |turn: &Turn| match self.metric {
+            Metric::Htm => 1,
+            // The cap keeps sums of costs from overflowing.
+            Metric::Forward if turn.power < 0 => 1 << 32,
+            _ => turn.power.unsigned_abs().min(1 << 32),
+        };
+        word.iter().map(cost).sum()
+    }
+
+    pub fn effect_of(&self, turn: Turn) -> Permutation {
+        let generator = &self.generators[turn.generator];
+        match turn.power {
+            1 => generator.clone(),
+            2 => generator.then(generator),
+            -1 => generator.inverse(),
+            power => generator.repeated(power),
+        }
+    }
+
+    pub fn effect(&self, word: &[Turn], budget: &Budget) -> Result<Permutation> {
+        word.iter().try_fold(self.identity(), |mut effect, &turn| {
+            effect.append(&self.effect_of(turn));
+            budget.spend(4 * self.degree).map(|()| effect)
+        })
+    }
+
+    pub fn inverse(&self, word: &[Turn]) -> Word {
+        word.iter().rev().map(|turn| self.turn(turn.generator, -turn.power)).collect()
+    }
+
+    /// Adds turns, merging each with the last of its generator if all between commute with it.
+    pub fn extend(&self, word: &mut Word, more: &[Turn]) {
+        for &Turn { generator, mut power } in more {
+            let is_open = |&at: &usize| self.commute(word[at].generator, generator);
+            let mut open = (0..word.len()).rev().take(MERGE_REACH).take_while(is_open);
+            let same = open.find(|&at| word[at].generator == generator);
+            if let Some(at) = same {
+                power = power.saturating_add(word.remove(at).power);
+            }
+            let turn = self.turn(generator, power);
+            if turn.power != 0 {
+                word.insert(same.unwrap_or(word.len()), turn);
+            }
+        }
+    }
+
+    pub fn joined<W: AsRef<[Turn]>>(&self, words: impl IntoIterator<Item = W>) -> Word {
+        let mut all = Word::new();
+        words.into_iter().for_each(|word| self.extend(&mut all, word.as_ref()));
+        all
+    }
+
+    pub fn phrase(&self, word: Word, effect: Permutation) -> Phrase {
+        Phrase { cost: self.cost(&word), word, effect }
+    }
+
+    /// The phrases of one turn, the cheapest first. Their inverses are among them.
+    pub fn atoms(&self, budget: &Budget) -> Result<Vec<Phrase>> {
+        let mut atoms = Vec::new();
+        for (generator, &order) in self.orders.iter().enumerate() {
+            let powers: Vec<i64> = match order {
+                ..=MOST_POWERS => (1..order).collect(),
+                _ => (0..order.ilog2().min(16)).flat_map(|bit| [1 << bit, -1 << bit]).collect(),
+            };
+            for turn in powers.into_iter().map(|power| self.turn(generator, power)) {
+                budget.allocate::<u32>(4 * self.degree)?;
+                atoms.push(self.phrase(vec![turn], self.effect_of(turn)));
+            }
+        }
+        atoms.sort_by_key(|atom| atom.cost);
+        let mut seen = rustc_hash::FxHashSet::default();
+        atoms.retain(|atom| seen.insert(atom.effect.clone()));
+        Ok(atoms)
+    }
+
+    /// How many permutations take as much time and memory as `count` of 256 points or fewer.
+    pub fn scaled(&self, count: usize) -> usize {
+        (count / self.degree.div_ceil(256).max(1)).max(1)
+    }
+
+    /// The `size` cheapest effects, or all that there are.
+    pub fn ball(&self, size: usize, budget: &Budget) -> Result<Ball> {
+        let (mut steps, mut ball) = (self.atoms(budget)?, Ball::default());
+        steps.retain(|step| step.cost == 1);
+        ball.insert(self.identity(), Word::new());
+        let mut next = 0;
+        while next < ball.len() && ball.len() < size {
+            for step in &steps {
+                budget.spend(100 + 4 * self.degree)?;
+                let (effect, word) = ball.get_index(next).expect("it is within");
+                let effect = effect.then(&step.effect);
+                if ball.len() < size && !ball.contains_key(&effect) {
+                    ball.insert(effect, self.joined([word, &step.word]));
+                }
+            }
+            next += 1;
+        }
+        Ok(ball)
+    }
+}

@@ -1,0 +1,59 @@
+//! A chain of subgroups that powers of the generators generate, as Thistlethwaite's is on the cube.
+
+use num_bigint::BigUint;
+
+use super::problem::Problem;
+use crate::base::{Budget, Result};
+use crate::group::Group;
+use crate::search::alphabet::Turn;
+
+/// With more candidates than this, only the first are tried.
+const MOST_CANDIDATES: usize = 150;
+
+pub struct Guide {
+    pub turns: Vec<Turn>,
+    /// Of those turns and the target.
+    pub group: Group,
+    /// It is not proved, since it only steers.
+    pub likely_order: BigUint,
+}
+
+/// From the largest proper subgroup down to the target. It is built upwards, by the smallest steps.
+pub fn guides(problem: &Problem, budget: &Budget) -> Result<Vec<Guide>> {
+    let (alphabet, whole) = (&problem.alphabet, problem.group.order(budget)?);
+    let divisors = |(generator, &order): (usize, &i64)| {
+        let powers = (1..order.min(64)).rev().filter(move |power| order % power == 0);
+        powers.map(move |power| Turn { generator, power })
+    };
+    let candidates = alphabet.orders.iter().enumerate().flat_map(divisors);
+    // Each with the order that it last gave, which it can only exceed later.
+    let mut waiting = Vec::from_iter(
+        candidates.take(alphabet.scaled(MOST_CANDIDATES)).map(|turn| (BigUint::ZERO, turn)),
+    );
+    let (group, likely_order) = (problem.target.clone(), problem.target.order(budget)?);
+    let (mut last, mut guides) = (Guide { turns: Vec::new(), group, likely_order }, Vec::new());
+    let mut fresh = Vec::new();
+    while let Some(best) = (0..waiting.len()).min_by_key(|&at| &waiting[at].0) {
+        let (order, turn) = &mut waiting[best];
+        let generators = [last.group.generators(), &[alphabet.effect_of(*turn)]].concat();
+        let group = Group::new(generators);
+        if !fresh.contains(turn) {
+            *order = group.likely_order(&whole, budget)?;
+            fresh.push(*turn);
+        } else if *order == whole {
+            break;
+        } else {
+            let (likely_order, turn) = waiting.remove(best);
+            let turns = [&last.turns[..], &[turn]].concat();
+            if likely_order > last.likely_order {
+                guides.push(std::mem::replace(&mut last, Guide { turns, group, likely_order }));
+                fresh.clear();
+            } else {
+                last.turns = turns;
+            }
+        }
+    }
+    guides.push(last);
+    guides.reverse();
+    Ok(guides)
+}

@@ -1,0 +1,166 @@
+//! Pruning tables: the distances of a simpler puzzle, which shows only some of this one.
+//!
+//! A pattern is a pair of [`coordinate`]s. The symmetries that keep it make it smaller, and each of
+//! the others gives another view of a position to look up.
+
+mod choice;
+mod coordinate;
+mod entries;
+mod pair;
+
+use std::io;
+
+use super::moves::Moves;
+use super::problem::Problem;
+use super::shelf::Shelf;
+use super::walk::Link;
+use crate::base::{Budget, Result};
+use crate::perm::Permutation;
+use crate::search::file::{Sink, Source};
+use choice::{Choice, choose};
+use entries::Entries;
+use pair::Pair;
+
+/// A position as one view shows it.
+#[derive(Clone, Copy, Default)]
+pub struct Spot {
+    class: u32,
+    column: u32,
+    /// What the position has been conjugated by, to be the first of its class.
+    symmetry: u16,
+    distance: u8,
+}
+
+struct Pattern {
+    choice: Choice,
+    pair: Pair,
+    entries: Entries,
+}
+
+#[derive(Default)]
+pub struct Patterns {
+    patterns: Vec<Pattern>,
+    /// A pattern and a symmetry, the most telling first.
+    views: Vec<(usize, usize)>,
+    /// Whether no larger ones could tell more.
+    pub is_exact: bool,
+}
+
+impl Patterns {
+    pub fn kind(bits: u32) -> String {
+        format!("patterns{bits}")
+    }
+
+    /// No patterns of `1 << bits` entries take more memory than this.
+    pub fn most_bytes(bits: u32, moves: &Moves) -> usize {
+        let entries = 1usize.checked_shl(bits).unwrap_or(usize::MAX / 4);
+        let bytes = entries / 8 * Entries::width_for(entries, moves) as usize;
+        bytes + bytes / 8 + 4 * choice::most_values(entries, moves) * (3 * moves.count() + 48)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.patterns.iter().map(|pattern| pattern.entries.bytes()).sum()
+    }
+
+    /// Patterns of up to `1 << bits` entries.
+    pub fn kept(
+        problem: &Problem,
+        moves: &Moves,
+        bits: u32,
+        shelf: &Shelf,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let read = |source: &mut Source| {
+            source.list(|source| {
+                let choice = Choice::read(source, problem, moves)?;
+                let pair = Pair::new(&choice, problem, moves, budget)?;
+                Ok(Pattern { entries: Entries::read(source, &pair, moves)?, choice, pair })
+            })
+        };
+        let pattern = |choice: Choice| {
+            let pair = Pair::new(&choice, problem, moves, budget)?;
+            if std::env::var("LADDER").is_ok() {
+                eprintln!(
+                    "pattern {bits}: sizes {:?} joint {} sym {} views {} classes {} cells {:?} {:?}",
+                    choice.sizes,
+                    choice.size,
+                    choice.symmetries.len(),
+                    choice.views.len(),
+                    pair.classes,
+                    choice.cells,
+                    std::time::SystemTime::now()
+                        .duration_since(std::time::UNIX_EPOCH)
+                        .unwrap()
+                        .as_millis()
+                        % 100000
+                );
+            }
+            Ok(Pattern {
+                entries: Entries::new(&pair, choice.size, problem, moves, budget)?,
+                choice,
+                pair,
+            })
+        };
+        let make = || choose(problem, moves, 1 << bits, budget)?.into_iter().map(pattern).collect();
+        let write = |patterns: &Vec<Pattern>, sink: &mut Sink| -> io::Result<()> {
+            sink.list(patterns, |sink, own| {
+                own.choice.write(sink).and_then(|()| own.entries.write(sink))
+            })
+        };
+        let patterns = shelf.kept(&Self::kind(bits), read, make, write, budget)?;
+        let views = patterns
+            .iter()
+            .enumerate()
+            .flat_map(|(at, own)| own.choice.views.iter().map(move |&view| (at, view)));
+        let positions = problem.group.index(&problem.target, budget)?;
+        let is_exact = patterns.first().is_some_and(|own| positions == own.choice.size.into());
+        Ok(Self { views: views.collect(), patterns, is_exact })
+    }
+
+    /// Each view of `position`.
+    pub fn spots(&self, moves: &Moves, position: &Permutation) -> Vec<Spot> {
+        let spot = |&(pattern, view): &(usize, usize)| {
+            let Pattern { pair, entries, .. } = &self.patterns[pattern];
+            let spot = pair.locate(position, view, moves);
+            Spot { distance: entries.distance(spot, pair, moves), ..spot }
+        };
+        self.views.iter().map(spot).collect()
+    }
+
+    /// No solution is shorter.
+    pub fn bound(spots: &[Spot]) -> usize {
+        spots.iter().map(|spot| spot.distance.into()).max().unwrap_or(0)
+    }
+
+    /// Follows the `live` links in one view, and keeps those that `remaining` moves may solve.
+    #[inline]
+    pub fn sift(
+        &self,
+        view: usize,
+        moves: &Moves,
+        (from, to): (&[Spot], &mut [Spot]),
+        (links, live): (&[Link], &mut Vec<u32>),
+        remaining: usize,
+    ) {
+        let Pattern { pair, entries, .. } = &self.patterns[self.views[view].0];
+        // In three passes, each of which asks for the memory that the next will read.
+        for &at in live.iter() {
+            let Link { parent, step, .. } = links[at as usize];
+            to[at as usize] = pair.begin_step(from[parent as usize], step.into(), moves);
+        }
+        for &at in live.iter() {
+            let spot = &mut to[at as usize];
+            spot.column = pair.end_step(spot.column);
+            entries.prefetch(*spot);
+        }
+        let mut kept = 0;
+        for next in 0..live.len() {
+            let spot = &mut to[live[next] as usize];
+            spot.distance = entries.distance_next_to(*spot);
+            // Which are kept is too random to branch on.
+            live[kept] = live[next];
+            kept += usize::from(usize::from(spot.distance) <= remaining);
+        }
+        live.truncate(kept);
+    }
+}

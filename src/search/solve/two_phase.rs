@@ -1,0 +1,257 @@
+//! Kociemba's method, for any group that some of its moves split into two searches of a fair size.
+//!
+//! Longer and longer ways into the subgroup are tried, each with a shortest way on from there.
+
+use std::ops::ControlFlow;
+
+use super::guide::guides;
+use super::moves::Moves;
+use super::pattern::{Patterns, Spot};
+use super::problem::Problem;
+use super::shelf::Shelf;
+use super::walk::{Visitor, Walk};
+use crate::base::{Budget, Result};
+use crate::group::Group;
+use crate::perm::Permutation;
+use crate::puzzle::Metric;
+use crate::search::alphabet::{Alphabet, Word};
+
+/// The sizes, in bits, of the groups that are split, and the greatest size of a part.
+const WHOLE_BITS: std::ops::RangeInclusive<u64> = 45..=2 * PART_BITS;
+const PART_BITS: u64 = 37;
+/// The sizes of the two phases' patterns.
+const PATTERN_BITS: [u32; 2] = [25, 23];
+/// The words tried for one position, and those after which it gives up if it has no solution.
+const WORK: f64 = 150_000.0;
+const PATIENCE: u64 = 100_000_000;
+
+struct Phase {
+    problem: Problem,
+    moves: Moves,
+    patterns: Patterns,
+}
+
+pub struct TwoPhase {
+    phases: [Phase; 2],
+    /// A symmetry for each conjugate of the subgroup.
+    views: Vec<Permutation>,
+    /// All the moves, and their symmetries.
+    whole: Moves,
+    /// Longer second phases are too slow to be worth trying at first.
+    longest: usize,
+}
+
+impl TwoPhase {
+    /// It counts in `htm`, whatever the metric.
+    pub fn new(problem: &Problem, shelf: &Shelf, budget: &Budget) -> Result<Option<Self>> {
+        let Problem { alphabet, group, target, goals, symmetries, .. } = problem;
+        let has_few_moves = alphabet
+            .orders
+            .iter()
+            .try_fold(0i64, |sum, &own| sum.checked_add(own))
+            .is_some_and(|sum| sum < 100);
+        if !WHOLE_BITS.contains(&problem.bits(budget)?)
+            || goals.len() > 1
+            || !has_few_moves
+            || alphabet.degree > 256
+            || alphabet.metric == Metric::Forward
+            || budget.room() < 200 << 20
+        {
+            return Ok(None);
+        }
+        let (top, bottom) = (group.order(budget)?, target.order(budget)?);
+        let splits = guides(problem, budget)?.into_iter().map(|guide| {
+            ((&top / &guide.likely_order).max(&guide.likely_order / &bottom), guide.turns)
+        });
+        let Some((_, mut powers)) = splits.min().filter(|(size, _)| size.bits() <= PART_BITS)
+        else {
+            return Ok(None);
+        };
+        powers.sort_unstable();
+        powers.dedup_by_key(|turn| turn.generator);
+        let part = Group::new(powers.iter().map(|&turn| alphabet.effect_of(turn)).collect());
+        if !target.is_subgroup_of(&part, budget)? {
+            return Ok(None);
+        }
+        let between = |upper: &Group, lower: &Group| {
+            let alphabet = Alphabet::new(upper.generators(), Metric::Htm, alphabet.degree, budget)?;
+            Problem::new(
+                alphabet,
+                (upper.clone(), lower.clone()),
+                goals.clone(),
+                symmetries.clone(),
+                budget,
+            )
+        };
+        let phase = |problem: Problem, bits| {
+            let (moves, shelf) = (
+                Moves::new(&problem, budget)?,
+                Shelf { fingerprint: problem.fingerprint(), ..shelf.clone() },
+            );
+            Patterns::kept(&problem, &moves, bits, &shelf, budget).map(|patterns| Phase {
+                problem,
+                moves,
+                patterns,
+            })
+        };
+        let phases = [
+            phase(between(group, &part)?, PATTERN_BITS[0])?,
+            phase(between(&part, target)?, PATTERN_BITS[1])?,
+        ];
+        let (whole, mut views) =
+            (Moves::new(&between(group, target)?, budget)?, Vec::<Permutation>::new());
+        for symmetry in &whole.symmetries {
+            if !views
+                .iter()
+                .any(|view| phases[0].moves.symmetries.contains(&view.inverse().then(symmetry)))
+            {
+                views.push(symmetry.clone());
+            }
+        }
+        let followers = &phases[1].moves.followers;
+        let branching =
+            followers.iter().map(Vec::len).sum::<usize>() as f64 / followers.len() as f64;
+        let longest = (phases[1].problem.bits(budget)? as f64 / branching.max(2.0).log2()) as usize;
+        Ok(Some(Self { phases, views, whole, longest: longest.saturating_sub(1) }))
+    }
+
+    /// There is none if the patterns prove too weak for this puzzle.
+    pub fn solve(
+        &self,
+        problem: &Problem,
+        start: &Permutation,
+        effort: f64,
+        budget: &Budget,
+    ) -> Result<Option<Word>> {
+        let ([first, second], inverse) = (&self.phases, start.inverse());
+        let sides = [(start, false), (&inverse, true)]
+            .into_iter()
+            .take(1 + usize::from(problem.target.is_trivial()));
+        let side = |(start, is_inverse): (&Permutation, bool), view| {
+            let start = start.conjugated(view);
+            Side { spots: first.patterns.spots(&first.moves, &start), start, view, is_inverse }
+        };
+        let sides = Vec::from_iter(
+            sides.flat_map(|own| self.views.iter().map(move |view| side(own, view))),
+        );
+        let mut walk = Walk::new(&first.moves, &first.patterns);
+        let mut search = Search {
+            solver: self,
+            alphabet: &problem.alphabet,
+            side: &sides[0],
+            walk: Walk::new(&second.moves, &second.patterns),
+            best: None,
+            work: (0, (WORK * effort) as u64),
+            budget,
+        };
+        for length in 0.. {
+            for side in &sides {
+                search.side = side;
+                if search.best.as_ref().is_some_and(|best| best.len() <= length)
+                    || walk.run((&side.spots, 0), length, &mut search, budget)?.is_break()
+                {
+                    return Ok(search.best);
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// The position or its inverse, as a symmetry shows it.
+struct Side<'a> {
+    start: Permutation,
+    spots: Vec<Spot>,
+    view: &'a Permutation,
+    is_inverse: bool,
+}
+
+/// Takes the first phase's words.
+struct Search<'a> {
+    solver: &'a TwoPhase,
+    alphabet: &'a Alphabet,
+    side: &'a Side<'a>,
+    walk: Walk<'a>,
+    best: Option<Word>,
+    /// That of the first phase so far, and what both may take.
+    work: (u64, u64),
+    budget: &'a Budget,
+}
+
+impl Visitor for Search<'_> {
+    fn word(&mut self, path: &[u16]) -> Result<ControlFlow<()>> {
+        let ([first, second], budget) = (&self.solver.phases, self.budget);
+        let last = path.last().map(|&step| &first.moves.effects[usize::from(step)]);
+        // One that ends within the subgroup was met already, a move shorter.
+        if last.is_some_and(|last| second.moves.effects.contains(last)) {
+            return Ok(ControlFlow::Continue(()));
+        }
+        let start = first.moves.after(&self.side.start, path);
+        self.walk.work += 20;
+        if !first.problem.is_solved(&start, budget)? {
+            return Ok(ControlFlow::Continue(()));
+        }
+        let spots = second.patterns.spots(&second.moves, &start);
+        // A way on that is too long for now may still do, once many have been.
+        let longest =
+            self.solver.longest + ((self.work.0 + self.walk.work) / 1_000_000 + 1).ilog2() as usize;
+        let longest = self
+            .best
+            .as_ref()
+            .map_or(longest, |best| longest.min(best.len().saturating_sub(path.len() + 1)));
+        let mut ending = Ending { phase: second, start, path: None, budget };
+        for length in Patterns::bound(&spots)..=longest {
+            _ = self.walk.run((&spots, 0), length, &mut ending, budget)?;
+            if let Some(rest) = &ending.path {
+                let word = self.word_of(path, rest);
+                self.best = self.best.take().into_iter().chain([word]).min_by_key(Vec::len);
+                break;
+            }
+        }
+        let is_done = self.should_stop(self.work.0);
+        Ok(if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    }
+
+    fn should_stop(&mut self, work: u64) -> bool {
+        self.work.0 = work;
+        work + self.walk.work > if self.best.is_some() { self.work.1 } else { PATIENCE }
+    }
+}
+
+impl Search<'_> {
+    /// The two phases' words, as a solution of the position itself.
+    fn word_of(&self, path: &[u16], rest: &[u16]) -> Word {
+        let (TwoPhase { phases: [first, second], whole, .. }, back) =
+            (self.solver, self.side.view.inverse());
+        let effects = |phase: &Phase, path: &[u16]| {
+            Vec::from_iter(
+                path.iter().map(|&step| phase.moves.effects[usize::from(step)].conjugated(&back)),
+            )
+        };
+        let turn = |effect: &Permutation| {
+            whole.effects.iter().position(|own| own == effect).map(|at| [whole.turns[at]])
+        };
+        let word = self
+            .alphabet
+            .joined([effects(first, path), effects(second, rest)].concat().iter().filter_map(turn));
+        if self.side.is_inverse { self.alphabet.inverse(&word) } else { word }
+    }
+}
+
+/// Takes the second phase's words.
+struct Ending<'a> {
+    phase: &'a Phase,
+    start: Permutation,
+    path: Option<Vec<u16>>,
+    budget: &'a Budget,
+}
+
+impl Visitor for Ending<'_> {
+    fn word(&mut self, path: &[u16]) -> Result<ControlFlow<()>> {
+        if !self.phase.problem.is_solved(&self.phase.moves.after(&self.start, path), self.budget)? {
+            return Ok(ControlFlow::Continue(()));
+        }
+        self.path = Some(path.to_vec());
+        Ok(ControlFlow::Break(()))
+    }
+}

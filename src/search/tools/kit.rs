@@ -1,0 +1,183 @@
+//! Solving as a person would: first what no tool can change, then a 3-cycle or a twist at a time.
+
+use std::sync::OnceLock;
+
+use super::family::Family;
+use super::finder::Finder;
+use super::outline::{Outline, Part};
+use super::{Formula, Pieces};
+use crate::base::{Budget, Result};
+use crate::perm::{Permutation, Point};
+use crate::search::alphabet::Alphabet;
+use crate::search::solve::Problem;
+
+/// Up to this many points, tools are looked for on the whole puzzle, which finds shorter ones.
+const FEW_POINTS: usize = 256;
+/// The efforts that are spent on one family, until a 3-cycle is found.
+const EFFORTS: [f64; 3] = [0.005, 0.1, 1.0];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// Of the piece with this sticker.
+    Home(Point),
+    Parity,
+    TwistSum,
+    Cycle,
+    Twist,
+}
+
+#[derive(Default)]
+pub struct Explanation {
+    /// Those that the steps use.
+    pub tools: Vec<(Purpose, Formula)>,
+    pub steps: Vec<(Purpose, Formula)>,
+}
+
+pub struct Kit {
+    families: Vec<Family>,
+    outline: Outline,
+    /// Brings every piece home in turn, for whatever the tools leave.
+    last_resort: OnceLock<Outline>,
+    /// The numbers of the given tools that are neither a 3-cycle nor a twist within one family.
+    pub unfit: Vec<usize>,
+}
+
+impl Kit {
+    /// The tools that are `given` come first, and those still lacking are looked for.
+    pub fn new(problem: &Problem, given: &[Option<Permutation>], budget: &Budget) -> Result<Self> {
+        let _task = budget.task("looking for tools");
+        let (alphabet, pieces, bits) =
+            (&problem.alphabet, &problem.pieces, problem.group.order(budget)?.bits());
+        let family =
+            |members: Vec<usize>| Family::new(&members, pieces, &problem.colours, alphabet, budget);
+        let mut families = budget.in_parallel(pieces.families(&alphabet.generators), family)?;
+        let mut are_free = Vec::new();
+        for family in &families {
+            are_free.push(family.pieces.all.len() as u64 <= bits + 2 && family.is_free(budget)?);
+        }
+        let mut offer = |formula: &Formula, effect: &Permutation| {
+            let moved = Vec::from_iter(effect.moved());
+            let holds_all = |(family, _): &(&mut Family, &bool)| {
+                moved.iter().all(|point| family.points.contains(point))
+            };
+            match families.iter_mut().zip(&are_free).find(holds_all) {
+                Some((family, true)) => family.adopt(formula, family.part(effect, budget)?, budget),
+                _ => Ok(false),
+            }
+        };
+        let mut unfit = Vec::new();
+        for (at, effect) in given.iter().enumerate() {
+            if !effect.as_ref().map_or(Ok(false), |effect| offer(&Formula::Given(at), effect))? {
+                unfit.push(at);
+            }
+        }
+        if alphabet.degree <= FEW_POINTS && are_free.contains(&true) {
+            let mut finder = Finder::new(alphabet, pieces, 3, &|_| true, budget);
+            finder.run(1.0, |_| false)?;
+            finder
+                .best
+                .values()
+                .take_while(|find| find.moved <= 3)
+                .try_for_each(|find| offer(&find.formula, &find.effect).map(drop))?;
+        }
+        let free = families
+            .iter_mut()
+            .zip(are_free)
+            .filter_map(|(family, is_free)| is_free.then_some(family));
+        budget.in_parallel(free, |family| equip(family, alphabet, budget))?;
+        let is_whole = families.iter().map(|family| family.cycle.is_none()).collect();
+        let outline = Outline::new(&families, is_whole, alphabet, budget)?;
+        Ok(Self { families, outline, last_resort: OnceLock::new(), unfit })
+    }
+
+    pub fn explain(
+        &self,
+        problem: &Problem,
+        start: &Permutation,
+        budget: &Budget,
+    ) -> Result<Explanation> {
+        let _task = budget.task("solving");
+        let (mut all, mut position) = (Explanation::default(), start.clone());
+        self.follow(&self.outline, &problem.alphabet, &mut position, &mut all, budget)?;
+        for family in &self.families {
+            let (before, first) = (family.part(&position, budget)?, all.steps.len());
+            let mut own = before.clone();
+            while let Some((step, is_cycle)) = family.next(&own, budget)? {
+                own.append(&step.effect);
+                budget.push(
+                    &mut all.steps,
+                    (if is_cycle { Purpose::Cycle } else { Purpose::Twist }, step.formula),
+                )?;
+            }
+            position.append(&before.inverse().then(&own).spread_over(&family.points));
+            for (purpose, tool) in
+                [(Purpose::Cycle, &family.cycle), (Purpose::Twist, &family.twist)]
+            {
+                let is_used = all.steps[first..].iter().any(|step| step.0 == purpose);
+                all.tools.extend(
+                    tool.iter().filter(|_| is_used).map(|tool| (purpose, tool.formula.clone())),
+                );
+            }
+        }
+        let colour = |point: Point| problem.colours[point as usize];
+        if position.moved().any(|point| colour(position.image(point)) != colour(point)) {
+            if self.last_resort.get().is_none() {
+                _ = self.last_resort.set(Outline::new(
+                    &self.families,
+                    vec![true; self.families.len()],
+                    &problem.alphabet,
+                    budget,
+                )?);
+            }
+            self.follow(
+                self.last_resort.get().expect("it is set"),
+                &problem.alphabet,
+                &mut position,
+                &mut all,
+                budget,
+            )?;
+        }
+        Ok(all)
+    }
+
+    fn follow(
+        &self,
+        outline: &Outline,
+        alphabet: &Alphabet,
+        position: &mut Permutation,
+        all: &mut Explanation,
+        budget: &Budget,
+    ) -> Result<()> {
+        for (part, phrase) in outline.solve(&self.families, position, budget)? {
+            position.append(&alphabet.effect(&phrase.word, budget)?);
+            let purpose = match part {
+                Part::Piece(point) => Purpose::Home(point),
+                Part::Parity => Purpose::Parity,
+                Part::TwistSum => Purpose::TwistSum,
+            };
+            all.steps.push((purpose, Formula::Word(phrase.word)));
+        }
+        Ok(())
+    }
+}
+
+/// Looks within a family for the tools that it lacks, and tries each on the whole puzzle.
+fn equip(family: &mut Family, whole: &Alphabet, budget: &Budget) -> Result<()> {
+    for effort in EFFORTS {
+        if family.cycle.is_some() {
+            break;
+        }
+        let is_pure = |formula: &Formula| {
+            let effect = whole.effect(&formula.spelt(whole), budget);
+            effect.is_ok_and(|effect| effect.moved().all(|point| family.points.contains(&point)))
+        };
+        let (alphabet, pieces): (Alphabet, Pieces) =
+            (family.alphabet.clone(), family.pieces.clone());
+        let mut finder = Finder::new(&alphabet, &pieces, 3, &is_pure, budget);
+        finder.run(effort, |own| own.best.contains_key(&vec![(0, 3, 1)]))?;
+        for find in finder.best.into_values().take_while(|find| find.moved <= 3) {
+            family.adopt(&find.formula, find.effect, budget)?;
+        }
+    }
+    family.derive_twist(budget)
+}
