@@ -8,7 +8,7 @@ use num_traits::{Signed, Zero};
 use rustc_hash::FxHashMap;
 
 use super::maneuver::Form;
-use super::{Maneuver, Move, Subgroup};
+use super::{Maneuver, Move, Role, Subgroup};
 use crate::base::numbers::check_bits;
 use crate::base::wording::quoted;
 use crate::base::{Budget, Result, bail, deep, error};
@@ -156,7 +156,12 @@ impl Maneuver {
             best.push(cheapest);
         }
         let reached = best.iter().rposition(Option::is_some).unwrap_or(0);
-        match turns.get(reached) {
+        // A solution may end in a rotation, which is free.
+        match turns[reached..]
+            .iter()
+            .find(|own| own.turn.role != Role::Rotation)
+            .and(turns.get(reached))
+        {
             None => Ok(best.swap_remove(reached).unwrap_or_default()),
             Some(Spelt { turn, .. }) => {
                 bail!(

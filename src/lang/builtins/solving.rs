@@ -25,7 +25,7 @@ pub const BUILTINS: &[Builtin] = &[
             the generators of `using:`; without that they are the puzzle's, and it may end in a \
             rotation. `only:` follows some pieces, and `up_to:` is a group that the puzzle may be \
             left in. `effort: 10` works ten times as long for a shorter one.",
-        examples: &[("solve((fr br fl))", "R2 U D' F2 U' D"), ("solve(M)", "R' L x")],
+        examples: &[("solve((fr br fl))", "U D' F2 U' D R2"), ("solve(M)", "R' L x")],
         body: |call| {
             let effort = call.effort()?;
             call.solve(|solving, task, call| {
@@ -68,7 +68,10 @@ pub const BUILTINS: &[Builtin] = &[
         summary: "All the shortest solutions of `p`, and then those up to `slack:` moves longer, \
             or only the first `limit:`. Those that differ just in the order of commuting moves \
             count once. It takes the options of `solve`.",
-        examples: &[("solutions((R2 U2)3)", "{U2 R2 U2 R2 U2 R2, R2 U2 R2 U2 R2 U2}")],
+        examples: &[(
+            "solutions((R2 U2)3, using: <R, U>)",
+            "{R2 U2 R2 U2 R2 U2, U2 R2 U2 R2 U2 R2}",
+        )],
         body: |call| {
             let (slack, limit) =
                 (call.count("slack")?.unwrap_or(0), call.count("limit")?.unwrap_or(usize::MAX));

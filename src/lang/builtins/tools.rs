@@ -57,7 +57,7 @@ pub const BUILTINS: &[Builtin] = &[
             parity, and then each 3-cycle and twist as a conjugate of a few tools. `tools:` are \
             your own. Pieces that have no such tools are brought home one at a time. It takes the \
             options of `solve`.",
-        examples: &[("explain((ur uf ul), tools: {R2 U D' F2 U' D})", "")],
+        examples: &[("explain((fl br fr), tools: {R2 U D' F2 U' D})", "R2 U D' F2 U' D")],
         body: explain,
     },
 ];

@@ -182,8 +182,15 @@ impl Reach {
             (0..request.colours.len() as Point).map(|place| self.solved.colour(back.image(place)));
         let frame = Frame::new(colours.collect(), self.group.generators().to_vec());
         let narrowed = |own: &Group| own.mapped(|element| frame.narrowed(element), budget);
-        let (group, degree) = (narrowed(&self.group)?, frame.colouring.degree());
-        let unseen = group.keeping(&frame.colouring.mark(), budget)?;
+        let degree = frame.colouring.degree();
+        let group = match degree == self.group.moved().len() {
+            true => self.group.copied(|element| frame.narrowed(element), budget)?,
+            false => narrowed(&self.group)?,
+        };
+        let unseen = match self.is_plain {
+            true => Group::trivial(),
+            false => group.keeping(&frame.colouring.mark(), budget)?,
+        };
 
         let mut parts =
             vec![(Permutation::identity(), narrowed(&self.ends(aim.first.0, budget)?.slack)?)];

@@ -17,7 +17,7 @@ use crate::search::alphabet::Word;
 use crate::search::tools::Kit;
 
 /// The positions that a ladder's search goes through, for each bit of the puzzle's size, squared.
-const BEAM_WORK: f64 = 3.0;
+const BEAM_WORK: f64 = 1.5;
 /// A larger puzzle is solved by tools.
 const MOST_LADDER_BITS: u64 = 600;
 /// The most goals that a ladder's search aims at.
@@ -95,7 +95,7 @@ impl Engine {
             &*self.ladder.get(|| Ok((self.ladder(budget)?, self.goals_as_starts(budget)?)))?;
         let _task = budget.task("solving");
         let starts = Vec::from_iter(backs.iter().map(|back| back.then(start)));
-        let bits = problem.bits(budget)?.clamp(30, 250) as f64;
+        let bits = problem.bits(budget)?.clamp(60, 200) as f64;
         ladder.solve(
             &problem.alphabet,
             &starts,
@@ -114,15 +114,11 @@ impl Engine {
             let limit = match problem.bits(budget)? {
                 // Large tables would gain little on a small puzzle, and be too many on a large one.
                 50..=330 if budget.room() > 500 << 20 => 1 << 20,
+                ..50 => 1 << 18,
                 _ => 1 << 16,
             };
             let guides =
                 Vec::from_iter(guides(problem, budget)?.into_iter().map(|guide| guide.group));
-            if std::env::var("LADDER").is_ok() {
-                for g in &guides {
-                    eprintln!("guide {}", g.order(budget)?.bits());
-                }
-            }
             let steps =
                 Plan::new(&problem.group, alphabet.degree, limit, budget).through(&guides)?;
             Ladder::new(alphabet, &steps, budget)

@@ -33,7 +33,16 @@ pub fn guides(problem: &Problem, budget: &Budget) -> Result<Vec<Guide>> {
     let (group, likely_order) = (problem.target.clone(), problem.target.order(budget)?);
     let (mut last, mut guides) = (Guide { turns: Vec::new(), group, likely_order }, Vec::new());
     let mut fresh = Vec::new();
-    while let Some(best) = (0..waiting.len()).min_by_key(|&at| &waiting[at].0) {
+    // A move that commutes with all so far is a small step now, but makes the later ones vast.
+    let is_apart = |turn: Turn, taken: &[Turn]| {
+        let is_clear = |own: &Turn| {
+            own.generator != turn.generator && alphabet.commute(own.generator, turn.generator)
+        };
+        !taken.is_empty() && taken.iter().all(is_clear)
+    };
+    while let Some(best) =
+        (0..waiting.len()).min_by_key(|&at| (is_apart(waiting[at].1, &last.turns), &waiting[at].0))
+    {
         let (order, turn) = &mut waiting[best];
         let generators = [last.group.generators(), &[alphabet.effect_of(*turn)]].concat();
         let group = Group::new(generators);
@@ -41,7 +50,8 @@ pub fn guides(problem: &Problem, budget: &Budget) -> Result<Vec<Guide>> {
             *order = group.likely_order(&whole, budget)?;
             fresh.push(*turn);
         } else if *order == whole {
-            break;
+            // Another may still be a smaller step, if it was put off for commuting.
+            waiting.remove(best);
         } else {
             let (likely_order, turn) = waiting.remove(best);
             let turns = [&last.turns[..], &[turn]].concat();

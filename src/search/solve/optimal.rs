@@ -14,7 +14,9 @@ use crate::perm::Permutation;
 use crate::search::alphabet::Word;
 
 /// The sizes of patterns, as binary logarithms of their entries.
-const TIERS: [u32; 6] = [16, 20, 24, 27, 31, 34];
+const TIERS: [u32; 6] = [14, 19, 23, 27, 31, 34];
+/// With no more positions than this that look solved, further patterns would spare little.
+const MOST_UNSEEN: usize = 1 << 24;
 /// A search of fewer words than this is not shared among threads.
 const WORTH_SHARING: f64 = 200_000.0;
 
@@ -125,15 +127,12 @@ impl Optimal {
     ) -> Result<f64> {
         while let Some(&bits) = TIERS.get(self.tier) {
             let entries = f64::from(bits).exp2();
-            // In words tried: a pattern must be chosen, and then filled; or else just read.
-            let cost = if shelf.has(&Patterns::kind(bits)) {
-                2e6 + entries / 100.0
-            } else {
-                1e5 + entries / 2.0
+            // In words tried. A table that is stored serves later runs too.
+            let cost = match shelf.has(&Patterns::kind(bits, MOST_UNSEEN)) {
+                true => 2e6 + entries / 100.0,
+                false if bits > 27 && shelf.cache.is_some() => entries / 10.0,
+                false => 1e4 + entries / 2.0,
             };
-            let cost = cost
-                / (problem.alphabet.degree as f64 / 256.0).max(1.0)
-                / if self.tier == 0 { 8.0 } else { 1.0 };
             let fits = Patterns::most_bytes(bits, &self.moves)
                 < budget.room().saturating_add(self.patterns.bytes());
             if self.work + expected < cost || !fits || self.patterns.is_exact {
@@ -144,7 +143,8 @@ impl Optimal {
             // A failure leaves no patterns, which is slow but right.
             let tier = std::mem::take(&mut self.tier);
             self.patterns = Patterns::default();
-            self.patterns = Patterns::kept(problem, &self.moves, bits, shelf, budget)?;
+            self.patterns =
+                Patterns::kept(problem, &self.moves, (bits, MOST_UNSEEN), shelf, budget)?;
             (self.tier, self.work, expected) = (tier + 1, 0.0, expected / gain);
         }
         Ok(expected)
@@ -179,7 +179,7 @@ impl Optimal {
         let harvests =
             budget.in_parallel(parts.into_iter().enumerate(), |(part, (path, state))| {
                 let (mut walk, rest) = (Walk::new(moves, &self.patterns), length - path.len());
-                let spots = self.patterns.spots(moves, &moves.after(start, &path));
+                let spots = Vec::from_iter(self.patterns.spots(moves, &moves.after(start, &path)));
                 let (found, part) = (Vec::new(), (part, &enough));
                 let mut harvest =
                     Harvest { problem, moves, start, path, found, wanted, part, budget };

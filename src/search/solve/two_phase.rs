@@ -4,7 +4,7 @@
 
 use std::ops::ControlFlow;
 
-use super::guide::guides;
+use super::guide::{Guide, guides};
 use super::moves::Moves;
 use super::pattern::{Patterns, Spot};
 use super::problem::Problem;
@@ -22,7 +22,7 @@ const PART_BITS: u64 = 37;
 /// The sizes of the two phases' patterns.
 const PATTERN_BITS: [u32; 2] = [25, 23];
 /// The words tried for one position, and those after which it gives up if it has no solution.
-const WORK: f64 = 150_000.0;
+const WORK: f64 = 80_000.0;
 const PATIENCE: u64 = 100_000_000;
 
 struct Phase {
@@ -60,10 +60,10 @@ impl TwoPhase {
             return Ok(None);
         }
         let (top, bottom) = (group.order(budget)?, target.order(budget)?);
-        let splits = guides(problem, budget)?.into_iter().map(|guide| {
-            ((&top / &guide.likely_order).max(&guide.likely_order / &bottom), guide.turns)
-        });
-        let Some((_, mut powers)) = splits.min().filter(|(size, _)| size.bits() <= PART_BITS)
+        let fits = |guide: &Guide| (&guide.likely_order / &bottom).bits() <= PART_BITS;
+        let largest = guides(problem, budget)?.into_iter().find(fits);
+        let Some(Guide { turns: mut powers, .. }) =
+            largest.filter(|own| (&top / &own.likely_order).bits() <= PART_BITS)
         else {
             return Ok(None);
         };
@@ -88,7 +88,7 @@ impl TwoPhase {
                 Moves::new(&problem, budget)?,
                 Shelf { fingerprint: problem.fingerprint(), ..shelf.clone() },
             );
-            Patterns::kept(&problem, &moves, bits, &shelf, budget).map(|patterns| Phase {
+            Patterns::kept(&problem, &moves, (bits, 1), &shelf, budget).map(|patterns| Phase {
                 problem,
                 moves,
                 patterns,
@@ -129,7 +129,12 @@ impl TwoPhase {
             .take(1 + usize::from(problem.target.is_trivial()));
         let side = |(start, is_inverse): (&Permutation, bool), view| {
             let start = start.conjugated(view);
-            Side { spots: first.patterns.spots(&first.moves, &start), start, view, is_inverse }
+            Side {
+                spots: first.patterns.spots(&first.moves, &start).collect(),
+                start,
+                view,
+                is_inverse,
+            }
         };
         let sides = Vec::from_iter(
             sides.flat_map(|own| self.views.iter().map(move |view| side(own, view))),
@@ -191,7 +196,6 @@ impl Visitor for Search<'_> {
         if !first.problem.is_solved(&start, budget)? {
             return Ok(ControlFlow::Continue(()));
         }
-        let spots = second.patterns.spots(&second.moves, &start);
         // A way on that is too long for now may still do, once many have been.
         let longest =
             self.solver.longest + ((self.work.0 + self.walk.work) / 1_000_000 + 1).ilog2() as usize;
@@ -199,6 +203,14 @@ impl Visitor for Search<'_> {
             .best
             .as_ref()
             .map_or(longest, |best| longest.min(best.len().saturating_sub(path.len() + 1)));
+        let spots = second
+            .patterns
+            .spots(&second.moves, &start)
+            .take_while(|spot| Patterns::bound(&[*spot]) <= longest);
+        let spots = Vec::from_iter(spots);
+        if spots.len() < second.patterns.view_count() {
+            return Ok(ControlFlow::Continue(()));
+        }
         let mut ending = Ending { phase: second, start, path: None, budget };
         for length in Patterns::bound(&spots)..=longest {
             _ = self.walk.run((&spots, 0), length, &mut ending, budget)?;

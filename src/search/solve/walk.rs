@@ -128,6 +128,7 @@ impl<'a> Walk<'a> {
                 remaining,
             );
         }
+        self.patterns.sift_by_last_move(&layer.spots, &mut layer.live, remaining);
         // A batch has a cost of its own.
         (layer.done, self.work) = (0, self.work + count as u64 + 4);
     }

@@ -17,6 +17,7 @@ const BALL: f64 = 47_000.0;
 /// The shapes that are kept beyond those asked for, and how many of the best are worked on further.
 const SPARE_SHAPES: usize = 200;
 const SEEDS: usize = 12;
+const MOST_MOVES: usize = 60;
 const ROUNDS: usize = 6;
 const GREATEST_POWER: i64 = 60;
 
@@ -40,6 +41,9 @@ pub struct Finder<'a> {
     pub best: IndexMap<Shape, Find, FxBuildHasher>,
     /// How many pieces are of interest, and how many are still worth keeping for now.
     most: (usize, usize),
+    /// By how many pieces they move, the least cost of the offers so far; and the fewest pieces.
+    cheapest: FxHashMap<usize, u64>,
+    fewest: usize,
     /// Has the last word on a find of few enough pieces.
     accepts: &'a dyn Fn(&Formula) -> bool,
     budget: &'a Budget,
@@ -84,6 +88,8 @@ impl<'a> Finder<'a> {
             family,
             best: IndexMap::default(),
             most: (most, usize::MAX),
+            cheapest: FxHashMap::default(),
+            fewest: pieces.all.len(),
             accepts,
             budget,
         }
@@ -102,6 +108,13 @@ impl<'a> Finder<'a> {
             cost: self.alphabet.cost(word),
         });
         let words = Vec::from_iter(words);
+        self.try_conjugates(
+            &words[..words.partition_point(|word| word.cost == 1).min(MOST_MOVES)],
+        )?;
+        self.tidy();
+        if has_enough(self) {
+            return Ok(());
+        }
         self.try_powers(&words)?;
         self.try_differences(&ball)?;
         for (at, first) in words.iter().enumerate() {
@@ -166,6 +179,14 @@ impl<'a> Finder<'a> {
         if moved == 0 || moved > self.most.1 {
             return Ok(());
         }
+        // Of those that move too many pieces, only the cheapest can lead anywhere.
+        let cheapest = self.cheapest.entry(moved).or_insert(u64::MAX);
+        let is_dear = cost >= *cheapest;
+        *cheapest = cost.min(*cheapest);
+        self.fewest = self.fewest.min(moved);
+        if is_dear && moved > self.most.0.max(self.fewest + 2) {
+            return Ok(());
+        }
         let shape = self.shape(&effect);
         if self.best.get(&shape).is_some_and(|known| known.cost <= cost) {
             return Ok(());
@@ -176,6 +197,23 @@ impl<'a> Finder<'a> {
             self.best.insert(shape, Find { formula, effect, moved, cost });
             if self.best.len() % SPARE_SHAPES == SPARE_SHAPES / 2 || self.best.len() == 20 {
                 self.tidy();
+            }
+        }
+        Ok(())
+    }
+
+    /// Most puzzles with many layers have their 3-cycles among `[a b a', c]`.
+    fn try_conjugates(&mut self, moves: &[Find]) -> Result<()> {
+        for (a, b) in moves.iter().flat_map(|a| moves.iter().map(move |b| (a, b))) {
+            let effect = a.effect.then(&b.effect).then(&a.effect.inverse());
+            if effect != b.effect {
+                let [a, b] = [a, b].map(|own| own.formula.spelt(self.alphabet));
+                let word = self.alphabet.joined([&a, &b, &self.alphabet.inverse(&a)]);
+                let cost = self.alphabet.cost(&word);
+                self.try_commutators(
+                    &Find { formula: Formula::Word(word), effect, moved: 0, cost },
+                    moves,
+                )?;
             }
         }
         Ok(())

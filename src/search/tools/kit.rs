@@ -14,7 +14,7 @@ use crate::search::solve::Problem;
 /// Up to this many points, tools are looked for on the whole puzzle, which finds shorter ones.
 const FEW_POINTS: usize = 256;
 /// The efforts that are spent on one family, until a 3-cycle is found.
-const EFFORTS: [f64; 3] = [0.005, 0.1, 1.0];
+const EFFORTS: [f64; 2] = [0.005, 0.2];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
@@ -73,7 +73,7 @@ impl Kit {
         }
         if alphabet.degree <= FEW_POINTS && are_free.contains(&true) {
             let mut finder = Finder::new(alphabet, pieces, 3, &|_| true, budget);
-            finder.run(1.0, |_| false)?;
+            finder.run(0.08, |_| false)?;
             finder
                 .best
                 .values()
@@ -86,7 +86,7 @@ impl Kit {
             .filter_map(|(family, is_free)| is_free.then_some(family));
         budget.in_parallel(free, |family| equip(family, alphabet, budget))?;
         let is_whole = families.iter().map(|family| family.cycle.is_none()).collect();
-        let outline = Outline::new(&families, is_whole, alphabet, budget)?;
+        let outline = Outline::new(&families, is_whole, problem, budget)?;
         Ok(Self { families, outline, last_resort: OnceLock::new(), unfit })
     }
 
@@ -125,7 +125,7 @@ impl Kit {
                 _ = self.last_resort.set(Outline::new(
                     &self.families,
                     vec![true; self.families.len()],
-                    &problem.alphabet,
+                    problem,
                     budget,
                 )?);
             }

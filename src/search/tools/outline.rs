@@ -9,7 +9,7 @@ use crate::base::{Budget, Result};
 use crate::group::Group;
 use crate::perm::{Permutation, Point};
 use crate::search::alphabet::{Alphabet, Phrase};
-use crate::search::solve::{Ladder, Plan};
+use crate::search::solve::{Ladder, Plan, Problem};
 
 const MOST_COSETS: usize = 1 << 12;
 
@@ -36,9 +36,10 @@ impl Outline {
     pub fn new(
         families: &[Family],
         is_whole: Vec<bool>,
-        whole: &Alphabet,
+        problem: &Problem,
         budget: &Budget,
     ) -> Result<Self> {
+        let whole = &problem.alphabet;
         let twists = Vec::from_iter(families.iter().map(twists_of));
         let blocks = |parts: &dyn Fn(&Family) -> Result<Permutation>| {
             blocks(families, &is_whole, &twists, parts)
@@ -50,6 +51,10 @@ impl Outline {
         let degree = layout.iter().map(|block| block.size).sum();
         let (alphabet, group) =
             (Alphabet::new(&generators, whole.metric, degree, budget)?, Group::new(generators));
+        let group = match is_whole.contains(&false) {
+            true => group,
+            false => Group::with_order(group.generators().to_vec(), problem.group.order(budget)?),
+        };
 
         let (mut plan, mut parts, mut offset) =
             (Plan::new(&group, degree, MOST_COSETS, budget), Vec::new(), 0);

@@ -2,11 +2,12 @@
 
 use std::cmp::Reverse;
 
+use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashSet;
 
 use super::Step;
-use crate::base::{Budget, Result};
+use crate::base::{Budget, Diagnostic, Result};
 use crate::group::{Group, Mark};
 use crate::perm::Point;
 use crate::search::solve::key::{Cells, Key};
@@ -82,7 +83,7 @@ impl<'a> Plan<'a> {
         // The largest steps come first, while the phrases are shortest.
         let size =
             |cell: &Vec<Point>| cell.len().min(orbit_sizes[cell[0] as usize].abs_diff(cell.len()));
-        cells.sort_by_key(|cell| (Reverse(size(cell)), cell.len()));
+        cells.sort_by_key(|cell| (cell.len() > 1, Reverse(size(cell)), cell.len()));
         loop {
             let (was_fresh, mut left) = (self.cells.1 == 1, Vec::new());
             for cell in cells {
@@ -125,6 +126,10 @@ impl<'a> Plan<'a> {
         if reach.len() == cell.len() || reach.len().div_ceil(cell.len()) > room {
             return Ok(reach.len() == cell.len());
         }
+        // Keeping the rest of what the cell can reach comes to the same, and may take fewer marks.
+        let mut rest = Vec::from_iter(reach.into_iter().filter(|point| !cell.contains(point)));
+        rest.sort_unstable();
+        let cell = if rest.len() < cell.len() && cell.len() > 1 { &rest } else { cell };
         let part = match cell {
             [_] => group.stabilizer(cell, budget)?,
             _ => group.keeping(&Mark::set(cell), budget)?,
@@ -143,28 +148,32 @@ impl<'a> Plan<'a> {
         if group.order(budget)? <= guide.order(budget)? || !guide.is_subgroup_of(&group, budget)? {
             return Ok(false);
         }
-        let size_on = |orbits: &[Vec<Point>]| {
-            let order = |own: &Group| own.on_points(&orbits.concat(), budget)?.order(budget);
-            Ok::<_, crate::base::Diagnostic>(
-                (order(&group)? / order(guide)?).to_usize().unwrap_or(usize::MAX),
-            )
+        let size_on = |orbits: &[Vec<Point>], order: &dyn Fn(Group) -> Result<BigUint>| {
+            let [upper, lower] =
+                [&group, guide].map(|own| own.on_points(&orbits.concat(), budget).and_then(order));
+            Ok::<_, Diagnostic>((upper? / lower?).to_usize().unwrap_or(usize::MAX))
         };
+        let likely = |own: Group| own.likely_order(&group.order(budget)?, budget);
         let (mut orbits, mut size) = (Vec::new(), 1);
         for orbit in group.orbits() {
             orbits.push(orbit);
-            match size_on(&orbits)? {
+            match size_on(&orbits, &likely)? {
                 more if more <= self.limit / SLOWER => size = more,
                 _ => drop(orbits.pop()),
             }
         }
-        if size == 1 {
+        if size <= 1 {
             return Ok(false);
         }
         for spare in (0..orbits.len()).rev() {
             let orbit = orbits.remove(spare);
-            if size_on(&orbits)? < size {
+            if size_on(&orbits, &likely)? < size {
                 orbits.insert(spare, orbit);
             }
+        }
+        let size = size_on(&orbits, &|own| own.order(budget))?;
+        if !(2..=self.limit).contains(&size) {
+            return Ok(false);
         }
         self.end_step();
         let points = orbits.concat();

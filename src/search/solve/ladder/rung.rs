@@ -14,7 +14,7 @@ use crate::search::file::{Sink, Source, damaged};
 use crate::search::solve::key::Key;
 
 /// Past this many tries for each coset, only the phrases that are needed to generate go on.
-const TRIES_PER_COSET: usize = 20;
+const TRIES_PER_COSET: usize = 14;
 /// How many of the shortest loops are kept.
 const LOOPS: usize = 60_000;
 const BATCH: usize = 128;

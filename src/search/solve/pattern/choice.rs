@@ -43,11 +43,12 @@ pub fn most_values(entries: usize, moves: &Moves) -> usize {
     (entries / 4).min(most).min(200 * most / moves.count().max(1))
 }
 
-/// The first has up to `entries`. Smaller ones follow, for what that leaves out.
+/// The first has up to `entries`. Smaller ones follow, while more than `most_unseen` positions
+/// look solved.
 pub fn choose(
     problem: &Problem,
     moves: &Moves,
-    entries: usize,
+    (entries, most_unseen): (usize, usize),
     budget: &Budget,
 ) -> Result<Vec<Choice>> {
     let near = problem
@@ -57,7 +58,9 @@ pub fn choose(
         .collect::<Vec<_>>();
     let mut choosers = vec![Chooser::new(problem, moves, &near, axis_symmetries(moves), budget)?];
     let (mut choices, mut unseen) = (Vec::<Choice>::new(), problem.group.clone());
-    while choices.len() < MOST_PATTERNS && unseen.order(budget)? > problem.target.order(budget)? {
+    while choices.len() < MOST_PATTERNS
+        && unseen.index(&problem.target, budget)? > most_unseen.into()
+    {
         let entries =
             if choices.is_empty() { entries } else { (entries / 16).max(entries.min(1 << 23)) };
         let mut best = choosers[0].best(entries, &unseen)?;
@@ -89,6 +92,17 @@ pub fn choose(
         choices.push(choice);
     }
     Ok(choices)
+}
+
+/// Whether each move does nothing to the solved puzzle in some view.
+pub fn hides_every_move(choice: &Choice, moves: &Moves, degree: usize) -> bool {
+    let mark = mark_of(&choice.cells.concat(), degree);
+    let is_hidden = |step: usize| {
+        let mut shown =
+            choice.views.iter().map(|view| usize::from(moves.renamed[view * moves.count() + step]));
+        shown.any(|step| mark.is_carried(&moves.effects[step], &mark))
+    };
+    (0..moves.count()).all(is_hidden)
 }
 
 /// The most symmetries that keep some move and those that commute with it, as an axis of the cube.
@@ -256,25 +270,28 @@ impl<'a> Chooser<'a> {
         let size = |sets: &[u64; 2]| self.known[&(sets[0] | sets[1])].1;
         let waste = |sets: &[u64; 2]| self.known[&sets[0]].1 * self.known[&sets[1]].1;
         tried.sort_by(|a, b| size(b).total_cmp(&size(a)).then(waste(a).total_cmp(&waste(b))));
-        let (mut best, mut seen) = (None::<(f64, [u64; 2])>, FxHashSet::default());
-        for &sets in tried.iter().filter(|sets| seen.insert(sets[0] | sets[1])).take(8 + effort / 8)
-        {
+        let (mut best, mut seen, mut weighed) = (None::<(f64, Choice)>, FxHashSet::default(), 0);
+        for &sets in tried.iter().filter(|sets| seen.insert(sets[0] | sets[1])) {
             let cells = self.cells(sets[0] | sets[1]);
             let news = match unseen.order(budget)? == self.problem.group.order(budget)? {
                 true => size(&sets),
-                false => unseen
-                    .index(&unseen.keeping(&mark_of(&cells, degree), budget)?, budget)?
-                    .to_f64()
-                    .unwrap_or(f64::MAX),
+                false => {
+                    let still = unseen.keeping(&mark_of(&cells, degree), budget)?;
+                    unseen.index(&still, budget)?.to_f64().unwrap_or(f64::MAX)
+                }
             };
-            let key = Key::of_cells(&cells, degree);
-            let near = FxHashSet::from_iter(self.near.iter().map(|own| key.of(own))).len();
-            let score = (size(&sets) * news).sqrt() / near as f64;
-            if news > 1.0 && best.is_none_or(|(most, _)| score > most) {
-                best = Some((score, sets));
+            weighed += usize::from(news > 1.0);
+            if weighed > 8 + effort / 8 {
+                break;
+            } else if news > 1.0 {
+                let (key, choice) = (Key::of_cells(&cells, degree), self.choice(sets));
+                let near = FxHashSet::from_iter(self.near.iter().map(|own| key.of(own))).len();
+                let bonus = if hides_every_move(&choice, self.moves, degree) { 3.0 } else { 1.0 };
+                let score = bonus * (size(&sets) * news).sqrt() / near as f64;
+                best = best.filter(|(most, _)| *most >= score).or(Some((score, choice)));
             }
         }
-        Ok(best.map(|(score, sets)| (score, self.choice(sets))))
+        Ok(best)
     }
 
     fn choice(&self, sets: [u64; 2]) -> Choice {

@@ -38,6 +38,43 @@ struct Maps {
     unconjugated: Vec<Vec<u32>>,
 }
 
+/// The entries of one class.
+#[derive(Clone, Copy)]
+struct Row<'a, const WIDTH: usize>(&'a [AtomicU64]);
+
+impl<const WIDTH: usize> Row<'_, WIDTH> {
+    const MASK: u64 = (1 << WIDTH) - 1;
+
+    #[inline(always)]
+    fn get(self, column: usize) -> u64 {
+        self.0[column * WIDTH / 64].load(Relaxed) >> (column * WIDTH % 64) & Self::MASK
+    }
+
+    /// Fills an entry if it is unseen, and counts it.
+    #[inline(always)]
+    fn mark(self, column: usize, code: u64) -> usize {
+        let (word, shift) = (&self.0[column * WIDTH / 64], column * WIDTH % 64);
+        let old = word.load(Relaxed);
+        let is_new = old >> shift & Self::MASK == 0;
+        word.store(old | (code * u64::from(is_new)) << shift, Relaxed);
+        is_new.into()
+    }
+
+    /// Visits the columns that hold `code`. Those past the last hold 0.
+    #[inline(always)]
+    fn each_holding(self, code: u64, mut visit: impl FnMut(usize)) {
+        let (lowest, highest) = (u64::MAX / Self::MASK, (u64::MAX / Self::MASK) << (WIDTH - 1));
+        for (at, word) in self.0.iter().enumerate() {
+            let differs = word.load(Relaxed) ^ (code * lowest);
+            let mut same = !(((differs & !highest) + !highest) | differs) & highest;
+            while same != 0 {
+                visit((64 * at + same.trailing_zeros() as usize) / WIDTH);
+                same &= same - 1;
+            }
+        }
+    }
+}
+
 fn inverse(map: &[u32]) -> Vec<u32> {
     let mut inverse = vec![0; map.len()];
     (0..).zip(map).for_each(|(from, &to)| inverse[to as usize] = from);
@@ -87,14 +124,20 @@ impl Entries {
         for Spot { class, column, .. } in
             problem.goals.iter().map(|goal| pair.locate(goal, 0, moves))
         {
-            found += own.mark(own.row(class as usize), column as usize, 0);
+            let (row, column) = (own.row(class as usize), column as usize);
+            found += if own.width == 2 {
+                Row::<2>(row).mark(column, 1)
+            } else {
+                Row::<8>(row).mark(column, 1)
+            };
             is_live[class as usize] = true;
         }
         let all = pair.classes * pair.columns;
         let (wanted, mut seen) =
             (0.9 * size as f64 * pair.classes as f64 / pair.values() as f64, found);
         while found > 0 && (seen as f64) < wanted && own.last < FARTHEST {
-            let pulls = 4 * found > all - seen || found > all / 20;
+            // A pull stops at the first neighbour that it finds.
+            let pulls = (all - seen) * moves.count().min(all / found) < found * moves.count();
             let rows_each = (1 << 18) / (pair.columns * moves.count()) + 1;
             let counts = budget
                 .in_parallel((0..pair.classes).step_by(rows_each), |first| {
@@ -105,10 +148,10 @@ impl Entries {
                             .copied()
                             .enumerate();
                         let targets = targets.filter(|(_, target)| is_live[target.class as usize]);
-                        if pulls {
-                            own.pull(class, targets, (pair, &maps), &mut open)
-                        } else {
-                            own.push(class, targets, &maps)
+                        let open = pulls.then_some(&mut open);
+                        match own.width {
+                            2 => own.spread::<2>(class, targets, (pair, &maps), open),
+                            _ => own.spread::<8>(class, targets, (pair, &maps), open),
                         }
                     };
                     Ok(Vec::from_iter(rows.map(count)))
@@ -117,17 +160,6 @@ impl Entries {
             is_live = counts.iter().map(|&count| count > 0).collect();
             found = counts.iter().sum();
             (seen, own.last) = (seen + found, own.last + 1);
-            if std::env::var("LADDER").is_ok() && all > 1 << 24 {
-                eprintln!(
-                    "  {} {found} {pulls} {:?}",
-                    own.last,
-                    std::time::SystemTime::now()
-                        .duration_since(std::time::UNIX_EPOCH)
-                        .unwrap()
-                        .as_millis()
-                        % 100000
-                );
-            }
         }
         Ok(own.finished())
     }
@@ -152,100 +184,58 @@ impl Entries {
         &self.words[class * self.words_per_row..][..self.words_per_row]
     }
 
-    #[inline(always)]
-    fn get(&self, row: &[AtomicU64], column: usize) -> u64 {
-        let bit = column * self.width;
-        row[bit / 64].load(Relaxed) >> (bit % 64) & ((1 << self.width) - 1)
-    }
-
-    fn code(&self, distance: usize) -> u64 {
-        1 + if self.width == 2 { distance % 3 } else { distance } as u64
-    }
-
-    /// Puts an entry at `distance` if it is unseen, and counts it.
-    #[inline(always)]
-    fn mark(&self, row: &[AtomicU64], column: usize, distance: usize) -> usize {
-        let (word, is_new) = (&row[column * self.width / 64], self.get(row, column) == 0);
-        let code = if is_new { self.code(distance) } else { 0 };
-        word.store(word.load(Relaxed) | code << (column * self.width % 64), Relaxed);
-        is_new.into()
-    }
-
-    /// Visits the columns of a row that hold `code`, and perhaps some past the last.
-    #[inline(always)]
-    fn each_holding(&self, row: &[AtomicU64], code: u64, mut visit: impl FnMut(usize)) {
-        let (lowest, shift) = (u64::MAX / ((1 << self.width) - 1), self.width.ilog2());
-        let highest = lowest << (self.width - 1);
-        for (at, word) in row.iter().enumerate() {
-            let differs = word.load(Relaxed) ^ (code * lowest);
-            let mut same = !(((differs & !highest) + !highest) | differs) & highest;
-            while same != 0 {
-                visit((64 * at + same.trailing_zeros() as usize) >> shift);
-                same &= same - 1;
-            }
-        }
-    }
-
-    /// Fills a row from the entries at the last distance in the rows that the moves lead to.
-    fn push(
-        &self,
-        class: usize,
-        targets: impl Iterator<Item = (usize, Classed)>,
-        maps: &Maps,
-    ) -> usize {
-        let (own, mut found, next) = (self.row(class), 0, self.last + 1);
-        for (step, Classed { class, by }) in targets {
-            let (before, unconjugated) = (&maps.before[step], &maps.unconjugated[usize::from(by)]);
-            self.each_holding(self.row(class as usize), self.code(self.last), |column| {
-                found += self.mark(own, before[unconjugated[column] as usize] as usize, next);
-            });
-        }
-        found
-    }
-
-    /// The same, by looking from each of the row's unseen entries.
-    fn pull(
+    /// Fills a row from the last distance in the rows that the moves lead to, and counts what is
+    /// new. With room for a list of `open` columns it pulls into those, and else it pushes.
+    fn spread<const WIDTH: usize>(
         &self,
         class: usize,
         targets: impl Iterator<Item = (usize, Classed)>,
         (pair, maps): (&Pair, &Maps),
-        open: &mut Vec<u32>,
+        open: Option<&mut Vec<u32>>,
     ) -> usize {
-        let (own, wanted) = (self.row(class), self.code(self.last));
+        let row = |class: usize| Row::<WIDTH>(self.row(class));
+        let (own, last, next) = (row(class), self.code(self.last), self.code(self.last + 1));
+        let targets = targets.map(|(step, to)| (step, row(to.class as usize), usize::from(to.by)));
+        let Some(open) = open else {
+            let mut found = 0;
+            for (step, target, by) in targets {
+                let (before, unconjugated) = (&maps.before[step][..], &maps.unconjugated[by][..]);
+                target.each_holding(last, |column| {
+                    found += own.mark(before[unconjugated[column] as usize] as usize, next);
+                });
+            }
+            return found;
+        };
         open.clear();
-        self.each_holding(own, 0, |column| {
-            open.extend((column < pair.columns).then_some(column as u32))
-        });
-        let mut count = open.len();
-        for (step, Classed { class, by }) in targets {
-            let (after, row) = (&maps.after[step], self.row(class as usize));
-            let conjugates = &pair.conjugates[usize::from(by) * pair.columns..][..pair.columns];
+        own.each_holding(0, |column| open.push(column as u32));
+        open.truncate(open.partition_point(|&column| (column as usize) < pair.columns));
+        let (all, mut count) = (open.clone(), open.len());
+        for (step, target, by) in targets {
+            let (after, conjugates) =
+                (&maps.after[step][..], &pair.conjugates[by * pair.columns..]);
             let (open, mut kept) = (&mut open[..count], 0);
             for at in 0..open.len() {
                 let column = open[at];
                 open[kept] = column;
                 kept += usize::from(
-                    self.get(row, conjugates[after[column as usize] as usize] as usize) != wanted,
+                    target.get(conjugates[after[column as usize] as usize] as usize) != last,
                 );
             }
             count = kept;
         }
-        // All that was unseen is marked, but for what is still open.
-        let (lowest, code) = (u64::MAX / ((1 << self.width) - 1), self.code(self.last + 1));
-        let (highest, mut still) = (
-            lowest << (self.width - 1),
-            open[..count].iter().map(|&own| own as usize * self.width).peekable(),
-        );
-        for (at, word) in own.iter().enumerate() {
-            let old = word.load(Relaxed);
-            let mut new = (!(((old & !highest) + !highest) | old) & highest) >> (self.width - 1);
-            while let Some(bit) = still.next_if(|bit| bit / 64 == at) {
-                new &= !(1 << (bit % 64));
-            }
-            let within = (pair.columns * self.width - 64 * at).min(64);
-            word.store(old | ((new & u64::MAX >> (64 - within)) * code), Relaxed);
+        open.truncate(count);
+        open.push(u32::MAX);
+        let mut still = 0;
+        for &column in &all {
+            let is_open = open[still] == column;
+            own.mark(column as usize, if is_open { 0 } else { next });
+            still += usize::from(is_open);
         }
-        open.len() - count
+        all.len() - count
+    }
+
+    fn code(&self, distance: usize) -> u64 {
+        1 + if self.width == 2 { distance % 3 } else { distance } as u64
     }
 
     #[inline(always)]

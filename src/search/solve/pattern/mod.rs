@@ -17,7 +17,7 @@ use super::walk::Link;
 use crate::base::{Budget, Result};
 use crate::perm::Permutation;
 use crate::search::file::{Sink, Source};
-use choice::{Choice, choose};
+use choice::{Choice, choose, hides_every_move};
 use entries::Entries;
 use pair::Pair;
 
@@ -44,11 +44,14 @@ pub struct Patterns {
     views: Vec<(usize, usize)>,
     /// Whether no larger ones could tell more.
     pub is_exact: bool,
+    /// Whether each move leaves some view of the first pattern solved. That view is then solved
+    /// before the last move of a solution.
+    last_move_is_unseen: bool,
 }
 
 impl Patterns {
-    pub fn kind(bits: u32) -> String {
-        format!("patterns{bits}")
+    pub fn kind(bits: u32, most_unseen: usize) -> String {
+        format!("{}{bits}", if most_unseen > 1 { "shortest" } else { "phase" })
     }
 
     /// No patterns of `1 << bits` entries take more memory than this.
@@ -62,11 +65,12 @@ impl Patterns {
         self.patterns.iter().map(|pattern| pattern.entries.bytes()).sum()
     }
 
-    /// Patterns of up to `1 << bits` entries.
+    /// Patterns of up to `1 << bits` entries, in which at most `most_unseen` positions look solved if
+    /// that can be had.
     pub fn kept(
         problem: &Problem,
         moves: &Moves,
-        bits: u32,
+        (bits, most_unseen): (u32, usize),
         shelf: &Shelf,
         budget: &Budget,
     ) -> Result<Self> {
@@ -101,30 +105,51 @@ impl Patterns {
                 pair,
             })
         };
-        let make = || choose(problem, moves, 1 << bits, budget)?.into_iter().map(pattern).collect();
+        let make = || {
+            choose(problem, moves, (1 << bits, most_unseen), budget)?
+                .into_iter()
+                .map(pattern)
+                .collect()
+        };
         let write = |patterns: &Vec<Pattern>, sink: &mut Sink| -> io::Result<()> {
             sink.list(patterns, |sink, own| {
                 own.choice.write(sink).and_then(|()| own.entries.write(sink))
             })
         };
-        let patterns = shelf.kept(&Self::kind(bits), read, make, write, budget)?;
+        let patterns = shelf.kept(&Self::kind(bits, most_unseen), read, make, write, budget)?;
         let views = patterns
             .iter()
             .enumerate()
             .flat_map(|(at, own)| own.choice.views.iter().map(move |&view| (at, view)));
         let positions = problem.group.index(&problem.target, budget)?;
         let is_exact = patterns.first().is_some_and(|own| positions == own.choice.size.into());
-        Ok(Self { views: views.collect(), patterns, is_exact })
+        let hides = |own: &Pattern| hides_every_move(&own.choice, moves, problem.alphabet.degree);
+        let last_move_is_unseen = problem.goals.len() == 1 && patterns.first().is_some_and(hides);
+        Ok(Self { views: views.collect(), patterns, is_exact, last_move_is_unseen })
     }
 
     /// Each view of `position`.
-    pub fn spots(&self, moves: &Moves, position: &Permutation) -> Vec<Spot> {
-        let spot = |&(pattern, view): &(usize, usize)| {
+    pub fn spots(&self, moves: &Moves, position: &Permutation) -> impl Iterator<Item = Spot> {
+        let spot = move |&(pattern, view): &(usize, usize)| {
             let Pattern { pair, entries, .. } = &self.patterns[pattern];
             let spot = pair.locate(position, view, moves);
             Spot { distance: entries.distance(spot, pair, moves), ..spot }
         };
-        self.views.iter().map(spot).collect()
+        self.views.iter().map(spot)
+    }
+
+    pub fn view_count(&self) -> usize {
+        self.views.len()
+    }
+
+    /// Keeps those of `live` that some view solves in fewer than `remaining` moves, where one must.
+    pub fn sift_by_last_move(&self, spots: &[Vec<Spot>], live: &mut Vec<u32>, remaining: usize) {
+        if self.last_move_is_unseen && remaining > 0 {
+            let views = &spots[..self.patterns[0].choice.views.len()];
+            live.retain(|&at| {
+                views.iter().any(|view| usize::from(view[at as usize].distance) < remaining)
+            });
+        }
     }
 
     /// No solution is shorter.
@@ -143,7 +168,13 @@ impl Patterns {
         remaining: usize,
     ) {
         let Pattern { pair, entries, .. } = &self.patterns[self.views[view].0];
-        // In three passes, each of which asks for the memory that the next will read.
+        // In passes, each of which asks for the memory that the next will read.
+        let mut last = u32::MAX;
+        for parent in live.iter().map(|&at| links[at as usize].parent) {
+            if std::mem::replace(&mut last, parent) != parent {
+                pair.prefetch_steps(from[parent as usize], moves);
+            }
+        }
         for &at in live.iter() {
             let Link { parent, step, .. } = links[at as usize];
             to[at as usize] = pair.begin_step(from[parent as usize], step.into(), moves);

@@ -11,6 +11,7 @@ use crate::search::solve::problem::Problem;
 
 /// A class, and the number among the pair's symmetries of one that takes a value to the first of it.
 #[derive(Clone, Copy)]
+#[repr(C, packed(2))]
 pub struct Classed {
     pub class: u32,
     pub by: u16,
@@ -107,6 +108,14 @@ impl Pair {
             column,
             symmetry: self.products[view * self.symmetries + usize::from(by)],
             distance: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn prefetch_steps(&self, spot: Spot, moves: &Moves) {
+        for step in [0, moves.count() / 2, moves.count() - 1] {
+            prefetch(&self.rows_after[spot.class as usize * moves.count() + step]);
+            prefetch(&self.columns_after[spot.column as usize * moves.count() + step]);
         }
     }
 
