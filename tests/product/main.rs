@@ -12,5 +12,6 @@ mod peers;
 mod properties;
 #[cfg(unix)]
 mod repl;
+mod solving;
 mod support;
 mod tables;

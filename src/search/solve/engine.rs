@@ -75,7 +75,7 @@ impl Engine {
         near.shorten(problem, start, word, budget)
     }
 
-    fn descend(&self, start: &Permutation, effort: f64, budget: &Budget) -> Result<Word> {
+    pub fn descend(&self, start: &Permutation, effort: f64, budget: &Budget) -> Result<Word> {
         let problem = &self.problem;
         if let Some(two_phase) =
             &*self.two_phase.get(|| TwoPhase::new(problem, &self.shelf, budget))?

@@ -1,1 +1,151 @@
-//! Solvers against brute force.
+//! Solvers against brute force, on the seeded small questions of the distance tables.
+
+use std::collections::HashSet;
+use std::num::NonZeroUsize;
+
+use rand::seq::IndexedRandom;
+use rand::{Rng, RngExt};
+
+use super::moves::Moves;
+use super::pattern::Patterns;
+use super::*;
+use crate::search::table::tests::{questions, twin::Twin, twin::closure};
+use crate::search::{Goals, Question, Turn};
+use crate::testing::{random_permutation, seeded};
+
+fn request(question: &Question, rotations: &[Permutation], budget: &Budget) -> Request {
+    let group = Group::new(question.generators.clone());
+    Request {
+        colours: question.colours.clone(),
+        looks: question.colours.clone(),
+        pieces: group.pieces(budget).unwrap(),
+        metric: question.metric,
+        up_to: Group::new(question.up_to.clone()),
+        rotations: rotations.to_vec(),
+        symmetries: question.symmetry.clone(),
+        group,
+    }
+}
+
+fn solver(question: &Question, budget: &Budget) -> Arc<Solver> {
+    Solvers::default().get(request(question, &[], budget), "", budget).unwrap()
+}
+
+fn question(rng: &mut impl Rng) -> Question {
+    let goals = Goals::Listed(vec![Permutation::identity()]);
+    Question { free: Vec::new(), goals, ..questions::question(rng) }
+}
+
+fn position(question: &Question, rng: &mut impl Rng) -> Permutation {
+    let steps = [&question.generators[..], &question.up_to].concat();
+    match rng.random_range(0..5) {
+        0 => random_permutation(question.colours.len(), rng),
+        1 => (0..30).fold(Permutation::identity(), |all, _| all.then(steps.choose(rng).unwrap())),
+        _ => (0..30).fold(Permutation::identity(), |all, _| all.then(question.generators.choose(rng).unwrap())),
+    }
+}
+
+fn after(question: &Question, start: &Permutation, turns: &[Turn]) -> Permutation {
+    let effect = |turn: &Turn| question.generators[turn.generator].repeated(turn.power);
+    turns.iter().fold(start.clone(), |all, turn| all.then(&effect(turn)))
+}
+
+fn cost(question: &Question, turns: &[Turn]) -> usize {
+    let cost = |turn: &Turn| match question.metric {
+        Metric::Htm => 1,
+        Metric::Qtm => turn.power.unsigned_abs() as usize,
+        _ => usize::try_from(turn.power).unwrap(),
+    };
+    turns.iter().map(cost).sum()
+}
+
+#[test]
+fn every_solver_agrees_with_a_plain_search() {
+    let count = std::env::var("TWYST_SOLVERS").map_or(120, |count| count.parse().unwrap());
+    let mut outcomes = [0, 0];
+    for seed in 0..count {
+        let mut rng = seeded(seed);
+        let budget = Budget::default().with_threads(NonZeroUsize::new(1 + seed as usize % 3).unwrap());
+        let question = question(&mut rng);
+        let (solver, start) = (solver(&question, &budget), position(&question, &mut rng));
+        // The twin searches out from the position, until it comes to the solved puzzle.
+        let outward = Question { goals: Goals::Listed(vec![start.clone()]), ..question.clone() };
+        let twin = Twin::new(&outward);
+        let (distance, task) = (twin.distance(&Permutation::identity()), solver.task(&start, &budget).unwrap());
+        assert_eq!(task.is_some(), distance.is_some(), "{seed}");
+        outcomes[usize::from(task.is_some())] += 1;
+        let Some(task) = task else { continue };
+        let solves = |turns: &[Turn]| twin.name(&after(&question, &start, turns)) == twin.name(&Permutation::identity());
+
+        let shortest = task.shortest(1, 20, &budget).unwrap();
+        assert_eq!(Some(cost(&question, &shortest[0].turns)), distance, "{seed}");
+        assert!(shortest.iter().all(|own| solves(&own.turns)), "{seed}");
+        assert!(shortest.is_sorted_by_key(|own| cost(&question, &own.turns)), "{seed}");
+        assert_eq!(HashSet::<_>::from_iter(shortest.iter().map(|own| &own.turns)).len(), shortest.len());
+        let short = task.solve(0.1, &budget).unwrap().turns;
+        assert!(solves(&short) && Some(cost(&question, &short)) >= distance, "{seed}");
+
+        // Positions this small seldom get past the table of short words.
+        let (engine, alphabet) = (&task.view.engine, &task.view.engine.problem.alphabet);
+        assert!(solves(&engine.descend(&task.start, 0.1, &budget).unwrap()), "{seed}");
+        if seed % 3 == 0 {
+            let steps = task.explain(&[], &budget).unwrap().unwrap().steps;
+            assert!(solves(&alphabet.joined(steps.iter().map(|(_, step)| step.spelt(alphabet)))), "{seed}");
+        }
+    }
+    assert!(outcomes[0] > count / 20 && outcomes[1] > count / 2, "{outcomes:?}");
+}
+
+/// Small searches end before any pattern is made, so these are made outright.
+#[test]
+fn patterns_rule_out_no_solution() {
+    struct Count<'a>(&'a Problem, &'a Moves, &'a Permutation, usize);
+    impl walk::Visitor for Count<'_> {
+        fn word(&mut self, path: &[u16]) -> Result<std::ops::ControlFlow<()>> {
+            self.3 += usize::from(self.0.is_solved(&self.1.after(self.2, path), &Budget::default())?);
+            Ok(std::ops::ControlFlow::Continue(()))
+        }
+    }
+    let (budget, mut pruned) = (Budget::default(), 0);
+    for seed in 0..std::env::var("TWYST_SOLVERS").map_or(120, |count| count.parse().unwrap()) {
+        let mut rng = seeded(seed);
+        let question = question(&mut rng);
+        let (solver, start) = (solver(&question, &budget), position(&question, &mut rng));
+        let Some(task) = solver.task(&start, &budget).unwrap() else { continue };
+        let problem = &task.view.engine.problem;
+        let moves = Moves::new(problem, &budget).unwrap();
+        let size = (rng.random_range(5..14), 1);
+        let patterns = Patterns::kept(problem, &moves, size, &Shelf::default(), &budget).unwrap();
+        for length in (1..12).take_while(|&length| (moves.count() as f64).powi(length as i32) < 30_000.0) {
+            let [plain, fast] = [&Patterns::default(), &patterns].map(|patterns| {
+                let (mut walk, mut count) = (walk::Walk::new(&moves, patterns), Count(problem, &moves, &task.start, 0));
+                let spots = Vec::from_iter(patterns.spots(&moves, &task.start));
+                _ = walk.run((&spots, 0), length, &mut count, &budget).unwrap();
+                (count.3, walk.work)
+            });
+            assert_eq!(plain.0, fast.0, "{seed}");
+            pruned += usize::from(fast.0 > 0 && fast.1 < plain.1);
+        }
+    }
+    assert!(pruned > 40, "{pruned}");
+}
+
+#[test]
+fn a_last_rotation_is_free() {
+    let budget = Budget::default();
+    for seed in 0..60 {
+        let mut rng = seeded(seed);
+        let question = Question { up_to: Vec::new(), ..question(&mut rng) };
+        // What no move touches would pin the rotation down.
+        if Group::new(question.generators.clone()).moved().len() < question.colours.len() {
+            continue;
+        }
+        let solver = Solvers::default().get(request(&question, &question.symmetry, &budget), "", &budget).unwrap();
+        let start = position(&question, &mut rng).then(closure(&question.symmetry).choose(&mut rng).unwrap());
+        let goals = Goals::Listed(vec![start.clone()]);
+        let outward = Question { goals, up_to: question.symmetry.clone(), ..question.clone() };
+        let shortest = solver.task(&start, &budget).unwrap().map(|task| task.first_shortest(&budget).unwrap());
+        let found = shortest.map(|own| cost(&question, &own.turns));
+        assert_eq!(found, Twin::new(&outward).distance(&Permutation::identity()), "{seed}");
+    }
+}

@@ -5,7 +5,7 @@ mod model;
 mod question;
 mod soundness;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 mod up_to;
 
 use std::cell::Cell;

@@ -15,7 +15,8 @@ use crate::search::solve::moves::Moves;
 use crate::search::solve::problem::Problem;
 
 /// A table of no more entries than this is given a byte for each.
-const FEW_ENTRIES: usize = 1 << 23;
+/// The tests have only small tables, and must meet both kinds.
+const FEW_ENTRIES: usize = if cfg!(test) { 200 } else { 1 << 23 };
 const FARTHEST: usize = 250;
 
 pub struct Entries {

@@ -1,7 +1,7 @@
 //! Tables against their [`twin`], in each kind of store.
 
-mod questions;
-mod twin;
+pub mod questions;
+pub mod twin;
 
 use std::collections::{BTreeMap, HashSet};
 use std::num::NonZeroUsize;
