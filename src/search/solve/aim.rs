@@ -184,7 +184,10 @@ impl Reach {
         let narrowed = |own: &Group| own.mapped(|element| frame.narrowed(element), budget);
         let degree = frame.colouring.degree();
         let group = match degree == self.group.moved().len() {
-            true => self.group.copied(|element| frame.narrowed(element), budget)?,
+            true => {
+                let generators = narrowed(&self.group)?.generators().to_vec();
+                Group::with_order(generators, self.group.order(budget)?)
+            }
             false => narrowed(&self.group)?,
         };
         let unseen = match self.is_plain {

@@ -9,6 +9,8 @@ use crate::search::alphabet::Turn;
 
 /// With more candidates than this, only the first are tried.
 const MOST_CANDIDATES: usize = 150;
+/// On more points, keeping a guide's orbits takes too long, and the target is the only guide.
+const MOST_POINTS: usize = 2000;
 
 pub struct Guide {
     pub turns: Vec<Turn>,
@@ -26,9 +28,10 @@ pub fn guides(problem: &Problem, budget: &Budget) -> Result<Vec<Guide>> {
         powers.map(move |power| Turn { generator, power })
     };
     let candidates = alphabet.orders.iter().enumerate().flat_map(divisors);
+    let most = if alphabet.degree > MOST_POINTS { 0 } else { alphabet.scaled(MOST_CANDIDATES) };
     // Each with the order that it last gave, which it can only exceed later.
     let mut waiting = Vec::from_iter(
-        candidates.take(alphabet.scaled(MOST_CANDIDATES)).map(|turn| (BigUint::ZERO, turn)),
+        candidates.take(most).map(|turn| (BigUint::ZERO, turn)),
     );
     let (group, likely_order) = (problem.target.clone(), problem.target.order(budget)?);
     let (mut last, mut guides) = (Guide { turns: Vec::new(), group, likely_order }, Vec::new());

@@ -189,16 +189,6 @@ impl Optimal {
                 Ok((harvest.found, walk.work as f64))
             })?;
         let work = harvests.iter().map(|(_, work)| work).sum();
-        if std::env::var("LADDER").is_ok() {
-            eprintln!(
-                "length {length} work {work} expected {expected} {:?}",
-                std::time::SystemTime::now()
-                    .duration_since(std::time::UNIX_EPOCH)
-                    .unwrap()
-                    .as_millis()
-                    % 100000
-            );
-        }
         Ok((harvests.into_iter().flat_map(|(found, _)| found).take(wanted).collect(), work))
     }
 }

@@ -22,7 +22,7 @@ const PART_BITS: u64 = 37;
 /// The sizes of the two phases' patterns.
 const PATTERN_BITS: [u32; 2] = [25, 23];
 /// The words tried for one position, and those after which it gives up if it has no solution.
-const WORK: f64 = 80_000.0;
+const WORK: f64 = 56_000.0;
 const PATIENCE: u64 = 100_000_000;
 
 struct Phase {

@@ -1,6 +1,9 @@
-//! Solving one family of pieces with a 3-cycle and a twist that disturb nothing else.
+//! Solving one family of pieces with a 3-cycle and a twist.
 //!
-//! Since they disturb nothing else, all of it happens on the family's own points, renumbered.
+//! They disturb nothing that is solved already, so all of it happens on the family's own points,
+//! renumbered.
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Formula, Pieces};
 use crate::base::{Budget, Result};
@@ -28,6 +31,8 @@ pub struct Family {
 pub struct Tool {
     pub formula: Formula,
     effect: Permutation,
+    /// Whether it leaves every other family alone.
+    is_pure: bool,
     /// A sticker of each piece that it moves, in the order of its cycle.
     homes: Vec<Point>,
     set_ups: Ladder,
@@ -37,6 +42,7 @@ pub struct Tool {
 pub struct Use {
     pub formula: Formula,
     pub effect: Permutation,
+    pub is_pure: bool,
     /// Of the set-up.
     cost: u64,
 }
@@ -63,8 +69,18 @@ impl Family {
             numbers.chunks(points.len() / members.len()).map(<[_]>::to_vec).collect(),
             points.len(),
         );
-        let colours = points.iter().map(|&point| colours[point as usize]).collect();
-        Ok(Self { points, alphabet, pieces, colours, cycle: None, twist: None })
+        // Stickers of one colour differ if they cannot take each other's places, as on a wing.
+        let mut own = Vec::from_iter(points.iter().map(|&point| colours[point as usize]));
+        let mut numbers = FxHashMap::default();
+        for (at, orbit) in Group::new(alphabet.generators.clone()).orbits().iter().enumerate() {
+            for &point in orbit {
+                let (colour, fresh) = (&mut own[point as usize], numbers.len() as u32 + 1);
+                if *colour != BLANK {
+                    *colour = *numbers.entry((at, *colour)).or_insert(fresh);
+                }
+            }
+        }
+        Ok(Self { points, alphabet, pieces, colours: own, cycle: None, twist: None })
     }
 
     /// What `element` does to the family.
@@ -95,7 +111,7 @@ impl Family {
         let look =
             |piece: &Vec<Point>| piece.iter().map(|&point| self.colours[point as usize]).min();
         let looks = Vec::from_iter(self.pieces.all.iter().map(look));
-        rustc_hash::FxHashSet::from_iter(&looks).len() < looks.len()
+        FxHashSet::from_iter(&looks).len() < looks.len()
     }
 
     /// Takes a maneuver with this effect as a tool, if it is a 3-cycle or a twist that is still lacking.
@@ -103,6 +119,7 @@ impl Family {
         &mut self,
         formula: &Formula,
         effect: Permutation,
+        is_pure: bool,
         budget: &Budget,
     ) -> Result<bool> {
         let firsts =
@@ -122,7 +139,7 @@ impl Family {
             let mut plan = Plan::new(&group, self.points.len(), SET_UPS, budget);
             homes.iter().try_for_each(|&home| plan.fix(home))?;
             let set_ups = Ladder::new(&self.alphabet, &plan.finish(), budget)?;
-            *tool = Some(Tool { formula: formula.clone(), effect, homes, set_ups });
+            *tool = Some(Tool { formula: formula.clone(), effect, is_pure, homes, set_ups });
         }
         Ok(true)
     }
@@ -143,7 +160,7 @@ impl Family {
         }
         if let Some(other) = others.into_iter().min_by_key(|own| own.cost) {
             let formula = Formula::Product([cycle.formula.clone(), other.formula].into());
-            self.adopt(&formula, cycle.effect.then(&other.effect), budget)?;
+            self.adopt(&formula, cycle.effect.then(&other.effect), other.is_pure, budget)?;
         }
         Ok(())
     }
@@ -163,7 +180,8 @@ impl Family {
         Ok(tool.set_ups.bring(&self.alphabet, &tool.homes, places, budget)?.map(|set_up| Use {
             effect: set_up.effect.then(&tool.effect.repeated(power)).then(&set_up.effect.inverse()),
             formula: tool.formula.clone().power(power).set_up(set_up.word),
-            cost: set_up.cost,
+            is_pure: tool.is_pure,
+ cost: set_up.cost,
         }))
     }
 

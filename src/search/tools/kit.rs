@@ -2,10 +2,12 @@
 
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashSet;
+
+use super::Formula;
 use super::family::Family;
 use super::finder::Finder;
 use super::outline::{Outline, Part};
-use super::{Formula, Pieces};
 use crate::base::{Budget, Result};
 use crate::perm::{Permutation, Point};
 use crate::search::alphabet::Alphabet;
@@ -35,6 +37,8 @@ pub struct Explanation {
 
 pub struct Kit {
     families: Vec<Family>,
+    /// Of the families with a 3-cycle. The tools of each disturb only later ones.
+    order: Vec<usize>,
     outline: Outline,
     /// Brings every piece home in turn, for whatever the tools leave.
     last_resort: OnceLock<Outline>,
@@ -61,7 +65,7 @@ impl Kit {
                 moved.iter().all(|point| family.points.contains(point))
             };
             match families.iter_mut().zip(&are_free).find(holds_all) {
-                Some((family, true)) => family.adopt(formula, family.part(effect, budget)?, budget),
+                Some((family, true)) => family.adopt(formula, family.part(effect, budget)?, true, budget),
                 _ => Ok(false),
             }
         };
@@ -80,14 +84,10 @@ impl Kit {
                 .take_while(|find| find.moved <= 3)
                 .try_for_each(|find| offer(&find.formula, &find.effect).map(drop))?;
         }
-        let free = families
-            .iter_mut()
-            .zip(are_free)
-            .filter_map(|(family, is_free)| is_free.then_some(family));
-        budget.in_parallel(free, |family| equip(family, alphabet, budget))?;
+        let order = equip_all(&mut families, &are_free, alphabet, budget)?;
         let is_whole = families.iter().map(|family| family.cycle.is_none()).collect();
         let outline = Outline::new(&families, is_whole, problem, budget)?;
-        Ok(Self { families, outline, last_resort: OnceLock::new(), unfit })
+        Ok(Self { families, order, outline, last_resort: OnceLock::new(), unfit })
     }
 
     pub fn explain(
@@ -98,18 +98,19 @@ impl Kit {
     ) -> Result<Explanation> {
         let _task = budget.task("solving");
         let (mut all, mut position) = (Explanation::default(), start.clone());
-        self.follow(&self.outline, &problem.alphabet, &mut position, &mut all, budget)?;
-        for family in &self.families {
-            let (before, first) = (family.part(&position, budget)?, all.steps.len());
-            let mut own = before.clone();
+        let alphabet = &problem.alphabet;
+ self.follow(&self.outline, alphabet, &mut position, &mut all, budget)?;
+        for family in self.order.iter().map(|&at| &self.families[at]) {
+            let (mut own, first) = (family.part(&position, budget)?, all.steps.len());
             while let Some((step, is_cycle)) = family.next(&own, budget)? {
                 own.append(&step.effect);
-                budget.push(
-                    &mut all.steps,
-                    (if is_cycle { Purpose::Cycle } else { Purpose::Twist }, step.formula),
-                )?;
+                position.append(&match step.is_pure {
+                    true => step.effect.spread_over(&family.points),
+                    false => alphabet.effect(&step.formula.spelt(alphabet), budget)?,
+                });
+                let purpose = if is_cycle { Purpose::Cycle } else { Purpose::Twist };
+                budget.push(&mut all.steps, (purpose, step.formula))?;
             }
-            position.append(&before.inverse().then(&own).spread_over(&family.points));
             for (purpose, tool) in
                 [(Purpose::Cycle, &family.cycle), (Purpose::Twist, &family.twist)]
             {
@@ -130,8 +131,7 @@ impl Kit {
                 )?);
             }
             self.follow(
-                self.last_resort.get().expect("it is set"),
-                &problem.alphabet,
+                self.last_resort.get().expect("it is set"), alphabet,
                 &mut position,
                 &mut all,
                 budget,
@@ -161,22 +161,56 @@ impl Kit {
     }
 }
 
-/// Looks within a family for the tools that it lacks, and tries each on the whole puzzle.
-fn equip(family: &mut Family, whole: &Alphabet, budget: &Budget) -> Result<()> {
-    for effort in EFFORTS {
-        if family.cycle.is_some() {
-            break;
+/// Finds tools in rounds. Those of one round may disturb the families of earlier rounds, which are
+/// therefore solved later. It gives the families in the order for solving them.
+fn equip_all(
+    families: &mut [Family],
+    are_free: &[bool],
+    whole: &Alphabet,
+    budget: &Budget,
+) -> Result<Vec<usize>> {
+    let (mut order, mut loose, mut failures) = (Vec::new(), vec![false; whole.degree], 0);
+    while let Some(&effort) = EFFORTS.get(failures) {
+        let waiting = |at: usize| are_free[at] && !order.contains(&at);
+        let lacking = families.iter_mut().enumerate().filter(|(at, _)| waiting(*at));
+        budget.in_parallel(lacking, |(_, family)| equip(family, &loose, effort, whole, budget))?;
+        let equipped = (0..families.len()).filter(|&at| waiting(at) && families[at].cycle.is_some());
+        let equipped = Vec::from_iter(equipped);
+        for &at in &equipped {
+            families[at].points.iter().for_each(|&point| loose[point as usize] = true);
         }
-        let is_pure = |formula: &Formula| {
+        failures = if equipped.is_empty() { failures + 1 } else { 0 };
+        order.splice(..0, equipped);
+    }
+    Ok(order)
+}
+
+/// Looks within a family for the tools that it lacks, and tries each on the whole puzzle.
+fn equip(
+    family: &mut Family,
+    loose: &[bool],
+    effort: f64,
+    whole: &Alphabet,
+    budget: &Budget,
+) -> Result<()> {
+    if family.cycle.is_none() {
+        let own = FxHashSet::from_iter(family.points.iter().copied());
+        let disturbed = |formula: &Formula| {
             let effect = whole.effect(&formula.spelt(whole), budget);
-            effect.is_ok_and(|effect| effect.moved().all(|point| family.points.contains(&point)))
+            effect.map(|effect| Vec::from_iter(effect.moved().filter(|at| !own.contains(at))))
         };
-        let (alphabet, pieces): (Alphabet, Pieces) =
-            (family.alphabet.clone(), family.pieces.clone());
-        let mut finder = Finder::new(&alphabet, &pieces, 3, &is_pure, budget);
+        // A commutator keeps every parity and sum of twists.
+        let is_fit = |formula: &Formula| {
+            let is_commutator = matches!(formula, Formula::Commutator(_));
+            disturbed(formula)
+                .is_ok_and(|points| points.iter().all(|&at| is_commutator && loose[at as usize]))
+        };
+        let (alphabet, pieces) = (family.alphabet.clone(), family.pieces.clone());
+        let mut finder = Finder::new(&alphabet, &pieces, 3, &is_fit, budget);
         finder.run(effort, |own| own.best.contains_key(&vec![(0, 3, 1)]))?;
         for find in finder.best.into_values().take_while(|find| find.moved <= 3) {
-            family.adopt(&find.formula, find.effect, budget)?;
+            let is_pure = disturbed(&find.formula)?.is_empty();
+            family.adopt(&find.formula, find.effect, is_pure, budget)?;
         }
     }
     family.derive_twist(budget)

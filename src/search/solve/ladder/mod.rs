@@ -39,24 +39,6 @@ impl Ladder {
         for (at, step) in steps.iter().enumerate() {
             let (rung, survey) = Rung::new(step, pool, budget)?;
             pool = Pool::below(alphabet, (&rung, survey), &steps[at..], budget)?;
-            if std::env::var("LADDER").is_ok() {
-                eprintln!(
-                    "rung {} marks {} effort {} hope {} phrases {} costs {:?} {:?}",
-                    step.size,
-                    step.key.marks.len(),
-                    step.key.effort(),
-                    rung.hope,
-                    rung.phrases.len(),
-                    Vec::from_iter(
-                        rung.phrases.iter().step_by(rung.phrases.len() / 8 + 1).map(|p| p.cost)
-                    ),
-                    std::time::SystemTime::now()
-                        .duration_since(std::time::UNIX_EPOCH)
-                        .unwrap()
-                        .as_millis()
-                        % 100000
-                );
-            }
             rungs.push(rung);
         }
         Ok(Self { rungs })

@@ -17,6 +17,8 @@ use crate::search::alphabet::{Alphabet, Phrase};
 const QUOTAS: (usize, usize) = (1200, 2400);
 /// A phrase is left out if it is just one of this many first phrases, and another.
 const FACTORS: usize = 24;
+/// The loops that are spelt out for any step, and for each of its cosets.
+const LOOPS: (usize, usize) = (6000, 40);
 
 #[derive(Default)]
 pub struct Pool {
@@ -54,7 +56,8 @@ impl Pool {
             return Ok(own);
         }
         survey.loops.sort_unstable();
-        let loops = survey.loops.iter().take(alphabet.scaled(survey.loops.len()));
+        let worthwhile = survey.loops.len().min(LOOPS.0 + LOOPS.1 * steps[0].size);
+        let loops = survey.loops.iter().take(alphabet.scaled(worthwhile));
         let loops = loops.map(|&(_, coset, phrase)| (coset as usize, usize::from(phrase)));
         let (mut found, mut seen) = (Vec::new(), FxHashSet::from_iter([alphabet.identity()]));
         for (coset, phrase) in (0..rung.phrases.len()).map(|phrase| (0, phrase)).chain(loops) {

@@ -83,22 +83,6 @@ impl Patterns {
         };
         let pattern = |choice: Choice| {
             let pair = Pair::new(&choice, problem, moves, budget)?;
-            if std::env::var("LADDER").is_ok() {
-                eprintln!(
-                    "pattern {bits}: sizes {:?} joint {} sym {} views {} classes {} cells {:?} {:?}",
-                    choice.sizes,
-                    choice.size,
-                    choice.symmetries.len(),
-                    choice.views.len(),
-                    pair.classes,
-                    choice.cells,
-                    std::time::SystemTime::now()
-                        .duration_since(std::time::UNIX_EPOCH)
-                        .unwrap()
-                        .as_millis()
-                        % 100000
-                );
-            }
             Ok(Pattern {
                 entries: Entries::new(&pair, choice.size, problem, moves, budget)?,
                 choice,
