@@ -19,7 +19,7 @@ use crate::search::tools::Kit;
 /// The positions that a ladder's search goes through, for each bit of the puzzle's size, squared.
 const BEAM_WORK: f64 = 1.5;
 /// A larger puzzle is solved by tools.
-const MOST_LADDER_BITS: u64 = 600;
+const MOST_LADDER_BITS: u64 = 450;
 /// The most goals that a ladder's search aims at.
 const MOST_STARTS: usize = 240;
 

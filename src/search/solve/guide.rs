@@ -30,9 +30,7 @@ pub fn guides(problem: &Problem, budget: &Budget) -> Result<Vec<Guide>> {
     let candidates = alphabet.orders.iter().enumerate().flat_map(divisors);
     let most = if alphabet.degree > MOST_POINTS { 0 } else { alphabet.scaled(MOST_CANDIDATES) };
     // Each with the order that it last gave, which it can only exceed later.
-    let mut waiting = Vec::from_iter(
-        candidates.take(most).map(|turn| (BigUint::ZERO, turn)),
-    );
+    let mut waiting = Vec::from_iter(candidates.take(most).map(|turn| (BigUint::ZERO, turn)));
     let (group, likely_order) = (problem.target.clone(), problem.target.order(budget)?);
     let (mut last, mut guides) = (Guide { turns: Vec::new(), group, likely_order }, Vec::new());
     let mut fresh = Vec::new();

@@ -41,7 +41,9 @@ fn position(question: &Question, rng: &mut impl Rng) -> Permutation {
     match rng.random_range(0..5) {
         0 => random_permutation(question.colours.len(), rng),
         1 => (0..30).fold(Permutation::identity(), |all, _| all.then(steps.choose(rng).unwrap())),
-        _ => (0..30).fold(Permutation::identity(), |all, _| all.then(question.generators.choose(rng).unwrap())),
+        _ => (0..30).fold(Permutation::identity(), |all, _| {
+            all.then(question.generators.choose(rng).unwrap())
+        }),
     }
 }
 
@@ -65,23 +67,30 @@ fn every_solver_agrees_with_a_plain_search() {
     let mut outcomes = [0, 0];
     for seed in 0..count {
         let mut rng = seeded(seed);
-        let budget = Budget::default().with_threads(NonZeroUsize::new(1 + seed as usize % 3).unwrap());
+        let budget =
+            Budget::default().with_threads(NonZeroUsize::new(1 + seed as usize % 3).unwrap());
         let question = question(&mut rng);
         let (solver, start) = (solver(&question, &budget), position(&question, &mut rng));
         // The twin searches out from the position, until it comes to the solved puzzle.
         let outward = Question { goals: Goals::Listed(vec![start.clone()]), ..question.clone() };
         let twin = Twin::new(&outward);
-        let (distance, task) = (twin.distance(&Permutation::identity()), solver.task(&start, &budget).unwrap());
+        let (distance, task) =
+            (twin.distance(&Permutation::identity()), solver.task(&start, &budget).unwrap());
         assert_eq!(task.is_some(), distance.is_some(), "{seed}");
         outcomes[usize::from(task.is_some())] += 1;
         let Some(task) = task else { continue };
-        let solves = |turns: &[Turn]| twin.name(&after(&question, &start, turns)) == twin.name(&Permutation::identity());
+        let solves = |turns: &[Turn]| {
+            twin.name(&after(&question, &start, turns)) == twin.name(&Permutation::identity())
+        };
 
         let shortest = task.shortest(1, 20, &budget).unwrap();
         assert_eq!(Some(cost(&question, &shortest[0].turns)), distance, "{seed}");
         assert!(shortest.iter().all(|own| solves(&own.turns)), "{seed}");
         assert!(shortest.is_sorted_by_key(|own| cost(&question, &own.turns)), "{seed}");
-        assert_eq!(HashSet::<_>::from_iter(shortest.iter().map(|own| &own.turns)).len(), shortest.len());
+        assert_eq!(
+            HashSet::<_>::from_iter(shortest.iter().map(|own| &own.turns)).len(),
+            shortest.len()
+        );
         let short = task.solve(0.1, &budget).unwrap().turns;
         assert!(solves(&short) && Some(cost(&question, &short)) >= distance, "{seed}");
 
@@ -90,7 +99,10 @@ fn every_solver_agrees_with_a_plain_search() {
         assert!(solves(&engine.descend(&task.start, 0.1, &budget).unwrap()), "{seed}");
         if seed % 3 == 0 {
             let steps = task.explain(&[], &budget).unwrap().unwrap().steps;
-            assert!(solves(&alphabet.joined(steps.iter().map(|(_, step)| step.spelt(alphabet)))), "{seed}");
+            assert!(
+                solves(&alphabet.joined(steps.iter().map(|(_, step)| step.spelt(alphabet)))),
+                "{seed}"
+            );
         }
     }
     assert!(outcomes[0] > count / 20 && outcomes[1] > count / 2, "{outcomes:?}");
@@ -102,7 +114,8 @@ fn patterns_rule_out_no_solution() {
     struct Count<'a>(&'a Problem, &'a Moves, &'a Permutation, usize);
     impl walk::Visitor for Count<'_> {
         fn word(&mut self, path: &[u16]) -> Result<std::ops::ControlFlow<()>> {
-            self.3 += usize::from(self.0.is_solved(&self.1.after(self.2, path), &Budget::default())?);
+            self.3 +=
+                usize::from(self.0.is_solved(&self.1.after(self.2, path), &Budget::default())?);
             Ok(std::ops::ControlFlow::Continue(()))
         }
     }
@@ -116,9 +129,12 @@ fn patterns_rule_out_no_solution() {
         let moves = Moves::new(problem, &budget).unwrap();
         let size = (rng.random_range(5..14), 1);
         let patterns = Patterns::kept(problem, &moves, size, &Shelf::default(), &budget).unwrap();
-        for length in (1..12).take_while(|&length| (moves.count() as f64).powi(length as i32) < 30_000.0) {
+        for length in
+            (1..12).take_while(|&length| (moves.count() as f64).powi(length as i32) < 30_000.0)
+        {
             let [plain, fast] = [&Patterns::default(), &patterns].map(|patterns| {
-                let (mut walk, mut count) = (walk::Walk::new(&moves, patterns), Count(problem, &moves, &task.start, 0));
+                let (mut walk, mut count) =
+                    (walk::Walk::new(&moves, patterns), Count(problem, &moves, &task.start, 0));
                 let spots = Vec::from_iter(patterns.spots(&moves, &task.start));
                 _ = walk.run((&spots, 0), length, &mut count, &budget).unwrap();
                 (count.3, walk.work)
@@ -140,11 +156,15 @@ fn a_last_rotation_is_free() {
         if Group::new(question.generators.clone()).moved().len() < question.colours.len() {
             continue;
         }
-        let solver = Solvers::default().get(request(&question, &question.symmetry, &budget), "", &budget).unwrap();
-        let start = position(&question, &mut rng).then(closure(&question.symmetry).choose(&mut rng).unwrap());
+        let solver = Solvers::default()
+            .get(request(&question, &question.symmetry, &budget), "", &budget)
+            .unwrap();
+        let start = position(&question, &mut rng)
+            .then(closure(&question.symmetry).choose(&mut rng).unwrap());
         let goals = Goals::Listed(vec![start.clone()]);
         let outward = Question { goals, up_to: question.symmetry.clone(), ..question.clone() };
-        let shortest = solver.task(&start, &budget).unwrap().map(|task| task.first_shortest(&budget).unwrap());
+        let shortest =
+            solver.task(&start, &budget).unwrap().map(|task| task.first_shortest(&budget).unwrap());
         let found = shortest.map(|own| cost(&question, &own.turns));
         assert_eq!(found, Twin::new(&outward).distance(&Permutation::identity()), "{seed}");
     }

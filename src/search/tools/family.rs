@@ -3,7 +3,7 @@
 //! They disturb nothing that is solved already, so all of it happens on the family's own points,
 //! renumbered.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::{Formula, Pieces};
 use crate::base::{Budget, Result};
@@ -35,6 +35,8 @@ pub struct Tool {
     is_pure: bool,
     /// A sticker of each piece that it moves, in the order of its cycle.
     homes: Vec<Point>,
+    /// Where the first of those can go.
+    reach: Vec<Point>,
     set_ups: Ladder,
 }
 
@@ -69,18 +71,8 @@ impl Family {
             numbers.chunks(points.len() / members.len()).map(<[_]>::to_vec).collect(),
             points.len(),
         );
-        // Stickers of one colour differ if they cannot take each other's places, as on a wing.
-        let mut own = Vec::from_iter(points.iter().map(|&point| colours[point as usize]));
-        let mut numbers = FxHashMap::default();
-        for (at, orbit) in Group::new(alphabet.generators.clone()).orbits().iter().enumerate() {
-            for &point in orbit {
-                let (colour, fresh) = (&mut own[point as usize], numbers.len() as u32 + 1);
-                if *colour != BLANK {
-                    *colour = *numbers.entry((at, *colour)).or_insert(fresh);
-                }
-            }
-        }
-        Ok(Self { points, alphabet, pieces, colours: own, cycle: None, twist: None })
+        let colours = points.iter().map(|&point| colours[point as usize]).collect();
+        Ok(Self { points, alphabet, pieces, colours, cycle: None, twist: None })
     }
 
     /// What `element` does to the family.
@@ -139,7 +131,9 @@ impl Family {
             let mut plan = Plan::new(&group, self.points.len(), SET_UPS, budget);
             homes.iter().try_for_each(|&home| plan.fix(home))?;
             let set_ups = Ladder::new(&self.alphabet, &plan.finish(), budget)?;
-            *tool = Some(Tool { formula: formula.clone(), effect, is_pure, homes, set_ups });
+            let reach = group.orbits().into_iter().find(|orbit| orbit.contains(&homes[0]));
+            let (formula, reach) = (formula.clone(), reach.unwrap_or_default());
+            *tool = Some(Tool { formula, effect, is_pure, homes, reach, set_ups });
         }
         Ok(true)
     }
@@ -181,7 +175,7 @@ impl Family {
             effect: set_up.effect.then(&tool.effect.repeated(power)).then(&set_up.effect.inverse()),
             formula: tool.formula.clone().power(power).set_up(set_up.word),
             is_pure: tool.is_pure,
- cost: set_up.cost,
+            cost: set_up.cost,
         }))
     }
 
@@ -213,6 +207,10 @@ impl Family {
         );
         let mut uses = Vec::new();
         if let (Some(tool), Some(&place)) = (&self.cycle, misplaced.first()) {
+            // A wing's stickers cannot take each other's places, and the tool names just one.
+            let orbit = &tool.reach;
+            let place = self.piece_at(place).iter().copied().find(|own| orbit.contains(own));
+            let place = place.expect("a family's pieces take each other's places");
             let stickers = |places: &[Point]| {
                 Vec::from_iter(places.iter().flat_map(|&own| self.piece_at(own)).copied())
             };

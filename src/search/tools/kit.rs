@@ -65,7 +65,9 @@ impl Kit {
                 moved.iter().all(|point| family.points.contains(point))
             };
             match families.iter_mut().zip(&are_free).find(holds_all) {
-                Some((family, true)) => family.adopt(formula, family.part(effect, budget)?, true, budget),
+                Some((family, true)) => {
+                    family.adopt(formula, family.part(effect, budget)?, true, budget)
+                }
                 _ => Ok(false),
             }
         };
@@ -99,7 +101,7 @@ impl Kit {
         let _task = budget.task("solving");
         let (mut all, mut position) = (Explanation::default(), start.clone());
         let alphabet = &problem.alphabet;
- self.follow(&self.outline, alphabet, &mut position, &mut all, budget)?;
+        self.follow(&self.outline, alphabet, &mut position, &mut all, budget)?;
         for family in self.order.iter().map(|&at| &self.families[at]) {
             let (mut own, first) = (family.part(&position, budget)?, all.steps.len());
             while let Some((step, is_cycle)) = family.next(&own, budget)? {
@@ -131,7 +133,8 @@ impl Kit {
                 )?);
             }
             self.follow(
-                self.last_resort.get().expect("it is set"), alphabet,
+                self.last_resort.get().expect("it is set"),
+                alphabet,
                 &mut position,
                 &mut all,
                 budget,
@@ -174,7 +177,8 @@ fn equip_all(
         let waiting = |at: usize| are_free[at] && !order.contains(&at);
         let lacking = families.iter_mut().enumerate().filter(|(at, _)| waiting(*at));
         budget.in_parallel(lacking, |(_, family)| equip(family, &loose, effort, whole, budget))?;
-        let equipped = (0..families.len()).filter(|&at| waiting(at) && families[at].cycle.is_some());
+        let equipped =
+            (0..families.len()).filter(|&at| waiting(at) && families[at].cycle.is_some());
         let equipped = Vec::from_iter(equipped);
         for &at in &equipped {
             families[at].points.iter().for_each(|&point| loose[point as usize] = true);
