@@ -9,6 +9,7 @@ mod measure;
 mod orders;
 mod puzzles;
 mod queries;
+mod solving;
 mod startup;
 mod tables;
 
@@ -16,7 +17,7 @@ fn main() {
     // Any other argument picks the sections whose names hold it. Cargo itself passes `--bench`.
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let sections: [(&str, fn()); 9] = [
+    let sections: [(&str, fn()); 12] = [
         ("startup", startup::run),
         ("loading", loading::run),
         ("maneuvers", maneuvers::run),
@@ -26,6 +27,9 @@ fn main() {
         ("larger", orders::run_larger),
         ("tables", tables::run),
         ("edges", tables::run_edges),
+        ("solving", solving::run),
+        ("imported", solving::run_imported),
+        ("shortest", solving::run_shortest),
     ];
     println!("| Work | twyst | Peer | Ratio | Target |\n| --- | --- | --- | --- | --- |");
     for (name, run) in sections {

@@ -30,7 +30,7 @@ pub fn run(
     let [using, metric, only, up_to] =
         [&own.using, &own.metric, &own.only, &own.up_to].map(Option::as_deref);
     let flags = Flags { using, metric, only, up_to, effort: (!own.shortest).then_some(own.effort) };
-    let mut batch = Batch::new(interpreter, &flags, console, budget)?;
+    let mut batch = Batch::new(interpreter, &flags, budget)?;
     let mut input = Input::open(own.file.as_deref().filter(|&file| file != Path::new("-")))?;
     let (mut lot, most) = (1, if own.shortest { 1 } else { LINES_PER_THREAD * budget.threads() });
     while let Some(lines) = input.next(budget)? {

@@ -31,18 +31,13 @@ pub struct Batch {
 
 impl Batch {
     /// On the puzzle in force.
-    pub fn new(
-        mut interpreter: Interpreter,
-        flags: &Flags,
-        host: &mut dyn Host,
-        budget: &Budget,
-    ) -> Result<Self> {
+    pub fn new(mut interpreter: Interpreter, flags: &Flags, budget: &Budget) -> Result<Self> {
         let puzzle = interpreter.puzzle().expect("a program always has a puzzle").clone();
         let owner = Owner::of(&puzzle);
         let mut flag = |name: &str, text: Option<&str>| {
             let value = |text: &str| {
                 Ok::<_, Diagnostic>((
-                    interpreter.run(name, text, host, budget)?.0,
+                    interpreter.run(name, text, &mut (), budget)?.0,
                     Span::whole(name, text.into(), None),
                 ))
             };

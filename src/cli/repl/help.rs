@@ -66,6 +66,16 @@ const TOPICS: &[Topic] = &[
         ],
     },
     Topic {
+        names: &["solving"],
+        summary: "`solve(p)` gives a short solution, `shortest(p)` a proved shortest one, and \
+            `explain(p)` one to follow step by step. `scramble()` leads to a random position. \
+            `algorithms()` and `commutators(p)` find maneuvers that move few pieces.",
+        examples: &[
+            ("shortest(R U F, up_to: <R>)", "F' U'"),
+            ("length(shortest((urf ubr lfd)))", "8"),
+        ],
+    },
+    Topic {
         names: &["lists", "for"],
         summary: "Braces make lists, which count from 1. `a..b` is a list of integers, `+` joins \
             two lists, and `x |> f` is `f(x)`.",
@@ -149,6 +159,7 @@ const FIRST_STEPS: Examples = &[
     ("let sexy = RUR'U'", "a name for it"),
     ("order(<R, U>)", "the size of a subgroup"),
     ("distances(<R2, U2>)", "how far each position is from solved"),
+    ("solve((fr br fl))", "a short solution"),
     ("why((ur uf))", "why a position is out of reach"),
     ("alg(\"Ri Di R D\")", "text pasted from elsewhere"),
     ("use m12", "another puzzle"),

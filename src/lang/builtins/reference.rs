@@ -51,12 +51,12 @@ fn the_page_is_up_to_date() -> std::io::Result<()> {
 
 #[test]
 fn every_builtin_has_true_examples() {
+    use crate::lang::eval::Parameter::Required;
     for builtin in all() {
-        assert!(
-            builtin.examples.iter().any(|(source, _)| source.contains(builtin.name)),
-            "{}",
-            builtin.name
-        );
+        // An example has no files to write.
+        let needs_file = builtin.parameters.iter().any(|own| matches!(own, Required("file")));
+        let has_example = builtin.examples.iter().any(|(source, _)| source.contains(builtin.name));
+        assert!(has_example || needs_file, "{}", builtin.name);
         for (source, result) in builtin.examples {
             assert_eq!(output_of(source), *result, "{source}");
         }

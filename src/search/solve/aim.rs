@@ -205,7 +205,11 @@ impl Reach {
                 }
             }
         }
-        let (target, goals, is_whole) = goals(unseen, parts, budget)?;
+        let is_by_looks = matches!(&parts[..], [(_, slack)] if slack.moved().is_empty());
+        let (target, goals, is_whole) = match is_by_looks {
+            true => (unseen, vec![Permutation::identity()], true),
+            false => goals(unseen, parts, budget)?,
+        };
         let alphabet = Alphabet::new(group.generators(), request.metric, degree, budget)?;
         let symmetries = symmetries(&request.symmetries, &frame, budget)?;
         let mut problem = Problem::new(alphabet, (group, target), goals, symmetries, budget)?;
@@ -215,6 +219,7 @@ impl Reach {
             .map(|piece| Vec::from_iter(piece.iter().filter_map(|&own| frame.number(own))));
         problem.pieces = Pieces::new(pieces.filter(|piece| !piece.is_empty()).collect(), degree);
         problem.colours = frame.colouring.colours().to_vec();
+        problem.is_by_looks = is_by_looks;
         Ok((frame, problem, is_whole))
     }
 }

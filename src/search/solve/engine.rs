@@ -18,8 +18,8 @@ use crate::search::tools::Kit;
 
 /// The positions that a ladder's search goes through, for each bit of the puzzle's size, squared.
 const BEAM_WORK: f64 = 1.5;
-/// A larger puzzle is solved by tools.
-const MOST_LADDER_BITS: u64 = 450;
+/// A larger puzzle is solved by tools: at an effort of up to 1, and at any.
+const MOST_LADDER_BITS: (u64, u64) = (330, 600);
 /// The most goals that a ladder's search aims at.
 const MOST_STARTS: usize = 240;
 
@@ -85,7 +85,8 @@ impl Engine {
                 return Ok(word);
             }
         }
-        if problem.bits(budget)? > MOST_LADDER_BITS {
+        let most_bits = if effort > 1.0 { MOST_LADDER_BITS.1 } else { MOST_LADDER_BITS.0 };
+        if problem.bits(budget)? > most_bits {
             let steps = self.kit(budget)?.explain(problem, start, budget)?.steps;
             return Ok(problem
                 .alphabet

@@ -21,9 +21,11 @@ pub struct Problem {
     pub goals: Vec<Permutation>,
     /// Candidates, which need not preserve anything. They form a group, and the identity is first.
     pub symmetries: Vec<Permutation>,
-    /// How the first goal looks, and the pieces. Only solving by tools needs these.
+    /// How the first goal looks, and the pieces.
     pub colours: Vec<u32>,
     pub pieces: Pieces,
+    /// Whether the colours alone say what is solved, which spares a large target its chain.
+    pub is_by_looks: bool,
     cosets: FxHashSet<Permutation>,
 }
 
@@ -38,13 +40,31 @@ impl Problem {
         let coset = |goal: &Permutation| target.canonical_in_coset(goal.clone(), budget);
         let cosets = goals.iter().skip(1).map(coset).collect::<Result<_>>()?;
         let (colours, pieces) = (Vec::new(), Pieces::new(Vec::new(), 0));
-        Ok(Self { alphabet, group, target, goals, symmetries, colours, pieces, cosets })
+        Ok(Self {
+            alphabet,
+            group,
+            target,
+            goals,
+            symmetries,
+            colours,
+            pieces,
+            is_by_looks: false,
+            cosets,
+        })
     }
 
     pub fn is_solved(&self, position: &Permutation, budget: &Budget) -> Result<bool> {
+        if self.is_by_looks {
+            return Ok(self.looks_solved(position));
+        }
         Ok(self.target.contains(position, budget)?
             || !self.cosets.is_empty()
                 && self.cosets.contains(&self.target.canonical_in_coset(position.clone(), budget)?))
+    }
+
+    pub fn looks_solved(&self, position: &Permutation) -> bool {
+        let colour = |point: Point| self.colours[point as usize];
+        position.moved().all(|point| colour(position.image(point)) == colour(point))
     }
 
     /// The binary logarithm of the number of positions, rounded up.

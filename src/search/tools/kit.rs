@@ -122,8 +122,7 @@ impl Kit {
                 );
             }
         }
-        let colour = |point: Point| problem.colours[point as usize];
-        if position.moved().any(|point| colour(position.image(point)) != colour(point)) {
+        if !problem.looks_solved(&position) {
             if self.last_resort.get().is_none() {
                 _ = self.last_resort.set(Outline::new(
                     &self.families,
