@@ -86,7 +86,7 @@ fn empty_cache() -> TempDir {
 
 /// `form` is a function that gives a position's text.
 fn random_positions(puzzle: &str, form: &str, count: usize) -> Vec<String> {
-    let source = format!("for k in 1..{count} {{ print({form}(random(group()))) }}");
+    let source = format!("print({form}(random(group())));").repeat(count);
     let output = Command::new(TWYST).args(["--seed", "1", "-p", puzzle, "-e", &source]).output();
     String::from_utf8_lossy(&output.expect("it runs").stdout).lines().map(String::from).collect()
 }
