@@ -1,4 +1,8 @@
-//! Finding the programs that hold claims, and counting the verdicts.
+//! Finding the claims in programs, Markdown, sheets and prose, and counting the verdicts.
+
+pub mod markdown;
+pub mod scan;
+pub mod sheet;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -7,9 +11,28 @@ use crate::base::wording::counted;
 use crate::base::{Diagnostic, DiagnosticKind, Result, error};
 use crate::lang::Claim;
 
-/// `path` if it is a file, or else the `.twy` files below it, by name. Hidden entries are passed
-/// over, and so are links to folders, which could lead in a circle.
-pub fn programs(path: &Path) -> Result<Vec<PathBuf>> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Program,
+    Markdown,
+    Sheet,
+}
+
+impl Kind {
+    /// By the file's ending.
+    pub fn of(path: &Path) -> Option<Self> {
+        match &*path.extension()?.to_str()?.to_lowercase() {
+            "twy" => Some(Self::Program),
+            "md" | "markdown" => Some(Self::Markdown),
+            "csv" | "tsv" | "tab" => Some(Self::Sheet),
+            _ => None,
+        }
+    }
+}
+
+/// `path` if it is a file, or else the files of these `kinds` below it, by name. Hidden entries are
+/// passed over, and so are links to folders, which could lead in a circle.
+pub fn files(path: &Path, kinds: &[Kind]) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
@@ -22,10 +45,8 @@ pub fn programs(path: &Path) -> Result<Vec<PathBuf>> {
     for entry in entries {
         let path = entry.path();
         if entry.file_type().map_err(unreadable)?.is_dir() {
-            found.extend(programs(&path)?);
-        } else if path.is_file()
-            && path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("twy"))
-        {
+            found.extend(files(&path, kinds)?);
+        } else if path.is_file() && Kind::of(&path).is_some_and(|kind| kinds.contains(&kind)) {
             found.push(path);
         }
     }

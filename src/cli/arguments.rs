@@ -8,6 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::base::{Diagnostic, limits};
 use crate::formats::Format;
+use crate::puzzle::Metric;
 
 /// A language and REPL for permutation puzzles.
 ///
@@ -21,6 +22,8 @@ Examples:
   twyst -e 'order(<R, U>)'
   twyst -p m12 -e M2IM9
   twyst solve scrambles.txt
+  twyst check algorithms.csv --auf
+  twyst scan article.html
 
 Exit status: 0 fine, 1 a claim failed or lint found a slip, 2 an error or a refusal, 130 interrupted."
 )]
@@ -68,11 +71,15 @@ pub enum Command {
         /// A .twy file, or - for the standard input
         file: PathBuf,
     },
-    /// Run the claims in files and folders, and report on them
-    Check {
-        /// Programs, and folders to search for .twy files
-        #[arg(required = true)]
-        paths: Vec<PathBuf>,
+    /// Run the claims in programs, Markdown and algorithm sheets, and report on them
+    Check(CheckArguments),
+    /// List the maneuvers in a document's prose, and test any cycles printed beside them
+    Scan {
+        /// Plain text, Markdown, LaTeX or HTML; - is the standard input
+        file: PathBuf,
+        /// Write the findings to a new .twy file of claims
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
     },
     /// Solve one position on each line, and answer with a line for each
     Solve(SolveArguments),
@@ -99,6 +106,52 @@ pub enum Command {
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
     },
+}
+
+#[derive(Args)]
+pub struct CheckArguments {
+    /// .twy, .md, .csv and .tsv files, and folders to search for them
+    #[arg(required = true)]
+    pub paths: Vec<PathBuf>,
+    #[command(
+        flatten,
+        next_help_heading = "Sheets (a COLUMN is a heading, a number, a letter or none)"
+    )]
+    pub sheet: SheetArguments,
+}
+
+#[derive(Args)]
+pub struct SheetArguments {
+    /// The column of algorithms
+    #[arg(long, alias = "alg", value_name = "COLUMN")]
+    pub algorithm: Option<String>,
+    /// The column of their names
+    #[arg(long, value_name = "COLUMN")]
+    pub name: Option<String>,
+    /// The column of what each should do
+    #[arg(long, value_name = "COLUMN")]
+    pub effect: Option<String>,
+    /// The column of cases or scrambles that each should solve
+    #[arg(long, alias = "scramble", value_name = "COLUMN")]
+    pub case: Option<String>,
+    /// The column of orders
+    #[arg(long, value_name = "COLUMN")]
+    pub order: Option<String>,
+    /// The column of move counts
+    #[arg(long, alias = "length", value_name = "COLUMN")]
+    pub count: Option<String>,
+    /// How moves are counted where the sheet does not say: htm, qtm, stm, etm or forward
+    #[arg(long, default_value = "htm", value_parser = metric)]
+    pub metric: Metric,
+    /// Allow a last turn of U
+    #[arg(long)]
+    pub auf: bool,
+    /// Allow a first turn of U as well as a last
+    #[arg(long)]
+    pub pre_auf: bool,
+    /// Allow an algorithm to leave the whole puzzle turned
+    #[arg(long)]
+    pub rotation: bool,
 }
 
 #[derive(Args)]
@@ -134,6 +187,11 @@ pub enum CacheAction {
 fn effort(text: &str) -> Result<f64, String> {
     let effort = text.parse().ok().filter(|&effort| effort > 0.0 && effort <= limits::EFFORT);
     effort.ok_or_else(|| "expected a number above 0, and at most a million".into())
+}
+
+fn metric(name: &str) -> Result<Metric, String> {
+    let metric = Metric::ALL.into_iter().find(|own| own.name().eq_ignore_ascii_case(name));
+    metric.ok_or_else(|| "expected htm, qtm, stm, etm or forward".into())
 }
 
 fn format(name: &str) -> Result<Format, String> {

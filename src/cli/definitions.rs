@@ -21,8 +21,11 @@ pub fn lint(
 ) -> Result<()> {
     let mut puzzles = 0;
     for target in targets {
-        let files =
-            if is_path(target) { check::programs(Path::new(target))? } else { vec![target.into()] };
+        let files = if is_path(target) {
+            check::files(Path::new(target), &[check::Kind::Program])?
+        } else {
+            vec![target.into()]
+        };
         for file in files {
             let mut interpreter = new_interpreter(arguments);
             let examined = match is_path(target) {

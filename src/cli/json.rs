@@ -110,7 +110,7 @@ pub fn printed(line: &str) -> Json {
     json!({ "type": "print", "text": line })
 }
 
-fn location(span: &Span) -> Json {
+pub fn location(span: &Span) -> Json {
     json!({
         "source": span.source_name(),
         "line": span.line(),

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod cache;
+mod check;
 mod console;
 mod definitions;
 mod display;
@@ -10,18 +11,19 @@ mod progress;
 mod repl;
 mod report;
 mod resources;
+mod scan;
 mod solve;
 mod style;
 
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Parser;
 
 use crate::base::{Budget, DiagnosticKind, Result, bail, error};
-use crate::check::{self, Tally};
+use crate::check::Tally;
 use crate::lang::{Interpreter, library};
 use crate::search::Solvers;
 use crate::syntax::{self, quote};
@@ -37,9 +39,7 @@ const INTERRUPTED: u8 = 130;
 pub fn main(heap_in_use: fn() -> usize) -> ExitCode {
     let arguments = Arguments::parse();
     let setting = match &arguments.command {
-        Some(Command::Check { .. } | Command::Lint { .. } | Command::Export { .. }) => {
-            Setting::Check
-        }
+        Some(Command::Check(_) | Command::Lint { .. } | Command::Export { .. }) => Setting::Check,
         None if arguments.sources.is_empty() && io::stdin().is_terminal() => Setting::Prompt,
         _ => Setting::Program,
     };
@@ -78,7 +78,10 @@ fn dispatch(arguments: &Arguments, resources: &Resources, console: &mut Console)
     resources.catch_interrupts(Some(INTERRUPTED));
     let budget = resources.budget();
     match &arguments.command {
-        Some(Command::Check { paths }) => return check(paths, arguments, console, &budget),
+        Some(Command::Check(own)) => return check::run(own, arguments, console, &budget),
+        Some(Command::Scan { file, output }) => {
+            return scan::run(file, output.as_deref(), arguments, console, &budget);
+        }
         Some(Command::Lint { targets }) => {
             return definitions::lint(targets, arguments, console, &budget);
         }
@@ -161,30 +164,4 @@ fn choose_puzzle(
 ) -> Result<()> {
     let Some(puzzle) = arguments.puzzle.as_deref() else { return Ok(()) };
     interpreter.run("<-p>", &use_statement(puzzle, arguments), console, budget).map(drop)
-}
-
-/// Runs each program in a scope of its own, and goes on after its errors.
-fn check(
-    paths: &[PathBuf],
-    arguments: &Arguments,
-    console: &mut Console,
-    budget: &Budget,
-) -> Result<()> {
-    let programs = paths.iter().map(|path| check::programs(path)).collect::<Result<Vec<_>>>()?;
-    for program in programs.iter().flatten() {
-        let mut interpreter = new_interpreter(arguments);
-        choose_puzzle(&mut interpreter, arguments, console, budget)?;
-        match interpreter.run_file(program, console, budget) {
-            Err(error) if error.kind() == DiagnosticKind::Error => {
-                console.report(&error);
-                console.tally.errors += 1;
-            }
-            ran => drop(ran?),
-        }
-    }
-    if console.tally == Tally::default() {
-        return Err(error!("found no claims to check")
-            .hint("a claim is a `check` or a `refute` in a `.twy` file"));
-    }
-    console.summarise()
 }

@@ -2,15 +2,13 @@
 
 use std::rc::Rc;
 
-use super::builtins::positions::shown;
-use super::eval::Machine;
+use super::reader::Reader;
 use super::solving::{Options, Solving, search_metric};
 use super::value::{FromValue, Places, Value};
-use super::{Host, Interpreter, alg};
+use super::{Host, Interpreter};
 use crate::base::{At, Budget, Diagnostic, Result, Span};
-use crate::puzzle::{Element, Owner, Puzzle, Role};
+use crate::puzzle::{Element, Owner, Role};
 use crate::search::Task;
-use crate::syntax;
 
 /// The options of `solve`, as source text.
 pub struct Flags<'a> {
@@ -23,8 +21,7 @@ pub struct Flags<'a> {
 }
 
 pub struct Batch {
-    interpreter: Interpreter,
-    puzzle: Rc<Puzzle>,
+    reader: Reader,
     solving: Solving,
     effort: Option<f64>,
 }
@@ -61,51 +58,7 @@ impl Batch {
             owner.join(|| None, &group.owner, || group.group.moved())?;
         }
         let solving = Solving::new(&owner, 0, options, &interpreter.solvers, budget)?;
-        Ok(Self { interpreter, puzzle, solving, effort: flags.effort })
-    }
-
-    /// A facelet or Reid string, a board of numbers, moves as `alg` reads them, or an expression.
-    fn position(&mut self, line: &Span, host: &mut dyn Host, budget: &Budget) -> Result<Element> {
-        let (text, puzzle, owner) = (line.text(), &self.puzzle, Owner::of(&self.puzzle));
-        let numbers = text
-            .split(|own: char| own.is_whitespace() || ",;{}".contains(own))
-            .filter(|own| !own.is_empty());
-        let board = numbers.map(str::parse).collect::<std::result::Result<Vec<_>, _>>().ok();
-        if let Some(board) = board.filter(|board| board.len() > 1 && !puzzle.layout.is_named()) {
-            puzzle.admit(board.iter().copied())?;
-            return Ok(Element::bare(owner, puzzle.layout.board_position(&board)?));
-        } else if puzzle.is_position_text(text) {
-            return Ok(Element::bare(owner, shown(text, puzzle, budget)?));
-        }
-        // The strict reader comes first, since `alg` would take a cycle's places for wide moves.
-        let strictly = syntax::parse(&Span::whole("line", text.into(), None), budget)
-            .ok()
-            .and_then(|statements| {
-                let [
-                    syntax::tree::Statement {
-                        kind: syntax::tree::StatementKind::Expression(expression),
-                        ..
-                    },
-                ] = &statements[..]
-                else {
-                    return None;
-                };
-                let value = Machine::new(&mut (), budget, None)
-                    .evaluate(expression, &mut self.interpreter.scope);
-                value.ok()?.get::<Rc<Element>>().ok()
-            });
-        if let Some(position) = strictly {
-            return self
-                .solving
-                .options
-                .using
-                .join_element(&position)
-                .map(|_| Element::clone(&position));
-        }
-        let (maneuver, warnings) =
-            alg::read(text, Some(line), puzzle, alg::Options::default(), budget)?;
-        warnings.into_iter().for_each(|warning| host.warn(&warning.at(line)));
-        Ok(maneuver)
+        Ok(Self { reader: Reader::new(interpreter), solving, effort: flags.effort })
     }
 
     /// An answer for each line. Only a stop by the budget is an error of the whole.
@@ -115,7 +68,8 @@ impl Batch {
         host: &mut dyn Host,
         budget: &Budget,
     ) -> Result<Vec<Result<Element>>> {
-        let positions = Vec::from_iter(lines.iter().map(|line| self.position(line, host, budget)));
+        let position = |line: &Span| self.reader.position((line.text(), line), host, budget);
+        let positions = Vec::from_iter(lines.iter().map(position));
         let Self { solving, effort, .. } = &*self;
         let task = |position: Result<Element>| {
             let position = position?;

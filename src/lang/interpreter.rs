@@ -86,7 +86,12 @@ impl Interpreter {
         self.run_source(&source_file(path, host)?, host, budget)
     }
 
-    fn run_source(&mut self, source: &Span, host: &mut dyn Host, budget: &Budget) -> Result<Value> {
+    pub(crate) fn run_source(
+        &mut self,
+        source: &Span,
+        host: &mut dyn Host,
+        budget: &Budget,
+    ) -> Result<Value> {
         let result = self.run_statements(source, host, budget);
         result.map(Value).map_err(|error| advise(error, &self.scope))
     }
@@ -113,7 +118,7 @@ impl Interpreter {
     }
 }
 
-pub(super) fn source_file(path: &Path, host: &mut dyn Host) -> Result<Span> {
+pub(crate) fn source_file(path: &Path, host: &mut dyn Host) -> Result<Span> {
     let name = path.display().to_string();
     let (path, bytes) = host.read_file(path).map_err(|why| cannot_read(&name, &why))?;
     let text = syntax::decode(&bytes).map_err(|why| {

@@ -9,6 +9,7 @@ mod alg;
 pub mod batch;
 pub mod builtins;
 mod define;
+pub mod difference;
 mod eval;
 #[cfg(feature = "cli")]
 pub mod examine;
@@ -18,9 +19,12 @@ mod host;
 mod interpreter;
 #[cfg(feature = "cli")]
 mod journal;
+mod judge;
 pub mod library;
 mod load;
 mod public;
+#[cfg(feature = "cli")]
+pub mod reader;
 mod resolve;
 mod scope;
 mod solving;
@@ -31,6 +35,8 @@ pub mod value;
 
 pub use host::{Claim, Host};
 pub use interpreter::Interpreter;
+#[cfg(feature = "cli")]
+pub(crate) use interpreter::source_file;
 #[cfg(feature = "cli")]
 pub use load::{cannot_read, cannot_write};
 pub use public::Value;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::Claim;
-use super::eval::{Locals, Machine, compare};
+use super::eval::{Locals, Machine};
 use super::resolve::Resolver;
 use super::scope::Scope;
 use super::term::Term;
@@ -98,8 +98,10 @@ impl Machine<'_> {
             StatementKind::Import(path) => file = self.import(path, scope)?,
             StatementKind::Puzzle(definition) => self.define_puzzle(definition, scope, mode)?,
             StatementKind::Claim { expected, label, claim } => {
-                let fault =
-                    self.judge(claim, *expected, label.as_deref(), scope).unwrap_or_else(Some);
+                let fault = self
+                    .resolve(scope, |resolver| resolver.term(claim))
+                    .and_then(|claim| self.judge(&claim, *expected, label.as_deref()))
+                    .unwrap_or_else(Some);
                 match fault {
                     Some(stop)
                         if matches!(
@@ -170,43 +172,6 @@ impl Machine<'_> {
         }
         scope.define(&name.text, value.clone());
         Ok(Outcome { defined: Some(value), ..Outcome::default() })
-    }
-
-    /// Why `claim` does not come out as `expected`, if it does not.
-    fn judge(
-        &mut self,
-        claim: &Expr,
-        expected: bool,
-        label: Option<&str>,
-        scope: &mut Scope,
-    ) -> Result<Option<Diagnostic>> {
-        let (term, locals) =
-            (self.resolve(scope, |resolver| resolver.term(claim))?, Locals::default());
-        let mut sides = Vec::new();
-        let truth = match term.as_comparison() {
-            Some((left, comparison, right)) => {
-                sides = vec![
-                    ("left", self.eval(left, &locals)?),
-                    ("right", self.eval(right, &locals)?),
-                ];
-                compare(comparison, &sides[0].1, &sides[1].1, self.budget).at(&term.span)?
-            }
-            None => self.eval_as(&term, &locals)?,
-        };
-        if truth == expected {
-            return Ok(None);
-        }
-        let verdict = if expected { "check failed" } else { "refute failed, as the claim is true" };
-        let message = label.map_or(verdict.to_owned(), |label| format!("{verdict}: {label}"));
-        let failure = Diagnostic::new(DiagnosticKind::FailedClaim, message).at(&term.span);
-        Ok(Some(sides.iter().fold(failure, |failure, (side, value)| {
-            let text = match value {
-                Value::Permutation(element) => Ok(element.effect_text()),
-                _ => value.literal(self.budget),
-            };
-            let text = text.unwrap_or_else(|_| value.kind().to_owned());
-            failure.note(format!("the {side} side is {}", shorten(&text, 400)))
-        })))
     }
 
     pub fn warn_of_hidden(&mut self, names: &[String], scope: &Scope, at: &Span) {

@@ -153,6 +153,11 @@ impl Maneuver {
         self.0.size.expanded
     }
 
+    /// How many moves and brackets are written, up to `u64::MAX`.
+    pub fn written_length(&self) -> u64 {
+        self.0.size.written
+    }
+
     pub fn depth(&self) -> usize {
         self.0.size.depth
     }

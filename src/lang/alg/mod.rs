@@ -12,6 +12,7 @@ use std::rc::Rc;
 use std::str::FromStr;
 
 pub use links::link;
+pub use vocabulary::Vocabulary;
 
 use crate::base::{Budget, Diagnostic, Result, Span, error};
 use crate::puzzle::{Element, Puzzle};
@@ -55,12 +56,26 @@ pub fn read(
     options: Options,
     budget: &Budget,
 ) -> Result<(Element, Vec<Diagnostic>)> {
-    let mut warnings = Vec::new();
+    let vocabulary = Vocabulary::new(puzzle, options.lower.unwrap_or(Lower::Wide));
+    read_with(text, written, &vocabulary, options, budget)
+}
+
+/// The same, for many texts on one puzzle.
+pub fn read_with(
+    text: &str,
+    written: Option<&Span>,
+    vocabulary: &Vocabulary,
+    options: Options,
+    budget: &Budget,
+) -> Result<(Element, Vec<Diagnostic>)> {
+    let (puzzle, mut warnings) = (&vocabulary.puzzle, Vec::new());
     let linked = links::follow(text, puzzle, options.setup, &mut warnings)?;
     let clean = lexer::clean(linked.as_deref().unwrap_or(text), puzzle);
     let source = Span::of_text(&clean, written, "the text given to alg");
-    match (reader::read(&source, puzzle, options, linked.is_some(), &mut warnings, budget), written)
-    {
+    match (
+        reader::read(&source, vocabulary, options, linked.is_some(), &mut warnings, budget),
+        written,
+    ) {
         (Ok(maneuver), _) => Ok((maneuver, warnings)),
         (Err(error), Some(written)) if !source.is_within(written) => {
             Err(error.through("in the text given here", written))

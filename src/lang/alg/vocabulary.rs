@@ -1,5 +1,6 @@
 //! The words that `alg` knows on a puzzle: its moves, their other spellings, and wrong case.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use num_bigint::BigInt;
@@ -33,11 +34,15 @@ impl Spellings {
     }
 }
 
-pub struct Vocabulary<'a> {
-    puzzle: &'a Rc<Puzzle>,
-    exact: Spellings,
+/// Its copies share their tables.
+#[derive(Clone)]
+pub struct Vocabulary {
+    pub(super) puzzle: Rc<Puzzle>,
+    exact: Rc<Spellings>,
     /// Names in the wrong case, where only one move can be meant.
-    drifted: Spellings,
+    drifted: Rc<Spellings>,
+    /// Short words that have been read, apart for solvers' output.
+    known: Rc<RefCell<[FxHashMap<String, Moves>; 2]>>,
     has_invert: bool,
     /// Whether `R3` is how a solver writes `R'`.
     pub is_solver_output: bool,
@@ -72,8 +77,8 @@ fn other_spellings(grip: &str, puzzle: &Puzzle) -> Vec<String> {
     spellings
 }
 
-impl<'a> Vocabulary<'a> {
-    pub fn new(puzzle: &'a Rc<Puzzle>, lower: Lower) -> Self {
+impl Vocabulary {
+    pub fn new(puzzle: &Rc<Puzzle>, lower: Lower) -> Self {
         let (mut exact, mut drifted) = (Spellings::default(), Spellings::default());
         let names = Vec::from_iter(puzzle.moves().iter().map(|turn| turn.name.clone()));
         for (face, _) in puzzle.layered_faces() {
@@ -129,7 +134,8 @@ impl<'a> Vocabulary<'a> {
                 .into_iter()
                 .for_each(|spellings| spellings.lengths.add(INVERT));
         }
-        Self { puzzle, exact, drifted, has_invert, is_solver_output: false }
+        let (puzzle, exact, drifted) = (puzzle.clone(), exact.into(), drifted.into());
+        Self { puzzle, exact, drifted, known: Rc::default(), has_invert, is_solver_output: false }
     }
 
     pub fn has_invert(&self) -> bool {
@@ -150,7 +156,7 @@ impl<'a> Vocabulary<'a> {
             }
             _ => self.puzzle.prefixed_move(layers, &name[own_layers..])?,
         };
-        Ok(Element::of_move(self.puzzle, &turn).pow(&(*direction).into()))
+        Ok(Element::of_move(&self.puzzle, &turn).pow(&(*direction).into()))
     }
 
     /// Splits `word`, less its layer prefix, by `spellings`, and passes on the result.
@@ -187,8 +193,24 @@ impl<'a> Vocabulary<'a> {
         Ok(count(&self.exact)?.max(count(&self.drifted)?))
     }
 
-    /// Reads `word`. The wrong case is accepted only all through, or `sexy` would be `S E x y`.
     pub fn read(&self, word: &Span, count_before: Option<usize>, budget: &Budget) -> Result<Moves> {
+        let known = &mut self.known.borrow_mut()[usize::from(self.is_solver_output)];
+        let is_kept = count_before.is_none() && word.text().len() <= 4;
+        if let Some(moves) = known.get(word.text()).filter(|_| is_kept) {
+            return Ok(moves.clone());
+        }
+        let moves = self.read_afresh(word, count_before, budget)?;
+        known.extend(is_kept.then(|| (word.text().to_owned(), moves.clone())));
+        Ok(moves)
+    }
+
+    /// The wrong case is accepted only all through, or `sexy` would be `S E x y`.
+    fn read_afresh(
+        &self,
+        word: &Span,
+        count_before: Option<usize>,
+        budget: &Budget,
+    ) -> Result<Moves> {
         let (text, length) = (word.text(), word.text().len());
         // A move's own name may start with a digit.
         let stem = text.trim_end_matches(|c: char| c.is_ascii_digit());

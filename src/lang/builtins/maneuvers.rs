@@ -129,6 +129,23 @@ pub const BUILTINS: &[Builtin] = &[
         body: |call| rewrite(call, |maneuver| maneuver.expanded(call.budget)),
     },
     Builtin {
+        name: "moves",
+        parameters: &[Required("m")],
+        summary: "The turns of a maneuver as a list, with brackets and repeats spelt out.",
+        examples: &[("moves([R2: U])", "{R2, U, R2'}")],
+        body: |call| {
+            let (owner, maneuver) = (element(call, "m")?.owner.clone(), maneuver(call)?);
+            let mut turns = Vec::new();
+            maneuver.for_each_turn(call.budget, &mut |turn, count| {
+                let puzzle = owner.0.as_ref().expect("a move has a puzzle");
+                call.budget.spend(500 + turn.permutation.width())?;
+                call.budget
+                    .push(&mut turns, Value::from(Element::of_move(puzzle, turn).pow(&count)))
+            })?;
+            Value::list(turns)
+        },
+    },
+    Builtin {
         name: "simplify",
         parameters: &[Required("m"), Named("metric")],
         summary: "Spells a maneuver out, then merges and cancels turns of the same move, also \

@@ -13,6 +13,7 @@ mod orbits;
 pub(super) mod positions;
 #[cfg(test)]
 mod reference;
+mod repair;
 mod solving;
 mod structure;
 mod subgroups;
@@ -38,7 +39,7 @@ pub struct Builtin {
     body: fn(&mut Call) -> Result<Value>,
 }
 
-pub static AREAS: [(&str, &[Builtin]); 14] = [
+pub static AREAS: [(&str, &[Builtin]); 15] = [
     ("Maneuvers", maneuvers::BUILTINS),
     ("Positions", positions::BUILTINS),
     ("Faces", appearance::BUILTINS),
@@ -51,6 +52,7 @@ pub static AREAS: [(&str, &[Builtin]); 14] = [
     ("Distance tables", tables::BUILTINS),
     ("Solving", solving::BUILTINS),
     ("Algorithms", tools::BUILTINS),
+    ("Misprints", repair::BUILTINS),
     ("Lists", lists::BUILTINS),
     ("Numbers and text", numbers::BUILTINS),
 ];
@@ -131,6 +133,7 @@ const FIRST_RELEASE: &[&str] = &[
     "mirror",
     "move",
     "moved",
+    "moves",
     "net",
     "normal_closure",
     "normal_subgroups",
@@ -153,6 +156,7 @@ const FIRST_RELEASE: &[&str] = &[
     "random",
     "range",
     "reid",
+    "repair",
     "restrict",
     "reverse",
     "rotations",

@@ -23,13 +23,13 @@ use Kind::{LineEnd, Number, Prime, Symbol, Word};
 
 pub fn read(
     source: &Span,
-    puzzle: &Rc<Puzzle>,
+    vocabulary: &Vocabulary,
     options: Options,
     is_linked: bool,
     warnings: &mut Vec<Diagnostic>,
     budget: &Budget,
 ) -> Result<Element> {
-    let mut vocabulary = Vocabulary::new(puzzle, options.lower.unwrap_or(Lower::Wide));
+    let (puzzle, mut vocabulary) = (&vocabulary.puzzle, vocabulary.clone());
     let lexed = lex(source, &vocabulary, budget)?;
     let text = source.text();
     let words =
@@ -89,7 +89,7 @@ struct Reader<'a> {
     next: usize,
     depth: usize,
     puzzle: &'a Rc<Puzzle>,
-    vocabulary: Vocabulary<'a>,
+    vocabulary: Vocabulary,
     known: FxHashMap<&'a str, Moves>,
     options: Options,
     /// Whether the text comes from a link, and so from a program in which `x3` is only a rotation.

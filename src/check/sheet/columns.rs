@@ -1,0 +1,163 @@
+//! Finding a sheet's separator, its row of headings, and what each column holds.
+
+use super::cells::{Cell, Rows, SEPARATORS};
+use crate::base::wording::{all_of, quoted, shorten};
+use crate::base::{At, Result, Span, error};
+use crate::puzzle::Metric;
+
+/// The headings are among this many first rows, and as many are looked at after them.
+const FIRST_ROWS: usize = 50;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Column {
+    Algorithm,
+    Name,
+    Effect,
+    Case,
+    Order,
+    Count,
+}
+
+/// The first line that has a word of a heading decides.
+const WORDS: [(Option<Column>, &str); 7] = [
+    (
+        None,
+        "note notes comment comments author source link url image video inverse mirror type sort",
+    ),
+    (Some(Column::Count), "count movecount length len turns htm qtm stm etm obtm ftm number"),
+    (Some(Column::Order), "order period"),
+    (Some(Column::Name), "name id label title"),
+    (Some(Column::Effect), "effect cycle cycles permutation result"),
+    (Some(Column::Case), "scramble setup case state position solves facelets"),
+    (
+        Some(Column::Algorithm),
+        "alg algs algo algorithm algorithms solution maneuver manoeuvre sequence commutator formula moves alt alternative",
+    ),
+];
+
+fn words(heading: &str) -> Vec<String> {
+    let lower = heading.to_lowercase().replace("set-up", "setup");
+    let words = lower.split(|own: char| !own.is_alphabetic()).filter(|word| !word.is_empty());
+    words.map(String::from).collect()
+}
+
+/// What a heading says that its column holds.
+pub fn column_of(heading: &str) -> Option<Column> {
+    let words = words(heading);
+    let has = |known: &str| known.split(' ').any(|known| words.iter().any(|word| word == known));
+    match WORDS.iter().find(|(_, known)| has(known)) {
+        _ if words.len() > 4 => None,
+        _ if has("number") && !has("moves") => Some(Column::Name),
+        Some((column, _)) => *column,
+        None => has("expected").then_some(Column::Effect),
+    }
+}
+
+/// The metric that a heading or a cell names.
+pub fn metric_in(text: &str) -> Option<Metric> {
+    words(text).iter().find_map(|word| match &**word {
+        "f" | "h" | "ftm" | "obtm" => Some(Metric::Htm),
+        "q" => Some(Metric::Qtm),
+        "s" => Some(Metric::Stm),
+        word => Metric::ALL.into_iter().find(|metric| metric.name() == word),
+    })
+}
+
+pub struct Headings {
+    pub separator: u8,
+    /// The rows before the first of data.
+    pub skipped: usize,
+    /// Empty if the sheet has none.
+    pub cells: Vec<Cell>,
+    /// The first rows of data.
+    pub sample: Vec<Vec<Cell>>,
+}
+
+impl Headings {
+    /// The row with the most known headings, by the separator that gives it the most.
+    pub fn find(source: &Span, named: &[(Column, String)]) -> Self {
+        let is_known = |cell: &&Cell| {
+            column_of(&cell.text).is_some() || named.iter().any(|(_, name)| is_called(cell, name))
+        };
+        let candidate = |separator: u8| {
+            let rows = Rows::new(source, separator).take(2 * FIRST_ROWS);
+            let mut rows = Vec::from_iter(rows.map(Result::unwrap_or_default));
+            let known = |at: usize| rows[at].iter().filter(is_known).count();
+            let best = (0..rows.len().min(FIRST_ROWS)).rev().max_by_key(|&at| known(at));
+            let (known, skipped) =
+                best.filter(|&at| known(at) > 0).map_or((0, 0), |at| (known(at), at + 1));
+            let sample = rows.split_off(skipped);
+            let cells = rows.pop().unwrap_or_default();
+            let width = if known > 0 { cells.len() } else { sample.iter().map(Vec::len).sum() };
+            ((known, width), Self { separator, skipped, cells, sample })
+        };
+        let best = SEPARATORS.into_iter().rev().map(candidate).max_by_key(|(score, _)| *score);
+        best.expect("there are separators").1
+    }
+
+    /// The cells of a column that are filled in, among the first rows.
+    pub fn sample_of(&self, at: usize) -> impl Iterator<Item = &Cell> {
+        self.sample.iter().filter_map(move |row| row.get(at)).filter(|cell| !cell.is_empty())
+    }
+
+    /// By place, what each column holds.
+    pub fn columns(
+        &self,
+        named: &[(Column, String)],
+        source: &Span,
+    ) -> Result<Vec<Option<Column>>> {
+        let width = self.sample.iter().map(Vec::len).fold(self.cells.len(), usize::max);
+        let is_count = |at: usize| {
+            self.sample_of(at).next().is_some_and(|cell| super::number_in(&cell.text).is_some())
+        };
+        let by_heading = |at: usize| match column_of(&self.cells.get(at)?.text)? {
+            Column::Algorithm
+                if words(&self.cells[at].text).contains(&"moves".into()) && is_count(at) =>
+            {
+                Some(Column::Count)
+            }
+            column => Some(column),
+        };
+        let is_free = |column: &Column| named.iter().all(|(own, _)| own != column);
+        let mut columns = Vec::from_iter((0..width).map(|at| by_heading(at).filter(is_free)));
+        let listing = || {
+            let all = all_of(self.cells.iter().map(|cell| quoted(&cell.text)));
+            (!self.cells.is_empty()).then(|| format!("the headings are {}", shorten(&all, 300)))
+        };
+        for (column, name) in named {
+            let letter = match name.as_bytes() {
+                [letter @ (b'A'..=b'Z' | b'a'..=b'z')] => Some(usize::from(letter & 31)),
+                _ => None,
+            };
+            let numbered = name.parse().ok().or(letter).filter(|own| (1..=width).contains(own));
+            match self
+                .cells
+                .iter()
+                .position(|cell| is_called(cell, name))
+                .or(numbered.map(|own| own - 1))
+            {
+                Some(at) => columns[at] = Some(*column),
+                None if name == "none" => {}
+                None => {
+                    let error = error!("{} has no column {}", source.source_name(), quoted(name));
+                    return Err(error.maybe_hint(listing()));
+                }
+            }
+        }
+        if !columns.contains(&Some(Column::Algorithm)) {
+            let place =
+                self.cells.first().map_or_else(|| source.part(0..0), |cell| cell.span.clone());
+            return Err(error!("found no column of algorithms").at(&place.whole_line()).hint(
+                "head it `Algorithm`, or give its heading, number or letter to `--algorithm`",
+            ));
+        }
+        Ok(columns)
+    }
+}
+
+/// A lone number or letter stands for a place, since a cell of data may hold just that.
+fn is_called(cell: &Cell, name: &str) -> bool {
+    name.chars().count() > 1
+        && name.parse::<usize>().is_err()
+        && cell.text.to_lowercase() == name.trim().to_lowercase()
+}

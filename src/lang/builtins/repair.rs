@@ -1,0 +1,47 @@
+//! Finding the misprint in a maneuver.
+
+use std::rc::Rc;
+
+use super::{Builtin, Call};
+use crate::base::{Diagnostic, Result, error};
+use crate::lang::eval::Parameter::*;
+use crate::lang::value::Value;
+use crate::puzzle::{Element, Goal};
+
+pub const BUILTINS: &[Builtin] = &[Builtin {
+    name: "repair",
+    parameters: &[Required("m"), Required("claimed")],
+    summary: "The likely slips that keep `m` from having the effect `claimed`, the likeliest \
+        first, each as `{the repaired maneuver, the cause}`. It tries the inverse, the mirror \
+        images, reading from the right, the other commutator convention, other ways to hold the \
+        puzzle, and any one or two moves changed, dropped, added or swapped. If none helps, it \
+        says so and gives `{}`. The wording of a cause is for people, and may change.",
+    examples: &[(
+        "repair((R' U2 R B' U2 B)2, (+urf)(-dlb))",
+        "{{(R' D2 R B' U2 B)2, \"the first `U2` should be `D2`\"}}",
+    )],
+    body: repair,
+}];
+
+fn repair(call: &mut Call) -> Result<Value> {
+    let (given, claimed) = (call.get::<Rc<Element>>("m")?, call.get::<Rc<Element>>("claimed")?);
+    let owner = given.join(&claimed).map_err(|error| call.blame("claimed", error))?;
+    let pair =
+        |maneuver: Element, cause: String| Value::list([Value::from(maneuver), cause.into()]);
+    if given.permutation == claimed.permutation {
+        return Value::list([pair(Element::clone(&given), "it has that effect already".into())?]);
+    }
+    let goal = Goal::exactly(&claimed.permutation, owner.layout().map_or(0, |own| own.degree()));
+    let given = Element { owner: owner.clone(), ..Element::clone(&given) };
+    let Some(diagnosis) = given.diagnose(&goal, call.budget)? else {
+        let refusal = error!("a bare permutation has no moves to repair")
+            .hint("the maneuver comes first, and its claimed effect second");
+        return Err(call.blame("m", refusal));
+    };
+    if diagnosis.repairs.is_empty() {
+        let warning = call.blame("m", Diagnostic::warning(diagnosis.failure()));
+        call.machine.host.warn(&warning);
+    }
+    let pairs = diagnosis.repairs.into_iter().map(|repair| pair(repair.maneuver, repair.cause));
+    Value::list(pairs.collect::<Result<Vec<_>>>()?)
+}

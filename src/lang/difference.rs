@@ -1,0 +1,103 @@
+//! Saying how two values differ that were claimed to be equal.
+
+use super::value::Value;
+use crate::base::wording::{all_of, counted, shorten};
+use crate::base::{Budget, Result};
+use crate::perm::Point;
+use crate::puzzle::{Element, Goal};
+
+/// How many differences are spelt out, and how many places are named.
+const SPELT_OUT: usize = 3;
+const NAMED: usize = 12;
+
+/// A permutation by its effect, and anything else as it is typed.
+pub fn brief(value: &Value, length: usize, budget: &Budget) -> String {
+    let text = match value {
+        Value::Permutation(element) => Ok(element.effect_text()),
+        _ => value.literal(budget),
+    };
+    shorten(&text.unwrap_or_else(|_| value.kind().to_owned()), length).into_owned()
+}
+
+pub fn of_values(left: &Value, right: &Value, budget: &Budget) -> Result<Vec<String>> {
+    Ok(match (left, right) {
+        (Value::Permutation(a), Value::Permutation(b)) => {
+            of_permutations(a, b, ["on the left", "on the right"])?
+        }
+        (Value::List(a), Value::List(b)) => of_lists(a, b, budget)?,
+        (Value::Group(a), Value::Group(b)) => {
+            let [a, b] = [a.group.order(budget)?, b.group.order(budget)?].map(Value::from);
+            vec![format!(
+                "their orders are {} and {}",
+                brief(&a, 80, budget),
+                brief(&b, 80, budget)
+            )]
+        }
+        (Value::Number(a), Value::Number(b)) => {
+            let (side, more, less) =
+                if a.compare(b).is_gt() { ("left", a, b) } else { ("right", b, a) };
+            let difference = more.minus(less, budget).ok().map(Value::from);
+            let line = |own| format!("the {side} side is greater by {}", brief(&own, 80, budget));
+            difference.map(line).into_iter().collect()
+        }
+        _ => Vec::new(),
+    })
+}
+
+/// The pieces that the two take to different places. `sides` say which is which.
+pub fn of_permutations(a: &Element, b: &Element, sides: [&str; 2]) -> Result<Vec<String>> {
+    let owner = a.join(b)?;
+    let mut points = Vec::from_iter(a.permutation.then(&b.permutation.inverse()).moved());
+    if let Some(layout) = owner.layout().filter(|layout| layout.is_named()) {
+        points.dedup_by_key(|point| layout.slot(*point).map(|(piece, _)| piece.stickers[0]));
+    }
+    let name = |point: Point| owner.place_name(point);
+    let mut names = Vec::from_iter(points.iter().take(NAMED).map(|&point| name(point)));
+    names.extend((points.len() > NAMED).then(|| format!("{} more", points.len() - NAMED)));
+    let fate = |&point: &Point| {
+        let [a, b] = [a, b].map(|own| match own.permutation.image(point) {
+            image if image == point => "stays".to_owned(),
+            image => format!("goes to {}", name(image)),
+        });
+        format!("{} {a} {}, but {b} {}", name(point), sides[0], sides[1])
+    };
+    let first = format!("they disagree on {}", all_of(names));
+    Ok([first].into_iter().chain(points.iter().take(SPELT_OUT).map(fate)).collect())
+}
+
+fn of_lists(a: &[Value], b: &[Value], budget: &Budget) -> Result<Vec<String>> {
+    let (mut lines, mut count) = (Vec::new(), 0);
+    if a.len() != b.len() {
+        lines.push(format!(
+            "the left side has {}, and the right {}",
+            counted(a.len(), "item"),
+            b.len()
+        ));
+    }
+    for (number, (a, b)) in (1..).zip(a.iter().zip(b)) {
+        if !a.matches(b, budget)? {
+            count += 1;
+            if count <= SPELT_OUT {
+                let [a, b] = [a, b].map(|own| brief(own, 200, budget));
+                lines.push(format!("item {number} is {a} on the left, but {b} on the right"));
+            }
+        }
+    }
+    lines.extend((count > SPELT_OUT).then(|| format!("{count} items differ in all")));
+    Ok(lines)
+}
+
+/// The likely slips that keep the two apart, in the first that has any. A bare permutation has none.
+pub fn slips(a: &Element, b: &Element, budget: &Budget) -> Result<Vec<String>> {
+    let mut failure = None;
+    for (suspect, claimed) in [(a, b), (b, a)] {
+        let degree = suspect.owner.layout().map_or(0, |layout| layout.degree());
+        let is_written = suspect.maneuver.as_ref().is_some_and(|own| own.expanded_length() > 0);
+        let goal = is_written.then(|| Goal::exactly(&claimed.permutation, degree));
+        match goal.map(|goal| suspect.diagnose(&goal, budget)).transpose()?.flatten() {
+            Some(found) if !found.repairs.is_empty() => return found.lines(budget),
+            other => failure = failure.or(other),
+        }
+    }
+    failure.map_or(Ok(Vec::new()), |own| own.lines(budget))
+}

@@ -1,0 +1,111 @@
+//! Reading maneuvers and positions that stand in other people's text, many to a file.
+
+use std::rc::Rc;
+
+use super::builtins::positions::shown;
+use super::eval::Machine;
+use super::value::Value;
+use super::{Host, Interpreter, alg};
+use crate::base::{At, Budget, Result, Span, error};
+use crate::puzzle::{Element, Owner, Puzzle};
+use crate::syntax;
+use crate::syntax::tree::{Statement, StatementKind};
+
+pub struct Reader {
+    interpreter: Interpreter,
+    pub puzzle: Rc<Puzzle>,
+    vocabulary: alg::Vocabulary,
+}
+
+impl Reader {
+    /// On the puzzle in force.
+    pub fn new(interpreter: Interpreter) -> Self {
+        let puzzle = interpreter.puzzle().expect("a program always has a puzzle").clone();
+        Self { interpreter, vocabulary: alg::Vocabulary::new(&puzzle, alg::Lower::Wide), puzzle }
+    }
+
+    pub fn define(&mut self, name: &str, element: Element) {
+        self.interpreter.scope.define(name, element.into());
+    }
+
+    /// One expression of the language, which gives a permutation of this puzzle.
+    pub fn strictly(&mut self, source: &Span, budget: &Budget) -> Result<Element> {
+        let statements = syntax::parse(source, budget)?;
+        let [Statement { kind: StatementKind::Expression(expression), .. }] = &statements[..]
+        else {
+            return Err(error!("expected a maneuver or some cycles").at(source));
+        };
+        let value: Value = Machine::new(&mut (), budget, None)
+            .evaluate(expression, &mut self.interpreter.scope)?;
+        let (element, owner) = (value.get::<Rc<Element>>().at(source)?, Owner::of(&self.puzzle));
+        owner.join(|| None, &element.owner, || element.permutation.moved()).at(source)?;
+        Ok(Element { owner, ..Rc::unwrap_or_clone(element) })
+    }
+
+    /// As `alg` reads it. `text` is what stands at `span`, but for any quoting.
+    fn pasted(
+        &self,
+        text: &str,
+        span: &Span,
+        host: &mut dyn Host,
+        budget: &Budget,
+    ) -> Result<Element> {
+        let (maneuver, warnings) =
+            alg::read_with(text, Some(span), &self.vocabulary, alg::Options::default(), budget)?;
+        warnings.into_iter().for_each(|warning| host.warn(&warning.at(span)));
+        Ok(Element { owner: Owner::of(&self.puzzle), ..maneuver })
+    }
+
+    /// Moves as `alg` reads them, or else an expression, which may name the puzzle's macros.
+    pub fn maneuver(
+        &mut self,
+        (text, span): (&str, &Span),
+        host: &mut dyn Host,
+        budget: &Budget,
+    ) -> Result<Element> {
+        self.pasted(text, span, host, budget).or_else(|error| {
+            let strictly = self.strictly(&Span::of_text(text, Some(span), "cell"), budget);
+            strictly.ok().filter(|own| own.maneuver.is_some()).ok_or(error.at(span))
+        })
+    }
+
+    /// A facelet or Reid string, a board of numbers, an expression, or moves as `alg` reads them.
+    pub fn position(
+        &mut self,
+        (text, span): (&str, &Span),
+        host: &mut dyn Host,
+        budget: &Budget,
+    ) -> Result<Element> {
+        let (puzzle, owner) = (&self.puzzle, Owner::of(&self.puzzle));
+        let numbers = text
+            .split(|own: char| own.is_whitespace() || ",;{}".contains(own))
+            .filter(|own| !own.is_empty());
+        let board = numbers.map(str::parse).collect::<std::result::Result<Vec<_>, _>>().ok();
+        if let Some(board) = board.filter(|board| board.len() > 1 && !puzzle.layout.is_named()) {
+            puzzle.admit(board.iter().copied()).at(span)?;
+            return Ok(Element::bare(owner, puzzle.layout.board_position(&board).at(span)?));
+        } else if !text.contains(['\'', '(', '2']) && puzzle.is_position_text(text) {
+            return Ok(Element::bare(owner, shown(text, puzzle, budget).at(span)?));
+        }
+        // `alg` would take a cycle's places for wide moves.
+        let is_cycle = self.starts_with_cycle(text);
+        if !text.contains('(') {
+            return self.maneuver((text, span), host, budget).or_else(|error| {
+                self.strictly(&Span::of_text(text, Some(span), "cell"), budget).map_err(|_| error)
+            });
+        }
+        match self.strictly(&Span::of_text(text, Some(span), "cell"), budget) {
+            Ok(position) if is_cycle || position.maneuver.is_none() => Ok(position),
+            Err(error) if is_cycle => Err(error.at(span)),
+            _ => self.maneuver((text, span), host, budget),
+        }
+    }
+
+    fn starts_with_cycle(&self, text: &str) -> bool {
+        let Some(inside) = text.strip_prefix('(') else { return false };
+        let first = inside.trim_start().split([' ', ',', ')']).next().unwrap_or_default();
+        first.starts_with(['+', '-'])
+            || first.parse::<u64>().is_ok()
+            || self.puzzle.layout.place(first).is_some()
+    }
+}

@@ -1,0 +1,48 @@
+//! What a maneuver is claimed to do.
+
+use std::rc::Rc;
+
+use crate::perm::{Permutation, Point};
+
+/// A maneuver reaches it if, between one of `befores` and one of `afters`, it keeps the colours.
+pub struct Goal {
+    pub befores: Vec<Permutation>,
+    pub afters: Rc<[Permutation]>,
+    /// For every point of the puzzle.
+    pub colours: Rc<[Point]>,
+}
+
+impl Goal {
+    /// Just this effect, on points below `degree`.
+    pub fn exactly(effect: &Permutation, degree: usize) -> Self {
+        Self {
+            befores: vec![effect.inverse()],
+            afters: [Permutation::identity()].into(),
+            colours: (0..degree.max(effect.degree()) as Point).collect(),
+        }
+    }
+
+    pub fn is_reached_by(&self, effect: &Permutation) -> bool {
+        let keeps = |before: &Permutation, after: &Permutation| {
+            (0..).zip(&*self.colours).all(|(point, colour)| {
+                self.colours.get(after.image(effect.image(before.image(point))) as usize)
+                    == Some(colour)
+            })
+        };
+        self.befores.iter().any(|before| self.afters.iter().any(|after| keeps(before, after)))
+    }
+
+    pub(super) fn size(&self) -> usize {
+        self.befores.len() * self.afters.len()
+    }
+
+    /// A hash of how a position looks. `a b` keeps the colours when `a` looks like `b'`.
+    pub(super) fn look(&self, position: &Permutation) -> u64 {
+        let mix = |(point, &colour): (Point, &Point)| {
+            let both = (u64::from(colour) << 32 | u64::from(position.image(point))) + 1;
+            let spread = both.wrapping_mul(0x9E37_79B9_7F4A_7C15);
+            (spread ^ spread >> 29).wrapping_mul(0xBF58_476D_1CE4_E5B9).rotate_left(23)
+        };
+        (0..).zip(&*self.colours).map(mix).fold(0, u64::wrapping_add)
+    }
+}
