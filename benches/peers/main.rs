@@ -2,6 +2,7 @@
 //!
 //! Both sides get the same input, and their answers must agree.
 
+mod checking;
 mod groups;
 mod loading;
 mod maneuvers;
@@ -17,7 +18,7 @@ fn main() {
     // Any other argument picks the sections whose names hold it. Cargo itself passes `--bench`.
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let sections: [(&str, fn()); 12] = [
+    let sections: [(&str, fn()); 13] = [
         ("startup", startup::run),
         ("loading", loading::run),
         ("maneuvers", maneuvers::run),
@@ -30,6 +31,7 @@ fn main() {
         ("solving", solving::run),
         ("imported", solving::run_imported),
         ("shortest", solving::run_shortest),
+        ("checking", checking::run),
     ];
     println!("| Work | twyst | Peer | Ratio | Target |\n| --- | --- | --- | --- | --- |");
     for (name, run) in sections {

@@ -10,7 +10,7 @@ use crate::measure::{Row, TWYST, file_of, median_seconds, peak_memory, words_of}
 
 const MILLION: usize = 1_000_000;
 
-fn random_moves(count: usize) -> Vec<&'static str> {
+pub fn random_moves(count: usize) -> Vec<&'static str> {
     let turns = Vec::from_iter("U U2 U' D D2 D' R R2 R' L L2 L' F F2 F' B B2 B'".split(' '));
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     (0..count).filter_map(|_| turns.choose(&mut rng).copied()).collect()

@@ -15,8 +15,9 @@ fn objects(lines: &str) -> Vec<Value> {
 
 #[test]
 fn the_projects_own_programs_pass_their_claims() {
-    for folder in ["stdlib", "examples", "tests/programs"] {
-        let outcome = run(&mut twyst(["check", folder]));
+    for paths in [vec!["stdlib".into()], crate::support::examples(), vec!["tests/programs".into()]]
+    {
+        let outcome = run(twyst(["check"]).args(paths));
         assert!(
             outcome.status == Some(0) && outcome.out.ends_with(" passed, 0 failed\n"),
             "{}",

@@ -15,13 +15,8 @@ fn bare(name: &str) -> String {
 
 #[test]
 fn the_library_and_the_examples_are_clean() {
-    let outcome = run(&mut twyst([
-        "lint",
-        "stdlib",
-        "examples",
-        "examples/other-formats/floppy.tws",
-        "cube(9)",
-    ]));
+    let outcome = run(twyst(["lint", "stdlib", "examples/other-formats/floppy.tws", "cube(9)"])
+        .args(crate::support::examples()));
     assert_eq!((outcome.status, outcome.out + &outcome.err), (Some(0), String::new()));
 }
 

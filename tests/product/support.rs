@@ -22,6 +22,13 @@ pub fn twyst<S: AsRef<std::ffi::OsStr>>(arguments: impl IntoIterator<Item = S>) 
     command
 }
 
+/// All but the five documents, which take long and have tests of their own.
+pub fn examples() -> Vec<String> {
+    let names = std::fs::read_dir(format!("{ROOT}/examples")).unwrap();
+    let paths = names.map(|own| format!("examples/{}", own.unwrap().file_name().display()));
+    paths.filter(|path| path.ends_with(".twy") || path.ends_with("other-formats")).collect()
+}
+
 #[derive(Debug)]
 pub struct Outcome {
     pub status: Option<i32>,

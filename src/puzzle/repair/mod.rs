@@ -4,6 +4,8 @@ mod edits;
 mod goal;
 mod outline;
 mod readings;
+#[cfg(test)]
+mod tests;
 
 use std::rc::Rc;
 

@@ -1,0 +1,210 @@
+//! `twyst check` on Markdown and sheets, `twyst scan`, and the five documents.
+
+use std::fs::read_to_string;
+
+use serde_json::Value as Json;
+
+use crate::support::{Folder, ROOT, run, transcript, twyst};
+
+const DOCUMENTS: [&str; 5] = ["skewb", "cube", "antisymmetry", "mathieu", "joyner"];
+
+fn said(arguments: &[&str]) -> String {
+    let mut command = twyst(arguments);
+    command.current_dir(format!("{ROOT}/tests/files/documents"));
+    let (text, status) = transcript(command);
+    format!("$ twyst {}\n{text}exit status {}\n\n", arguments.join(" "), status.unwrap())
+}
+
+fn objects(output: &str, kind: &str) -> Vec<Json> {
+    let all = output.lines().map(|line| serde_json::from_str::<Json>(line).unwrap());
+    all.filter(|object| object["type"] == kind).collect()
+}
+
+fn document(name: &str) -> String {
+    read_to_string(format!("{ROOT}/examples/documents/{name}.twy")).unwrap()
+}
+
+#[test]
+fn reports_are_as_reviewed() {
+    let calls: [&[&str]; 5] = [
+        &["check", "guide.md"],
+        &["check", "sheet.csv"],
+        &["check", "sheet.csv", "--effect", "Result"],
+        &["check", "cube.html"],
+        &["scan", "guide.md", "-p", "m12"],
+    ];
+    insta::assert_snapshot!(String::from_iter(calls.map(said)));
+}
+
+#[test]
+fn scans_are_as_reviewed() {
+    let calls: [&[&str]; 4] = [
+        &["scan", "cube.html"],
+        &["scan", "notes.tex"],
+        &["scan", "guide.md"],
+        &["scan", "m24.txt", "-p", "m24"],
+    ];
+    insta::assert_snapshot!(String::from_iter(calls.map(said)));
+}
+
+#[test]
+fn a_scan_writes_claims_with_the_same_verdicts_and_replaces_no_file() {
+    let text = read_to_string(format!("{ROOT}/tests/files/documents/m24.txt")).unwrap();
+    let folder = Folder::with(&[("post.txt", text)]);
+    let scan = ["scan", "post.txt", "-p", "m24", "-o", "claims.twy"];
+    assert!(folder.twyst(&scan).out.ends_with("4 right, 1 in part, 1 wrong\n"));
+    assert_eq!(folder.twyst(&["check", "claims.twy"]).out, "8 passed, 1 failed\n");
+    folder.twyst(&scan).refuses("is there already");
+}
+
+#[test]
+fn prose_holds_no_maneuvers() {
+    let prose = "I USED a RED FUR rug, by MRS. Fry's bed (see F2L, 3D and the U.S.). I'm sure.\n\
+        A 'BUS' or R's turn is M12; I, MIM and I'M here. Fly, Rudy! (1) (2, 3) FEEL FREE.";
+    let folder = Folder::with(&[("prose.txt", prose)]);
+    for puzzle in ["cube3", "m12", "m24"] {
+        let outcome = folder.twyst(&["scan", "prose.txt", "-p", puzzle]);
+        assert!(outcome.out.starts_with("0 maneuvers"), "{}", outcome.out);
+    }
+}
+
+#[test]
+fn sheets_read_alike_however_they_are_saved() {
+    let rows = [
+        ["Name", "Set-up", "Alg", "STM"],
+        ["Sune", "R U2 R’ U’ R U’ R’", "R U R’ U R U2 R’", "7"],
+        ["Corners", "[U, R' D R]", "[R' D R, U]", "8"],
+        ["Wrong", "R U", "U' R", "2"],
+    ];
+    let sheet = |separator: &str, end: &str, quote: &str| {
+        let line =
+            |row: &[&str; 4]| row.map(|cell| format!("{quote}{cell}{quote}")).join(separator) + end;
+        String::from_iter(rows.iter().map(line))
+    };
+    let wide = ["\u{FEFF}", &sheet("\t", "\r\n", "")].concat();
+    let files = [
+        ("plain.csv", sheet(",", "\n", "").into_bytes()),
+        ("quoted.csv", format!("\u{FEFF}{}", sheet(",", "\r\n", "\"")).into_bytes()),
+        ("spaced.csv", sheet(",\u{A0} ", "\r", "\"").into_bytes()),
+        ("titled.csv", format!("sep=;\nAlgorithms\n;;;\n{}", sheet(";", "\n\n", "")).into_bytes()),
+        ("wide.txt", wide.encode_utf16().flat_map(u16::to_le_bytes).collect()),
+    ];
+    let folder = Folder::with(&files);
+    for (name, _) in files {
+        let claims = objects(&folder.twyst(&["check", "--json", name]).out, "claim");
+        let verdict =
+            |claim: &Json| format!("{} {}", claim["label"], claim["verdict"]).replace('"', "");
+        let verdicts = Vec::from_iter(claims.iter().map(verdict));
+        assert_eq!(verdicts, ["Sune passed", "Corners passed", "Wrong failed"], "{name}");
+    }
+}
+
+#[test]
+fn flags_name_columns_and_allow_last_turns() {
+    let folder = Folder::with(&[
+        ("bare.tsv", "R U\tU' R'\nR\tR' U\nR\tr' \nR\tU R'\nU R\tR' U' y\n"),
+        ("turned.csv", "Case,Alg\nF R,U R' F'\nR U F,F' U' R'\n"),
+    ]);
+    let counts = |flags: &[&str]| {
+        folder
+            .twyst(&[&["check", "bare.tsv", "--algorithm", "B", "--case", "1"], flags].concat())
+            .out
+    };
+    assert_eq!(counts(&[]), "1 passed, 4 failed\n");
+    assert_eq!(counts(&["--auf"]), "2 passed, 3 failed\n");
+    assert_eq!(counts(&["--auf", "--rotation"]), "3 passed, 2 failed\n");
+    assert_eq!(folder.twyst(&["check", "turned.csv", "--auf"]).out, "1 passed, 1 failed\n");
+    folder.twyst(&["check", "turned.csv", "--pre-auf"]).prints("2 passed, 0 failed");
+    folder.twyst(&["check", "bare.tsv"]).refuses("no column of algorithms");
+}
+
+#[test]
+fn pieces_that_look_alike_need_only_look_solved() {
+    let folder =
+        Folder::with(&[("big.csv", "Scramble,Algorithm\n(R U)52,(R U)53\n(R U)52,(R U2)53\n")]);
+    let outcome = folder.twyst(&["check", "big.csv", "-p", "4x4x4"]);
+    assert_eq!(outcome.out, "1 passed, 1 failed\n");
+    assert!(outcome.err.contains("the `U2` should be `U`"), "{}", outcome.err);
+}
+
+#[test]
+fn the_documents_leave_out_no_claim_unnamed() {
+    for (name, (letter, count)) in
+        DOCUMENTS.iter().zip([('S', 56), ('C', 30), ('P', 20), ('M', 52), ('J', 28)])
+    {
+        let text = document(name);
+        for id in (1..=count).map(|number| format!("{letter}{number}")) {
+            let is_checked = text.contains(&format!("\ncheck \"{id}: "));
+            assert!(is_checked != text.contains(&format!("\n//   {id} ")), "{id}");
+        }
+    }
+}
+
+#[test]
+fn the_errata_are_the_refuted_claims() {
+    let mut links = Vec::new();
+    for name in DOCUMENTS {
+        for (number, line) in (1..).zip(document(name).lines()) {
+            let id = line.strip_prefix("refute \"").and_then(|rest| rest.split(':').next());
+            links
+                .extend(id.map(|id| format!("[{id}](../examples/documents/{name}.twy#L{number})")));
+        }
+    }
+    let page = read_to_string(format!("{ROOT}/docs/errata.md")).unwrap();
+    let rows = page.lines().filter(|line| line.starts_with("| ["));
+    let mut listed =
+        Vec::from_iter(rows.flat_map(|row| row.split(" | ").next()).map(|own| &own[2..]));
+    listed.sort_unstable();
+    links.sort_unstable();
+    assert_eq!((listed.len(), listed), (33, Vec::from_iter(links.iter().map(String::as_str))));
+}
+
+/// With the last number of its expected value raised by one, and its label marked.
+fn spoilt(check: &str) -> Option<String> {
+    let expected = check.rfind("==")?;
+    let end = expected + check[expected..].rfind(|own: char| own.is_ascii_digit())? + 1;
+    let start = check[..end].trim_end_matches(|own: char| own.is_ascii_digit()).len();
+    let number = check[start..end].parse::<u128>().unwrap() + 1;
+    Some(format!("{}{number}{}", check[..start].replacen('"', "\"spoilt ", 1), &check[end..]))
+}
+
+/// Each `check` is run both as it is and spoilt, so that the tables are made only once.
+fn passes_but_not_when_spoilt(name: &str) {
+    let (mut program, mut statement) = (String::new(), String::new());
+    for line in document(name).lines().chain([""]) {
+        if !line.starts_with(' ') {
+            program += &statement;
+            program.extend(statement.starts_with("check").then(|| spoilt(&statement)).flatten());
+            statement.clear();
+        }
+        statement += &format!("{line}\n");
+    }
+    let folder = Folder::with(&[("both.twy", program)]);
+    let outcome = run(twyst(["check", "--json", "both.twy"]).current_dir(&folder.0));
+    let claims = objects(&outcome.out, "claim");
+    let is_spoilt = |claim: &&Json| claim["label"].as_str().unwrap().starts_with("spoilt");
+    for claim in &claims {
+        assert!(is_spoilt(&claim) != (claim["verdict"] == "passed"), "{claim}");
+    }
+    let written = document(name)
+        .lines()
+        .filter(|own| own.starts_with("check ") || own.starts_with("refute "))
+        .count();
+    let spoilt = claims.iter().filter(is_spoilt).count();
+    assert!(claims.len() == written + spoilt && 2 * spoilt > written, "{}", outcome.err);
+}
+
+#[test]
+fn the_skewb_document_holds() {
+    passes_but_not_when_spoilt("skewb");
+}
+
+#[test]
+fn the_mathieu_document_holds() {
+    passes_but_not_when_spoilt("mathieu");
+}
+
+#[test]
+fn the_other_documents_hold() {
+    ["cube", "antisymmetry", "joyner"].into_iter().for_each(passes_but_not_when_spoilt);
+}
