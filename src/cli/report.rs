@@ -12,7 +12,10 @@ const WINDOW: [usize; 3] = [50, 80, 30];
 /// The diagnostic in colour, without a final newline.
 pub fn render(diagnostic: &Diagnostic) -> String {
     let (title, colour) = match diagnostic.kind() {
-        DiagnosticKind::Interrupted => return diagnostic.message().to_owned(),
+        DiagnosticKind::Interrupted => {
+            let notes = diagnostic.notes().iter().map(|note| format!("; {}", harmless(note)));
+            return diagnostic.message().to_owned() + &String::from_iter(notes);
+        }
         DiagnosticKind::Warning => ("warning", Color::Yellow),
         DiagnosticKind::FailedClaim => ("failure", Color::Red),
         DiagnosticKind::Error | DiagnosticKind::OverBudget => ("error", Color::Red),

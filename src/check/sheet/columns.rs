@@ -1,5 +1,7 @@
 //! Finding a sheet's separator, its row of headings, and what each column holds.
 
+use num_bigint::BigUint;
+
 use super::cells::{Cell, Rows, SEPARATORS};
 use crate::base::wording::{all_of, quoted, shorten};
 use crate::base::{At, Result, Span, error};
@@ -63,6 +65,19 @@ pub fn metric_in(text: &str) -> Option<Metric> {
     })
 }
 
+/// `12`, `1,260`, `12.0`, `(12)`, `12f*` or `12 STM`.
+pub fn number_in(text: &str) -> Option<BigUint> {
+    let text = text.trim_matches(['(', ')', '*']);
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let number = number.trim();
+    let whole = [".0", ",0", ".00", ",00"].iter().find_map(|end| number.strip_suffix(end));
+    let mut groups =
+        whole.unwrap_or(number).split(|own: char| ",.'".contains(own) || own.is_whitespace());
+    let is_sound = groups.clone().skip(1).all(|group| group.len() == 3)
+        && (unit.is_empty() || unit.starts_with("move") || metric_in(unit).is_some());
+    String::from_iter(&mut groups).parse().ok().filter(|_| is_sound && number.len() < 1000)
+}
+
 pub struct Headings {
     pub separator: u8,
     /// The rows before the first of data.
@@ -108,7 +123,7 @@ impl Headings {
     ) -> Result<Vec<Option<Column>>> {
         let width = self.sample.iter().map(Vec::len).fold(self.cells.len(), usize::max);
         let is_count = |at: usize| {
-            self.sample_of(at).next().is_some_and(|cell| super::number_in(&cell.text).is_some())
+            self.sample_of(at).next().is_some_and(|cell| number_in(&cell.text).is_some())
         };
         let by_heading = |at: usize| match column_of(&self.cells.get(at)?.text)? {
             Column::Algorithm

@@ -127,7 +127,8 @@ const TOPICS: &[Topic] = &[
     Topic {
         names: &["check", "refute"],
         summary: "`check` claims that something is true, and `refute` that it is false. A label \
-            may come first. `twyst check FILE` counts the verdicts.",
+            may come first. `twyst check FILE` counts the verdicts, also in Markdown and sheets, \
+            and `repair(m, claimed)` looks for the slip.",
         examples: &[("check \"RU\": order(R U) == 105; refute R == U; true", "true")],
     },
     Topic {

@@ -1,5 +1,6 @@
 //! Looking for the slip that makes a maneuver miss its goal: a misreading, or one or two wrong moves.
 
+mod causes;
 mod edits;
 mod goal;
 mod outline;

@@ -1,0 +1,197 @@
+//! Testing a row's algorithms against its other cells.
+
+use num_bigint::BigUint;
+
+use super::cells::Cell;
+use super::columns::{metric_in, number_in};
+use super::{Column, Sheet};
+use crate::base::wording::{counted, shorten};
+use crate::base::{At, Diagnostic, DiagnosticKind, Result, error};
+use crate::lang::Claim;
+use crate::lang::difference::of_permutations;
+use crate::perm::Permutation;
+use crate::puzzle::{Element, Goal, Metric, Owner, Role};
+
+/// Slips are looked for in this many failures, since each takes far longer than a row.
+const MOST_DIAGNOSES: usize = 1000;
+
+/// How an algorithm falls short of one cell.
+#[derive(Default)]
+struct Faults {
+    notes: Vec<String>,
+    hints: Vec<String>,
+}
+
+impl Sheet<'_> {
+    pub fn check_row(&mut self, cells: &[Cell]) -> Result<()> {
+        let filled = |at: &usize| cells.get(*at).is_some_and(|cell| !cell.is_empty());
+        let name = self.places(Column::Name).find(filled).map(|at| cells[at].text.clone());
+        let algorithms = Vec::from_iter(self.places(Column::Algorithm).filter(filled));
+        let says = |at: &usize| matches!(self.columns[*at], Some(Column::Effect | Column::Case));
+        if algorithms.is_empty()
+            && let Some(at) = (1..self.columns.len()).filter(filled).find(says)
+        {
+            self.host.warn(&Diagnostic::warning("this row has no algorithm").at(&cells[at].span));
+        }
+        for at in algorithms {
+            let span = cells[at].span.clone();
+            // Long sheets repeat their headings.
+            if self
+                .headings
+                .cells
+                .get(at)
+                .is_some_and(|own| own.text.eq_ignore_ascii_case(&cells[at].text))
+            {
+                continue;
+            }
+            let fault = match self.faults(cells, at) {
+                Err(stop) if !stop.is_mistake() => return Err(stop),
+                Err(error) => Some(error.at(&span)),
+                Ok(faults) if faults.notes.is_empty() => None,
+                Ok(Faults { notes, hints }) => {
+                    let message = name.as_ref().map_or("check failed".into(), |name| {
+                        format!("check failed: {}", shorten(name, 200))
+                    });
+                    let failure = Diagnostic::new(DiagnosticKind::FailedClaim, message).at(&span);
+                    let failure = notes.into_iter().fold(failure, Diagnostic::note);
+                    Some(hints.into_iter().fold(failure, Diagnostic::hint))
+                }
+            };
+            self.host.claim(&Claim { label: name.clone(), span, fault })?;
+        }
+        Ok(())
+    }
+
+    fn faults(&mut self, cells: &[Cell], own: usize) -> Result<Faults> {
+        let width = self.headings.cells.len();
+        if let Some(extra) =
+            cells.iter().skip(width).find(|cell| !cell.is_empty()).filter(|_| width > 0)
+        {
+            return Err(error!("this row has more cells than the {}", counted(width, "heading"))
+                .at(&extra.span)
+                .hint("put quotes round a cell that holds the separator"));
+        }
+        let algorithm = self.reader.maneuver(cells[own].with_span(), self.host, self.budget)?;
+        let mut faults = Faults::default();
+        for (at, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
+            // Of several algorithms, a count or an order belongs to the nearest on its left.
+            let is_own = || {
+                let algorithms = || self.places(Column::Algorithm);
+                algorithms().filter(|&other| other < at).last().or(algorithms().next()) == Some(own)
+            };
+            match self.columns.get(at).copied().flatten() {
+                Some(column @ (Column::Effect | Column::Case)) => {
+                    self.check_position(&algorithm, cell, column, &mut faults)?;
+                }
+                Some(Column::Order) if is_own() => {
+                    faults.notes.extend(self.wrong_order(&algorithm, cell)?)
+                }
+                Some(Column::Count) if is_own() => {
+                    self.check_count(&algorithm, cell, at, &mut faults)?
+                }
+                _ => {}
+            }
+        }
+        Ok(faults)
+    }
+
+    /// `UFR UBL RDF`, as blindfold solvers name the 3-cycle that an algorithm makes.
+    pub fn sticker_cycle(&self, cell: &Cell) -> Option<Element> {
+        let (layout, mut places) = (&self.reader.puzzle.layout, Vec::new());
+        for word in cell.text.split([' ', '-', '>', '→']).filter(|word| !word.is_empty()) {
+            let is_capital = word.len() > 1 && word.chars().all(char::is_uppercase);
+            places.push(is_capital.then(|| layout.place(&word.to_lowercase()))??);
+        }
+        let cycles = layout.twisted_cycle(&places, 0).ok().filter(|_| places.len() == 3)?;
+        Some(Element::bare(Owner::of(&self.reader.puzzle), Permutation::from_cycles(&cycles)))
+    }
+
+    fn check_position(
+        &mut self,
+        algorithm: &Element,
+        cell: &Cell,
+        column: Column,
+        faults: &mut Faults,
+    ) -> Result<()> {
+        let (position, is_case) = match self.sticker_cycle(cell) {
+            Some(cycle) => (cycle, false),
+            None => (
+                self.reader.position(cell.with_span(), self.host, self.budget)?,
+                column == Column::Case,
+            ),
+        };
+        let (given, colours) = (&position.permutation, self.looks.clone());
+        let goal = if is_case {
+            let befores = self.firsts.iter().map(|turn| given.then(turn)).collect();
+            Goal { befores, afters: self.lasts.clone(), colours }
+        } else {
+            let back = given.inverse();
+            let afters = self.lasts.iter().map(|last| last.then(&back)).collect();
+            Goal { befores: self.firsts.clone(), afters, colours }
+        };
+        if goal.is_reached_by(&algorithm.permutation) {
+            return Ok(());
+        }
+        let wanted = if is_case { position.inverse() } else { position.clone() };
+        let brief = |own: &Element| shorten(&own.effect_text(), 400).into_owned();
+        faults.notes.push(format!("its effect is {}", brief(algorithm)));
+        faults.notes.push(match is_case {
+            true => format!("to solve the case it should be {}", brief(&wanted)),
+            false => format!("the sheet says {}", brief(&wanted)),
+        });
+        faults.notes.extend(of_permutations(algorithm, &wanted, ["here", "by the sheet"])?);
+        self.diagnoses += 1;
+        if self.diagnoses <= MOST_DIAGNOSES {
+            let diagnosis = algorithm.diagnose(&goal, self.budget)?;
+            faults.hints.extend(diagnosis.map_or(Ok(Vec::new()), |own| own.lines(self.budget))?);
+            let ends_turned = |hint: &String| hint.contains("at the end") && hint.contains("`U");
+            if !self.options.last_turn && faults.hints.iter().take(1).any(ends_turned) {
+                faults
+                    .hints
+                    .push("`--auf` allows a last turn of U, and `--rotation` a rotation".into());
+            }
+        }
+        Ok(())
+    }
+
+    fn number(cell: &Cell) -> Result<BigUint> {
+        number_in(&cell.text).ok_or_else(|| error!("expected a whole number").at(&cell.span))
+    }
+
+    /// An order may count until the puzzle only looks solved.
+    fn wrong_order(&self, algorithm: &Element, cell: &Cell) -> Result<Option<String>> {
+        let (claimed, order) = (Self::number(cell)?, algorithm.permutation.order());
+        let rotations = || self.reader.puzzle.group(&[Role::Rotation]);
+        let is_right = claimed == order
+            || claimed == algorithm.period(None, self.budget)?
+            || self.options.rotation
+                && claimed == algorithm.period(Some(&rotations()), self.budget)?;
+        Ok((!is_right).then(|| format!("its order is {order}, but the sheet says {claimed}")))
+    }
+
+    fn check_count(
+        &self,
+        algorithm: &Element,
+        cell: &Cell,
+        at: usize,
+        faults: &mut Faults,
+    ) -> Result<()> {
+        let claimed = Self::number(cell)?;
+        let heading = self.headings.cells.get(at).and_then(|heading| metric_in(&heading.text));
+        let stated = metric_in(&cell.text).or(heading);
+        let maneuver = algorithm.maneuver.as_ref().expect("an algorithm has moves");
+        let length = |metric| maneuver.length(metric, self.budget).map(|own| own.into_parts().1);
+        let metric = stated.unwrap_or(self.options.metric);
+        if length(metric)? != claimed {
+            let (count, name) = (length(metric)?, metric.name());
+            faults
+                .notes
+                .push(format!("its length is {count} in {name}, but the sheet says {claimed}"));
+            let fits =
+                |&other: &Metric| stated.is_none() && length(other).is_ok_and(|own| own == claimed);
+            let other = Metric::ALL.into_iter().find(fits).map(Metric::name);
+            faults.hints.extend(other.map(|name| format!("that is right with `--metric {name}`")));
+        }
+        Ok(())
+    }
+}
