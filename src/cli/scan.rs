@@ -9,7 +9,7 @@ use super::console::{Console, write_whole};
 use super::style::{FAINT, FAULT, MOVE, harmless, painted};
 use super::{choose_puzzle, is_path, json, new_interpreter, read_input, use_statement};
 use crate::base::wording::{counted, shorten};
-use crate::base::{Budget, Diagnostic, Result, Span, error};
+use crate::base::{At, Budget, Diagnostic, Result, Span, error};
 use crate::check::scan::{self, Agreement, Finding, Printed};
 use crate::lang::difference::{of_permutations, slips};
 use crate::lang::reader::Reader;
@@ -41,7 +41,7 @@ pub fn run(
             error!("{} is a PDF", file.display()).hint("save its text, as `pdftotext` does")
         );
     }
-    let findings = scan::scan(&source, reader, budget)?;
+    let (findings, loose) = scan::scan(&source, reader, budget)?;
     let mut counts = [0; 3];
     for finding in &findings {
         finding.printed.iter().for_each(|own| counts[finding.agreement(own) as usize] += 1);
@@ -53,6 +53,13 @@ pub fn run(
     if findings.is_empty() {
         let warning = Diagnostic::warning(format!("found no maneuvers of {puzzle}"));
         console.warn(&warning.hint("`-p` chooses another puzzle"));
+    }
+    if let Some(first) = loose.first() {
+        let others = (loose.len() > 1)
+            .then(|| format!("nor do those in {}", counted(loose.len() - 1, "other place")));
+        let warning =
+            Diagnostic::warning("these cycles go with no maneuver, so they are not tested");
+        console.warn(&others.into_iter().fold(warning.at(first), Diagnostic::note));
     }
     if let Some(output) = output {
         let text = scan::program(&findings, source.source_name(), &choice(arguments));

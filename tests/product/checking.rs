@@ -38,7 +38,8 @@ fn reports_are_as_reviewed() {
 
 #[test]
 fn scans_are_as_reviewed() {
-    let calls: [&[&str]; 4] = [
+    let calls: [&[&str]; 5] = [
+        &["scan", "sentences.txt"],
         &["scan", "cube.html"],
         &["scan", "notes.tex"],
         &["scan", "guide.md"],
@@ -116,6 +117,21 @@ fn flags_name_columns_and_allow_last_turns() {
     assert_eq!(folder.twyst(&["check", "turned.csv", "--auf"]).out, "1 passed, 1 failed\n");
     folder.twyst(&["check", "turned.csv", "--pre-auf"]).prints("2 passed, 0 failed");
     folder.twyst(&["check", "bare.tsv"]).refuses("no column of algorithms");
+}
+
+#[test]
+fn columns_go_with_their_own_algorithms_and_pieces() {
+    let folder = Folder::with(&[
+        ("beside.csv", "Name,Alg,Setup,,Name,Alg,Setup\nA,R U,U' R',,B,R F,F' R'\n"),
+        (
+            "families.csv",
+            "Alg,Corner cycles,Edge cycles\nU,(urf ufl ulb ubr),(ur uf ul ub)\nU,(urf ufl ulb ubr),(ur uf)\n",
+        ),
+        ("unread.csv", "Alg,Order,Other\nR U,105,R U F\n"),
+    ]);
+    folder.twyst(&["check", "beside.csv"]).prints("2 passed, 0 failed");
+    assert_eq!(folder.twyst(&["check", "families.csv"]).out, "1 passed, 1 failed\n");
+    assert!(folder.twyst(&["check", "unread.csv"]).err.contains("holds moves, but is passed over"));
 }
 
 #[test]

@@ -50,7 +50,12 @@ fn one(text: &str, layout: &Layout) -> Option<(String, usize, bool)> {
     };
     // A piece with many stickers has a count on its sign.
     let counts = usize::from(!sign.is_empty() && places.first()?.parse::<u32>().is_ok());
-    let is_cycle = places.len() > counts && places[counts..].iter().all(is_place);
+    // A misspelt place should be reported, and not hide its cycle.
+    let is_misspelt = !inside.contains(char::is_uppercase)
+        && layout.is_named()
+        && places.iter().all(|word| word.len() == places[0].len())
+        && 2 * places.iter().filter(|word| is_place(word)).count() >= places.len();
+    let is_cycle = places.len() > counts && (is_misspelt || places[counts..].iter().all(is_place));
     let is_proper = places.len() > 1 || !sign.is_empty();
     is_cycle.then(|| (format!("({sign}{})", places.join(" ")), length, is_proper))
 }

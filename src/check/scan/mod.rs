@@ -14,7 +14,7 @@ use crate::lang::reader::Reader;
 use crate::puzzle::{Element, Role};
 use crate::syntax::characters::is_word_char;
 use crate::syntax::is_name;
-use plain::{EDGE, Plain};
+use plain::{EDGE, Plain, is_among};
 use runs::{LONGEST_NAME, Runs, word_length};
 
 /// The most bytes of prose between a maneuver and its cycles, and what a line end counts for.
@@ -22,6 +22,11 @@ const FARTHEST: usize = 100;
 const LINE_END: usize = 20;
 /// Words before `is` that name nothing.
 const PRONOUNS: &str = "it he as so or if";
+/// Before `of` and a maneuver, these speak of another one.
+const DERIVED: &str = "inverse reverse square cube power mirror image conjugate commutator product";
+/// Between a maneuver and some cycles, these say that the one does not do the other.
+const DENIALS: &str = "not ≠ inverse twice undoes solves";
+const IDENTITIES: &str = "1 e I id Id identity";
 
 pub struct Finding {
     pub span: Span,
@@ -40,6 +45,8 @@ pub struct Printed {
     pub text: String,
     /// It may be cycles that cannot be.
     pub value: Result<Element>,
+    /// Whether the document says that they are equal, so that a part will not do.
+    is_equated: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,7 +65,11 @@ impl Finding {
         let is_kept = |point| own.image(point) == other.permutation.image(point);
         match *own == other.permutation {
             true => Agreement::Whole,
-            false if other.maneuver.is_none() && other.permutation.moved().all(is_kept) => {
+            false
+                if !printed.is_equated
+                    && other.maneuver.is_none()
+                    && other.permutation.moved().all(is_kept) =>
+            {
                 Agreement::Part
             }
             false => Agreement::None,
@@ -73,6 +84,7 @@ struct Term {
     value: Result<Element>,
     is_cycles: bool,
     has_cause: bool,
+    is_equated: bool,
     name: Option<String>,
     /// The terms that it is said to equal.
     others: Vec<usize>,
@@ -87,7 +99,8 @@ struct Scan<'a> {
     budget: &'a Budget,
 }
 
-pub fn scan(source: &Span, reader: Reader, budget: &Budget) -> Result<Vec<Finding>> {
+/// It also gives the places of the cycles that go with no maneuver.
+pub fn scan(source: &Span, reader: Reader, budget: &Budget) -> Result<(Vec<Finding>, Vec<Span>)> {
     let plain = Plain::new(source, budget)?;
     let mut scan = Scan {
         text: &plain.text,
@@ -106,8 +119,13 @@ pub fn scan(source: &Span, reader: Reader, budget: &Budget) -> Result<Vec<Findin
     }
     scan.pair_cycles();
     let printed = |&at: &usize| {
-        let Term { range, text, value, .. } = &scan.terms[at];
-        Printed { span: plain.span(range, source), text: text.clone(), value: value.clone() }
+        let Term { range, text, value, is_equated, .. } = &scan.terms[at];
+        Printed {
+            span: plain.span(range, source),
+            text: text.clone(),
+            value: value.clone(),
+            is_equated: *is_equated,
+        }
     };
     let finding = |term: &Term| {
         let is_listed = term.has_cause || term.name.is_some() || !term.others.is_empty();
@@ -124,7 +142,9 @@ pub fn scan(source: &Span, reader: Reader, budget: &Budget) -> Result<Vec<Findin
             printed: term.others.iter().map(printed).collect(),
         })
     };
-    Ok(scan.terms.iter().filter_map(finding).collect())
+    let is_loose = |own: &&Term| own.is_cycles && own.subject.is_none() && own.name.is_none();
+    let loose = scan.terms.iter().filter(is_loose).map(|own| plain.span(&own.range, source));
+    Ok((scan.terms.iter().filter_map(finding).collect(), loose.collect()))
 }
 
 fn is_blank(own: char) -> bool {
@@ -138,17 +158,31 @@ fn last_word(text: &str) -> (&str, &str) {
     (&text[before.len()..], before)
 }
 
+/// Whether a name that follows `lead` is being declared, as in `Let x = … and y = …`.
+fn is_declaration(lead: &str) -> bool {
+    let is_let = |word: &str| is_among("let define", &word.to_lowercase());
+    let sentence =
+        lead[lead.ceil_char_boundary(lead.len().saturating_sub(200))..].rsplit('.').next();
+    let is_further = last_word(lead).0 == "and" || lead.trim_end_matches(is_blank).ends_with(',');
+    is_let(last_word(lead).0)
+        || is_further && sentence.unwrap_or_default().split(is_blank).any(is_let)
+}
+
 impl Scan<'_> {
     /// Takes the term that starts at `start`, if one does, and gives its end.
     fn read_term(&mut self, start: usize) -> Result<Option<usize>> {
         let (text, end, is_cycles, has_cause) =
             match cycles::read(&self.text[start..], &self.runs.reader.puzzle.layout) {
                 Some((text, length)) => (text, start + length, true, false),
+                None if let Some(end) = self.identity(start) => ("()".into(), end, true, false),
                 None if let Some(run) = self.runs.at(start)? => {
                     (run.text, run.end, false, run.has_cause)
                 }
                 None => return Ok(None),
             };
+        if !is_cycles && self.runs.is_fragment(start..end)? {
+            return Ok(Some(end));
+        }
         let value = match self.runs.evaluate(&text) {
             Err(stop) if !stop.is_mistake() => return Err(stop),
             Err(_) if !is_cycles => return Ok(None),
@@ -161,9 +195,37 @@ impl Scan<'_> {
             _ => text,
         };
         let (range, name, others, subject) = (start..end, None, Vec::new(), None);
-        self.terms.push(Term { range, text, value, is_cycles, has_cause, name, others, subject });
+        self.terms.push(Term {
+            range,
+            text,
+            value,
+            is_cycles,
+            has_cause,
+            is_equated: false,
+            name,
+            others,
+            subject,
+        });
         self.follow_equation();
         Ok(Some(end))
+    }
+
+    /// The end of a name for the identity, where the last maneuver is said to equal that.
+    fn identity(&mut self, start: usize) -> Option<usize> {
+        let (rest, last) = (&self.text[start..], self.terms.last().filter(|own| !own.is_cycles)?);
+        let gap = Some(&self.text[last.range.end..start]).filter(|own| own.len() < 20)?;
+        let word = if rest.starts_with("()") { "()" } else { &rest[..word_length(rest)] };
+        let after = rest[word.len()..].trim_start_matches(' ');
+        // Mathematics has `x^2 = 1` about other things, and a board may start with 1.
+        let is_power =
+            last.text.starts_with(char::is_uppercase) && last.text.contains(char::is_numeric);
+        let is_identity = word == "()"
+            || is_among(IDENTITIES, word)
+                && (last.has_cause || is_power)
+                && !after.trim_start_matches([',', ' ']).starts_with(char::is_numeric)
+                && self.runs.evaluate(word).is_err();
+        (is_identity && ["=", "is", "is the"].contains(&gap.trim_matches(is_blank)))
+            .then_some(start + word.len())
     }
 
     /// Acts on an `=` or an `is` before the last term: that defines a name, or makes a claim.
@@ -171,28 +233,44 @@ impl Scan<'_> {
         let (at, text) = (self.terms.len() - 1, self.text);
         let (term, previous) = (&self.terms[at], self.terms[..at].last());
         let before = text[..term.range.start].trim_end_matches(is_blank);
+        let before = before.strip_suffix(" the").filter(|_| term.is_cycles).unwrap_or(before);
         let (left, is_sign) = match last_word(before) {
             ("is" | "be" | "equals", left) => (left, false),
             _ if let Some(left) = before.strip_suffix('=') => (left.trim_end_matches('='), true),
             _ => return,
         };
         let (name, lead) = last_word(left.trim_end_matches(':'));
-        let is_declared =
-            left.ends_with(':') || ["let", "define"].contains(&&*last_word(lead).0.to_lowercase());
+        let is_declared = left.ends_with(':') || is_declaration(lead);
         let left_end = left.trim_end_matches(':').trim_end_matches(is_blank).len();
         let previous = previous.filter(|own| own.range.end == left_end);
         let is_generator =
             self.runs.reader.puzzle.find_move(name).is_some_and(|own| own.role == Role::Generator);
         // In prose, `is` takes a symbol on its left, and something sure on its right.
         let stem = name.split(|own: char| own == '_' || own.is_numeric()).next().unwrap_or(name);
-        let is_symbol = stem.chars().count() <= 2
-            && !PRONOUNS.split(' ').any(|own| own.eq_ignore_ascii_case(name));
+        let is_symbol = stem.chars().count() <= 2 && !is_among(PRONOUNS, &name.to_lowercase());
         let is_sure = term.has_cause || term.is_cycles;
+        // `Ub = …` names an algorithm, and so does `F = …` where that is long and does something else.
+        let is_long =
+            |own: &Element| own.maneuver.as_ref().is_some_and(|own| own.expanded_length() > 4);
+        let is_label = previous.is_some_and(|own| {
+            let (Ok(left), Ok(right)) = (&own.value, &term.value) else { return false };
+            let is_word = name.chars().all(char::is_alphabetic) && !self.runs.has_names(name);
+            !own.has_cause
+                && is_word
+                && !name.is_empty()
+                && is_long(right)
+                && left.permutation != right.permutation
+        });
+        let is_move = self.runs.reader.puzzle.find_move(name).is_some();
         match previous {
-            Some(previous) if !is_declared || is_generator || previous.text != name => {
+            Some(_) if is_label && is_move && name.starts_with(char::is_uppercase) => {}
+            Some(previous)
+                if !is_label && (!is_declared || is_generator || previous.text != name) =>
+            {
                 let has_subject = previous.has_cause || previous.text == name && is_symbol;
                 if is_sign || is_sure && has_subject {
                     self.link(at - 1, at);
+                    self.terms[at - 1..].iter_mut().for_each(|own| own.is_equated = true);
                 }
             }
             _ if is_name(name)
@@ -218,7 +296,9 @@ impl Scan<'_> {
             true => (right, subject),
             false => (subject, right),
         };
-        if !self.terms[subject].is_cycles {
+        let (of, lead) = last_word(&self.text[..self.terms[subject].range.start]);
+        let is_derived = of == "of" && is_among(DERIVED, last_word(lead).0);
+        if !self.terms[subject].is_cycles && !is_derived {
             self.terms[subject].name =
                 self.terms[subject].name.take().or(self.terms[other].name.take());
             self.terms[subject].others.push(other);
@@ -226,17 +306,28 @@ impl Scan<'_> {
         }
     }
 
-    /// How far apart two terms are, if one sentence or one row holds both and does not deny it.
-    fn distance(&self, first: usize, second: usize) -> Option<usize> {
+    fn between(&self, first: usize, second: usize) -> Option<String> {
         let between = self.text.get(self.terms[first].range.end..self.terms[second].range.start)?;
-        let between = Some(between).filter(|own| own.len() < 4 * FARTHEST)?.to_lowercase();
+        Some(between).filter(|own| own.len() < 4 * FARTHEST).map(str::to_lowercase)
+    }
+
+    fn denies(&self, first: usize, second: usize) -> bool {
+        let between = self.between(first, second).unwrap_or_default();
+        between
+            .split(|own: char| !own.is_alphabetic() && own != '≠')
+            .any(|word| is_among(DENIALS, word))
+    }
+
+    /// How far apart two terms are, if one row or one sentence holds both, or the next refers back.
+    fn distance(&self, first: usize, second: usize) -> Option<usize> {
+        let between = self.between(first, second)?.replace("e.g.", "").replace("i.e.", "");
         let is_displayed = between.trim_end_matches(is_blank).ends_with(':');
-        let ends_sentence = between
-            .match_indices(['.', '?', '!', ';'])
-            .any(|(at, _)| between[at + 1..].starts_with(is_blank));
-        let mut words = between.split(|own: char| !own.is_alphabetic() && own != '≠');
-        let denies =
-            words.any(|word| ["not", "≠", "inverse", "twice", "undoes", "solves"].contains(&word));
+        let ends_sentence = between.match_indices(['.', '?', '!', ';']).any(|(at, _)| {
+            let next = between[at + 1..].split(is_blank).find(|word| !word.is_empty());
+            let refers_back = self.terms[second].is_cycles
+                && next.is_some_and(|own| is_among("it its this", own));
+            between[at + 1..].starts_with(is_blank) && !refers_back
+        });
         let line_ends = between.matches('\n').count();
         let is_apart = between.replace([' ', EDGE], "").contains("\n\n") && !is_displayed;
         let distance = between
@@ -244,7 +335,7 @@ impl Scan<'_> {
             .map(|word| word.len() + usize::from(!word.is_empty()))
             .sum::<usize>()
             + LINE_END * line_ends.min(2);
-        Some(distance).filter(|&own| own <= FARTHEST && !ends_sentence && !denies && !is_apart)
+        Some(distance).filter(|&own| own <= FARTHEST && !ends_sentence && !is_apart)
     }
 
     /// Gives each of the other cycles to the nearer maneuver beside it that has none.
@@ -255,7 +346,13 @@ impl Scan<'_> {
         let terms = Vec::from_iter((0..self.terms.len()).filter(|&at| counts(&self.terms[at])));
         for (place, &at) in terms.iter().enumerate() {
             let term = &self.terms[at];
-            if !term.is_cycles || term.subject.is_some() || term.name.is_some() {
+            let after =
+                self.text[term.range.end..].trim_start_matches(|own| is_blank(own) || own == ',');
+            if !term.is_cycles
+                || term.subject.is_some()
+                || term.name.is_some()
+                || after.starts_with("respectively")
+            {
                 continue;
             }
             let is_free = |&(other, _): &(usize, usize)| {
@@ -264,8 +361,13 @@ impl Scan<'_> {
             };
             let before =
                 terms[..place].last().and_then(|&other| Some((other, self.distance(other, at)?)));
-            let after =
-                terms.get(place + 1).and_then(|&other| Some((other, self.distance(at, other)?)));
+            if before.is_some_and(|(other, _)| self.denies(other, at)) {
+                continue;
+            }
+            let after = terms
+                .get(place + 1)
+                .filter(|&&other| !self.denies(at, other))
+                .and_then(|&other| Some((other, self.distance(at, other)?)));
             if let Some((other, _)) =
                 before.into_iter().chain(after).filter(is_free).min_by_key(|own| own.1)
             {

@@ -31,6 +31,11 @@ const SIGNS: [(&str, &str); 14] = [
     ("item", "\n\n"),
 ];
 
+/// From α on, with the final sigma in its place.
+const GREEK: &str = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho varsigma sigma tau upsilon phi chi psi omega";
+/// An accent changes what a letter means, so it becomes a letter that no move has.
+const ACCENTS: &str = "bar overline hat widehat tilde widetilde underline vec dot";
+
 #[derive(Default)]
 pub struct Plain {
     pub text: String,
@@ -52,7 +57,7 @@ struct Reader<'a> {
     plain: Plain,
 }
 
-fn is_among(list: &str, word: &str) -> bool {
+pub fn is_among(list: &str, word: &str) -> bool {
     list.split(' ').any(|own| own == word)
 }
 
@@ -166,6 +171,10 @@ impl<'a> Reader<'a> {
             '&' if self.is_latex && self.mark.is_some() => "",
             '\t' | '|' | '&' => return self.put_edge(length),
             '~' if self.is_latex || self.mark.is_some() => " ",
+            // The marks of a quotation, in mail and in Markdown.
+            '>' if last.is_none_or(|own| own == '\n') => {
+                return self.put("", length + prefix_length(rest, |own| own == ' '));
+            }
             '·' | '⋅' => " ",
             '−' | '\u{2010}'..='\u{2013}' => "-",
             '‘' if last.is_none_or(|own| !own.is_alphanumeric() && own != ')') => "‘",
@@ -249,6 +258,12 @@ impl<'a> Reader<'a> {
             ("", Some(own)) if own.is_ascii_punctuation() => self.put(&own.to_string(), 2),
             ("", _) => self.put("", 1),
             ("textsuperscript", _) => self.put("^", 1 + name.len()),
+            _ if let Some((letter, _)) =
+                ('α'..).zip(GREEK.split(' ')).find(|&(_, own)| own == name) =>
+            {
+                self.put(&letter.to_string(), 1 + name.len());
+            }
+            _ if is_among(ACCENTS, name) => self.put("ˉ", 1 + name.len() + spaces),
             _ if is_among(STYLES, name) => self.put("", 1 + name.len() + spaces),
             _ if let Some((_, sign)) = SIGNS.iter().find(|(own, _)| *own == name) => {
                 self.put(sign, 1 + name.len())
@@ -276,6 +291,13 @@ impl<'a> Reader<'a> {
         let name = &*written.to_lowercase();
         let skipped_to = match name {
             "script" | "style" if !is_closing => Some(format!("</{written}")),
+            "sup"
+                if ["<a ", "["].iter().any(|note| {
+                    rest.split_once('>').is_some_and(|own| own.1.starts_with(note))
+                }) && !is_closing =>
+            {
+                Some(format!("</{written}"))
+            }
             _ => rest.starts_with("!--").then(|| "--".into()),
         };
         if let Some(close) = skipped_to.filter(|_| !self.is_latex) {

@@ -1,5 +1,7 @@
 //! Runs of moves in prose: where one ends, and how sure it is that it is no English.
 
+use std::ops::Range;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cycles;
@@ -11,9 +13,8 @@ use crate::syntax::characters::{is_word_char, prefix_length};
 
 const DEEPEST: usize = 50;
 pub const LONGEST_NAME: usize = 24;
-/// Steps of solving methods that would read as moves.
-const JARGON: [&str; 11] =
-    ["F2L", "F2B", "S2L", "S2M", "L2E", "L3E", "L4E", "L6E", "L2L", "B2B", "R2D2"];
+/// Steps of solving methods, and other words that would read as moves.
+const JARGON: &str = "F2L F2B S2L S2M L2E L3E L4E L6E L2L B2B R2D2 I'M I'D I'LL";
 /// A shorter line was not ended for want of room.
 const FULL_LINE: usize = 30;
 
@@ -148,9 +149,15 @@ impl<'a> Runs<'a> {
         letters.dedup();
         let is_unspeakable = text.len() >= 4 && !text.contains(|own| "AEIOUYaeiouy".contains(own))
             || text.len() >= 6 && letters.len() <= 2;
+        let is_camel = text
+            .chars()
+            .zip(text.chars().skip(1))
+            .any(|(a, b)| a.is_lowercase() && b.is_uppercase());
         let standing = match () {
-            () if JARGON.contains(&written) => Standing::English,
-            () if is_unspeakable || !text.chars().all(char::is_alphabetic) => Standing::Firm,
+            () if JARGON.split(' ').any(|own| own == written) => Standing::English,
+            () if is_unspeakable || is_camel || !text.chars().all(char::is_alphabetic) => {
+                Standing::Firm
+            }
             () if text.starts_with(char::is_uppercase) && is_move(&text) => Standing::Plain,
             () if text.chars().count() == 1 || !text.contains(char::is_lowercase) => {
                 Standing::Doubtful
@@ -201,6 +208,27 @@ impl<'a> Runs<'a> {
         !is_new && (self.plain.is_marked(end) || is_full && (!is_in_list || last.moves >= 10))
     }
 
+    /// Whether a formula goes on, at either end of `range`, with a symbol that is not known.
+    pub fn is_fragment(&mut self, range: Range<usize>) -> Result<bool> {
+        let text: &'a str = &self.plain.text;
+        let before = &text[text.ceil_char_boundary(range.start.saturating_sub(40))..range.start];
+        let before = before
+            .trim_end_matches(' ')
+            .rsplit(|own| !is_word_char(own) && !"^{}-*'".contains(own))
+            .next();
+        let after = text[range.end..].trim_start_matches(' ');
+        let after = after.starts_with(is_word_char).then(|| &after[..word_length(after)]);
+        for word in before.into_iter().chain(after).filter(|_| self.plain.is_marked(range.start)) {
+            let stem = &word[..prefix_length(word, char::is_alphabetic)];
+            let is_symbol =
+                stem.chars().count() == 1 || !stem.is_empty() && word.contains(['^', 'ˉ']);
+            if is_symbol && self.word(word)?.is_none() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// The run that starts at `start`.
     pub fn at(&mut self, start: usize) -> Result<Option<Run>> {
         let (text, is_marked): (&'a str, _) = (&self.plain.text, self.plain.is_marked(start));
@@ -208,7 +236,7 @@ impl<'a> Runs<'a> {
         // Each open bracket, with the number of its token and whether it has a `,` or a `:`.
         let (mut tokens, mut open, mut at) =
             (Vec::<Token>::new(), Vec::<(char, usize, bool)>::new(), start);
-        let mut has_commutator = false;
+        let (mut has_commutator, mut counts) = (false, Vec::new());
         let sign = |text: &str, end| Token {
             word: Word { text: text.into(), moves: 0, standing: Standing::Plain },
             end,
@@ -241,20 +269,35 @@ impl<'a> Runs<'a> {
                 (')', Some(('(', ..))) | (']', Some(('[', ..))) => {
                     let (_, first, is_split) = open.pop().expect("it is open");
                     let rest = &text[at + 1..];
+                    // After a space, `x2` is a rotation.
                     let times = rest
+                        .trim_start_matches(' ')
                         .strip_prefix(['x', '×', '*'])
-                        .filter(|own| own.starts_with(char::is_numeric));
+                        .map(|own| own.trim_start_matches(' '));
+                    let times = times.filter(|own| {
+                        own.starts_with(char::is_numeric) && !rest.starts_with(" x2")
+                    });
                     let suffix = times.unwrap_or(rest);
                     let (opener, closer) = if is_split { ("[", "]") } else { ("(", ")") };
                     (tokens[first].word.text, has_commutator) =
                         (opener.into(), has_commutator || is_split);
                     let length = suffix_length(suffix);
+                    let count = counts.pop_if(|(own, _)| *own == first).map(|(_, count)| count);
                     let mut token = sign(
-                        &format!("{closer}{}", &suffix[..length]),
+                        &format!("{closer}{}{}", String::from_iter(count), &suffix[..length]),
                         text.len() - suffix.len() + length,
                     );
-                    token.word.standing = if length > 0 { Standing::Firm } else { Standing::Plain };
+                    token.word.standing = if length > 0 || count.is_some() {
+                        Standing::Firm
+                    } else {
+                        Standing::Plain
+                    };
                     Some(token)
+                }
+                // The count of `3(R U)` goes behind its bracket.
+                ('1'..='9', _) if text[at + 1..].starts_with('(') => {
+                    counts.push((tokens.len(), own));
+                    None
                 }
                 _ if is_word_char(own)
                     && let Some(token) = self.token(at, is_quoted)? =>

@@ -33,7 +33,7 @@ const WORDS: [(Option<Column>, &str); 7] = [
     (Some(Column::Case), "scramble setup case state position solves facelets"),
     (
         Some(Column::Algorithm),
-        "alg algs algo algorithm algorithms solution maneuver manoeuvre sequence commutator formula moves alt alternative",
+        "alg algs algo algorithm algorithms solution maneuver manoeuvre sequence commutator formula moves alt alternative main backup oh",
     ),
 ];
 

@@ -41,7 +41,8 @@ struct Sheet<'a> {
     /// What may come before an algorithm, and after it.
     firsts: Vec<Permutation>,
     lasts: Rc<[Permutation]>,
-    looks: Rc<[Point]>,
+    /// By column.
+    looks: Vec<Rc<[Point]>>,
     diagnoses: usize,
     host: &'a mut dyn Host,
     budget: &'a Budget,
@@ -73,7 +74,7 @@ pub fn check(
     };
     let (firsts, lasts) = (turns(options.first_turn)?, turns(options.last_turn)?);
     let lasts = holds.iter().flat_map(|hold| lasts.iter().map(|turn| hold.then(turn))).collect();
-    let looks = (0..puzzle.layout.degree() as Point).map(|point| puzzle.look(point)).collect();
+
     let mut sheet = Sheet {
         options,
         reader,
@@ -81,12 +82,17 @@ pub fn check(
         columns,
         firsts,
         lasts,
-        looks,
+        looks: Vec::new(),
         diagnoses: 0,
         host,
         budget,
     };
     sheet.settle_columns();
+    sheet.warn_of_unread_moves();
+    let shows = |at: usize| matches!(sheet.columns[at], Some(Column::Effect | Column::Case));
+    sheet.looks = (0..sheet.columns.len())
+        .map(|at| if shows(at) { sheet.looks_for(at) } else { Rc::default() })
+        .collect();
     for row in rows {
         budget.spend(5000)?;
         match row {
@@ -105,7 +111,67 @@ impl Sheet<'_> {
         (0..self.columns.len()).filter(move |&at| self.columns[at] == Some(column))
     }
 
-    /// A column of cases often holds just their names. It warns of whatever goes unchecked.
+    /// Whether the cell at `at` speaks of the algorithm at `own`. Tables side by side repeat their
+    /// headings. Otherwise a count or an order belongs to the nearest algorithm on its left.
+    fn belongs(&self, at: usize, own: usize) -> bool {
+        let (Some(column), algorithms) = (self.columns[at], || self.places(Column::Algorithm))
+        else {
+            return false;
+        };
+        let heading = |at: usize| self.headings.cells.get(at).map(|cell| &cell.text);
+        let is_alike = |&other: &usize| heading(other) == heading(at);
+        match column {
+            _ if self.places(column).filter(is_alike).count() == algorithms().count() => {
+                self.places(column).filter(is_alike).zip(algorithms()).any(|pair| pair == (at, own))
+            }
+            Column::Count | Column::Order => {
+                algorithms().filter(|&other| other < at).last().or(algorithms().next()) == Some(own)
+            }
+            _ => true,
+        }
+    }
+
+    /// How the puzzle looks to a column. One headed "Corner cycles" sees only the corners.
+    fn looks_for(&self, at: usize) -> Rc<[Point]> {
+        let (puzzle, heading) = (&self.reader.puzzle, self.headings.cells.get(at));
+        let heading = heading.map(|cell| cell.text.to_lowercase()).unwrap_or_default();
+        let is_named = |(name, _): &(&str, _)| heading.contains(name.trim_end_matches('s'));
+        let named = Vec::from_iter(puzzle.layout.families().filter(is_named));
+        let mut looks =
+            Vec::from_iter((0..puzzle.layout.degree() as Point).map(|point| puzzle.look(point)));
+        if !named.is_empty() {
+            let seen = std::mem::replace(&mut looks, vec![Point::MAX; puzzle.layout.degree()]);
+            let pieces = named.iter().flat_map(|(_, pieces)| pieces.iter());
+            pieces
+                .flat_map(|piece| &piece.stickers)
+                .for_each(|&own| looks[own as usize] = seen[own as usize]);
+        }
+        looks.into()
+    }
+
+    fn warn_of_unread_moves(&mut self) {
+        for at in (0..self.headings.cells.len()).filter(|&at| self.columns[at].is_none()) {
+            let (mut moves, mut others) = (0, 0);
+            for cell in self.headings.sample_of(at) {
+                let read = self.reader.maneuver(cell.with_span(), &mut (), self.budget);
+                match read
+                    .ok()
+                    .and_then(|own| own.maneuver)
+                    .is_some_and(|own| own.expanded_length() > 2)
+                {
+                    true => moves += 1,
+                    false => others += 1,
+                }
+            }
+            if moves > others && self.options.named.is_empty() {
+                let warning = Diagnostic::warning("this column holds moves, but is passed over")
+                    .hint("a heading with `Algorithm`, `Scramble` or `Effect` says what they are");
+                self.host.warn(&warning.at(&self.headings.cells[at].span));
+            }
+        }
+    }
+
+    /// A column of cases often holds just their names. It warns if nothing is left to check.
     fn settle_columns(&mut self) {
         let is_named = self.options.named.iter().any(|(column, _)| *column == Column::Case);
         let is_case = |at: &usize| self.headings.cells[*at].text.to_lowercase().contains("case");

@@ -9,7 +9,7 @@ use crate::base::wording::{counted, shorten};
 use crate::base::{At, Diagnostic, DiagnosticKind, Result, error};
 use crate::lang::Claim;
 use crate::lang::difference::of_permutations;
-use crate::perm::Permutation;
+use crate::perm::{Permutation, Point};
 use crate::puzzle::{Element, Goal, Metric, Owner, Role};
 
 /// Slips are looked for in this many failures, since each takes far longer than a row.
@@ -25,7 +25,7 @@ struct Faults {
 impl Sheet<'_> {
     pub fn check_row(&mut self, cells: &[Cell]) -> Result<()> {
         let filled = |at: &usize| cells.get(*at).is_some_and(|cell| !cell.is_empty());
-        let name = self.places(Column::Name).find(filled).map(|at| cells[at].text.clone());
+
         let algorithms = Vec::from_iter(self.places(Column::Algorithm).filter(filled));
         let says = |at: &usize| matches!(self.columns[*at], Some(Column::Effect | Column::Case));
         if algorithms.is_empty()
@@ -35,6 +35,8 @@ impl Sheet<'_> {
         }
         for at in algorithms {
             let span = cells[at].span.clone();
+            let name = self.places(Column::Name).filter(filled).find(|&own| self.belongs(own, at));
+            let name = name.map(|own| cells[own].text.clone());
             // Long sheets repeat their headings.
             if self
                 .headings
@@ -57,7 +59,7 @@ impl Sheet<'_> {
                     Some(hints.into_iter().fold(failure, Diagnostic::hint))
                 }
             };
-            self.host.claim(&Claim { label: name.clone(), span, fault })?;
+            self.host.claim(&Claim { label: name, span, fault })?;
         }
         Ok(())
     }
@@ -74,23 +76,19 @@ impl Sheet<'_> {
         let algorithm = self.reader.maneuver(cells[own].with_span(), self.host, self.budget)?;
         let mut faults = Faults::default();
         for (at, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
-            // Of several algorithms, a count or an order belongs to the nearest on its left.
-            let is_own = || {
-                let algorithms = || self.places(Column::Algorithm);
-                algorithms().filter(|&other| other < at).last().or(algorithms().next()) == Some(own)
-            };
-            match self.columns.get(at).copied().flatten() {
-                Some(column @ (Column::Effect | Column::Case)) => {
-                    self.check_position(&algorithm, cell, column, &mut faults)?;
+            match self.columns.get(at).copied().flatten().filter(|_| self.belongs(at, own)) {
+                Some(Column::Effect | Column::Case) => {
+                    self.check_position(&algorithm, cell, at, &mut faults)?;
                 }
-                Some(Column::Order) if is_own() => {
-                    faults.notes.extend(self.wrong_order(&algorithm, cell)?)
-                }
-                Some(Column::Count) if is_own() => {
-                    self.check_count(&algorithm, cell, at, &mut faults)?
-                }
+                Some(Column::Order) => faults.notes.extend(self.wrong_order(&algorithm, cell)?),
+                Some(Column::Count) => self.check_count(&algorithm, cell, at, &mut faults)?,
                 _ => {}
             }
+        }
+        if !faults.notes.is_empty() && cells[own].text.contains(['\n', '/']) {
+            faults.hints = vec![
+                "the whole cell is read as one algorithm; give each alternative a column".into(),
+            ];
         }
         Ok(faults)
     }
@@ -110,17 +108,17 @@ impl Sheet<'_> {
         &mut self,
         algorithm: &Element,
         cell: &Cell,
-        column: Column,
+        at: usize,
         faults: &mut Faults,
     ) -> Result<()> {
         let (position, is_case) = match self.sticker_cycle(cell) {
             Some(cycle) => (cycle, false),
             None => (
                 self.reader.position(cell.with_span(), self.host, self.budget)?,
-                column == Column::Case,
+                self.columns[at] == Some(Column::Case),
             ),
         };
-        let (given, colours) = (&position.permutation, self.looks.clone());
+        let (given, colours) = (&position.permutation, self.looks[at].clone());
         let goal = if is_case {
             let befores = self.firsts.iter().map(|turn| given.then(turn)).collect();
             Goal { befores, afters: self.lasts.clone(), colours }
@@ -139,7 +137,9 @@ impl Sheet<'_> {
             true => format!("to solve the case it should be {}", brief(&wanted)),
             false => format!("the sheet says {}", brief(&wanted)),
         });
-        faults.notes.extend(of_permutations(algorithm, &wanted, ["here", "by the sheet"])?);
+        if !goal.colours.contains(&Point::MAX) {
+            faults.notes.extend(of_permutations(algorithm, &wanted, ["here", "by the sheet"])?);
+        }
         self.diagnoses += 1;
         if self.diagnoses <= MOST_DIAGNOSES {
             let diagnosis = algorithm.diagnose(&goal, self.budget)?;

@@ -11,6 +11,7 @@ impl Search<'_> {
     fn unlikeliness(&self, edit: &Edit) -> usize {
         match (edit.change, self.outline.turn(edit.row, edit.at)) {
             (Change::Replace(new), Some(old)) if new.turn.name == old.turn.name => 0,
+            (Change::Recount(_), _) => 0,
             (Change::Swap | Change::Drop, _) => 1,
             (Change::Replace(new) | Change::Add(new), _) if new.turn.role != Role::Generator => 4,
             (Change::Replace(_), _) => 2,
@@ -36,6 +37,7 @@ impl Search<'_> {
             Change::Replace(turn) => {
                 format!("{} should be {}", self.named(row, at)?, self.text(turn)?)
             }
+            Change::Recount(count) => format!("a bracket's power should be {count}"),
             Change::Drop => format!("{} should be left out", self.named(row, at)?),
             Change::Swap => {
                 format!(

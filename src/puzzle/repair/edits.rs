@@ -119,6 +119,21 @@ impl<'a> Search<'a> {
                     add(Change::Swap, next.effect.then(&here.effect));
                 }
             }
+            if let Some(Item::Bracket(Bracket::Repeat(count), rows)) =
+                self.outline.rows[row].items.get(at)
+                && let Some(count) = count.to_i32().map(i64::from)
+            {
+                let reach = if count.abs() > 1 { 3 } else { 0 };
+                for other in (count - reach..=count + reach)
+                    .chain([-count])
+                    .filter(|&own| own != count && own != 0)
+                {
+                    add(
+                        Change::Recount(other),
+                        self.outline.rows[rows[0]].effect().repeated(other),
+                    );
+                }
+            }
             for turn in &self.turns {
                 // On the M24 puzzle, `L13` is no other repair than `R10`.
                 let is_power = |own: &Turn| {

@@ -32,6 +32,9 @@ pub enum Bracket {
     Conjugate,
 }
 
+/// How many of a bracket's parts are to be inverted.
+pub type Convention = fn(&Bracket) -> usize;
+
 impl Bracket {
     /// `parts` has one effect for a repeat, and else two.
     pub fn effect(&self, parts: &[&Permutation]) -> Permutation {
@@ -66,6 +69,8 @@ impl Row {
 #[derive(Clone, Copy)]
 pub enum Change<'a> {
     Replace(&'a Turn),
+    /// Of a repeat.
+    Recount(i64),
     Swap,
     Drop,
     /// Before the item.
@@ -84,7 +89,7 @@ impl Edit<'_> {
     pub fn covers(&self) -> Range<usize> {
         self.at..match self.change {
             Change::Add(_) => self.at,
-            Change::Replace(_) | Change::Drop => self.at + 1,
+            Change::Replace(_) | Change::Recount(_) | Change::Drop => self.at + 1,
             Change::Swap => self.at + 2,
         }
     }
@@ -153,12 +158,12 @@ impl Outline {
         }
     }
 
-    /// A row after `edits`, which are in order. `undone` says how many parts of a bracket to invert.
+    /// A row after `edits`, which are in order.
     pub fn written(
         &self,
         row: usize,
         edits: &[Edit],
-        undone: fn(&Bracket) -> usize,
+        undone: Convention,
     ) -> (Maneuver, Permutation) {
         let (items, mut at, mut parts) = (&self.rows[row].items, 0, Vec::new());
         let of_turn = |turn: &Turn| (turn.form(), turn.effect.clone());
@@ -184,11 +189,19 @@ impl Outline {
             match edit.change {
                 Change::Replace(turn) | Change::Add(turn) => parts.push(of_turn(turn)),
                 Change::Swap => parts.extend(items[edit.covers()].iter().rev().map(of_item)),
+                Change::Recount(count) => {
+                    let Item::Bracket(_, rows) = &items[edit.at] else { continue };
+                    let (inner, effect) = self.written(rows[0], &[], undone);
+                    parts.push((Form::Repeat(inner, count.into()), effect.repeated(count)));
+                }
                 Change::Drop => {}
             }
             at = edit.covers().end;
         }
         parts.extend(items[at..].iter().map(of_item));
+        parts.retain(
+            |part| !matches!(&part.0, Form::Repeat(inner, _) if inner.written_length() == 0),
+        );
         let effect = parts.iter().fold(Permutation::identity(), |all, part| all.then(&part.1));
         (Maneuver::new(parts.into_iter().map(|part| part.0.into()).collect()), effect)
     }

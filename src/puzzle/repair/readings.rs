@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 
-use super::outline::{Bracket, Outline};
+use super::outline::{Bracket, Convention, Outline};
 use super::{Goal, Repair, edits, quoted_text};
 use crate::base::wording::quoted;
 use crate::base::{Budget, Result, limits};
 use crate::puzzle::{Element, Owner, Product, Puzzle, Role};
 
-/// The conventions of GAP and of many textbooks, by how many parts of a bracket they invert.
-const CONVENTIONS: [(&str, fn(&Bracket) -> usize); 3] = [
+/// Those of GAP and of many textbooks.
+const CONVENTIONS: [(&str, Convention); 3] = [
     ("its commutators are meant as `a' b' a b`", |own| match own {
         Bracket::Commutator => 2,
         _ => 0,
@@ -79,7 +79,9 @@ pub fn all(
             add(seen_through(element, &hold.inverse(), budget)?, cause);
             is_held = true;
         }
-        if reaches(&effect.then(&hold.permutation)) {
+        // A single rotation is found as a missing move.
+        let is_compound = hold.maneuver.as_ref().is_some_and(|own| own.expanded_length() > 1);
+        if is_compound && reaches(&effect.then(&hold.permutation)) {
             let cause = format!(
                 "it leaves the puzzle turned, and {} is missing at the end",
                 quoted_text(hold, budget)?
