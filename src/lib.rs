@@ -26,6 +26,7 @@ mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod draw;
 mod formats;
 mod group;
 mod lang;
@@ -39,6 +40,7 @@ mod syntax;
 mod testing;
 
 pub use base::{Budget, Diagnostic, DiagnosticKind, Span};
+pub use draw::Picture;
 pub use group::Group;
 pub use lang::{Claim, Host, Interpreter, Value};
 pub use num_bigint::{BigInt, BigUint};

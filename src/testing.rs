@@ -31,6 +31,7 @@ pub fn output_of(source: &str) -> String {
         }
 
         fn print(&mut self, line: &str) -> Result<()> {
+            self.0 += if self.0.is_empty() { "" } else { "\n" };
             self.0 += line;
             Ok(())
         }

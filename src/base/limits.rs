@@ -57,6 +57,13 @@ pub const SOLVER_GOALS: usize = 100_000;
 /// Rotations that may end a solution, and symmetries that a solver uses. It does without if there are more.
 pub const SOLVER_SYMMETRIES: usize = 1_000;
 
+/// Stickers of a puzzle that is drawn as SVG.
+pub const DRAWN_STICKERS: usize = 100_000;
+/// Positions or groups in one picture.
+pub const DRAWN_ITEMS: usize = 500;
+/// Moves that a page steps through.
+pub const PAGE_MOVES: u64 = 10_000;
+
 /// Points of a puzzle in which `lint` looks for a wrong number, and of an orbit that it weighs.
 pub const LINT_POINTS: usize = 2_000;
 /// Generators squared, times points, up to which `lint` tries the puzzle without each generator.

@@ -1,6 +1,7 @@
 //! Finding the claims in programs, Markdown, sheets and prose, and counting the verdicts.
 
 pub mod markdown;
+pub mod report;
 pub mod scan;
 pub mod sheet;
 
@@ -61,6 +62,14 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Failed => "failed",
+            Self::Error => "error",
+        }
+    }
+
     pub fn of(claim: &Claim) -> Self {
         match claim.fault.as_ref().map(Diagnostic::kind) {
             None => Self::Passed,

@@ -4,7 +4,8 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+use clap_complete::Shell;
 
 use crate::base::{Diagnostic, limits};
 use crate::formats::Format;
@@ -25,7 +26,16 @@ Examples:
   twyst check algorithms.csv --auf
   twyst scan article.html
 
-Exit status: 0 fine, 1 a claim failed or lint found a slip, 2 an error or a refusal, 130 interrupted."
+Environment:
+  TWYST_CACHE    the folder for the solvers' tables; if empty, none are kept
+  TWYST_HISTORY  the file for the REPL's history; if empty, none is kept
+  NO_COLOR       turns colour off
+
+Exit status:
+  0    fine
+  1    a claim failed, or lint or scan found something wrong
+  2    an error or a refusal
+  130  interrupted"
 )]
 pub struct Arguments {
     #[command(subcommand)]
@@ -36,7 +46,7 @@ pub struct Arguments {
     pub sources: Vec<String>,
 
     /// Start on this puzzle: whatever `use` takes, or a path [default: cube3]
-    #[arg(short, long, global = true)]
+    #[arg(short, long, global = true, value_hint = ValueHint::AnyPath)]
     pub puzzle: Option<String>,
 
     /// Load a bandaged puzzle's file, given to -p or export, with every move free
@@ -106,6 +116,10 @@ pub enum Command {
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
     },
+    /// Write a script that lets a shell complete twyst's arguments
+    Completions { shell: Shell },
+    /// Write the man page
+    Man,
 }
 
 #[derive(Args)]
@@ -113,6 +127,9 @@ pub struct CheckArguments {
     /// .twy, .md, .csv and .tsv files, and folders to search for them
     #[arg(required = true)]
     pub paths: Vec<PathBuf>,
+    /// Also write a page with every claim, and pictures of those that fail
+    #[arg(long, value_name = "FILE.html", value_parser = page, value_hint = ValueHint::FilePath)]
+    pub report: Option<PathBuf>,
     #[command(
         flatten,
         next_help_heading = "Sheets (a COLUMN is a heading, a number, a letter or none)"
@@ -182,6 +199,12 @@ pub struct SolveArguments {
 pub enum CacheAction {
     List,
     Clear,
+}
+
+/// The ending keeps `--report a.twy b.twy` from writing over a program.
+fn page(text: &str) -> Result<PathBuf, String> {
+    let is_page = [".html", ".htm"].iter().any(|ending| text.to_lowercase().ends_with(ending));
+    is_page.then(|| text.into()).ok_or_else(|| "expected a name that ends in .html".into())
 }
 
 fn effort(text: &str) -> Result<f64, String> {

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use super::arguments::{Arguments, CheckArguments, SheetArguments};
-use super::console::Console;
+use super::console::{Console, write_text};
 use super::{choose_puzzle, new_interpreter};
 use crate::base::{Budget, Diagnostic, Result, error};
+use crate::check::report::Report;
 use crate::check::sheet::{self, Column};
 use crate::check::{self, Kind, Tally, markdown};
 use crate::lang::reader::Reader;
@@ -20,19 +21,22 @@ pub fn run(
     let kinds = [Kind::Program, Kind::Markdown, Kind::Sheet];
     let files = own.paths.iter().map(|path| check::files(path, &kinds));
     let options = sheet_options(&own.sheet);
+    console.page = own.report.as_ref().map(|_| Report::default());
     for file in files.collect::<Result<Vec<_>>>()?.iter().flatten() {
         let mut interpreter = new_interpreter(arguments);
         choose_puzzle(&mut interpreter, arguments, console, budget)?;
         let is_named = own.paths.contains(file);
         let outcome = check_file(file, is_named, interpreter, &options, console, budget);
-        go_on(outcome, console)?;
+        console.go_on(outcome)?;
     }
     if console.tally == Tally::default() {
         return Err(error!("found no claims to check").hint(
             "a claim is a `check` or a `refute` in a `.twy` file or in a `twyst` block of Markdown, or a row of a sheet",
         ).hint("`twyst scan` finds the maneuvers in prose"));
     }
-    console.summarise()
+    console.summarise()?;
+    let Some((path, page)) = own.report.as_ref().zip(console.page.take()) else { return Ok(()) };
+    write_text(path, &(page.finish(console.tally, budget)? + "\n"))
 }
 
 fn sheet_options(own: &SheetArguments) -> sheet::Options {
@@ -53,18 +57,6 @@ fn sheet_options(own: &SheetArguments) -> sheet::Options {
         first_turn: own.pre_auf,
         last_turn: own.auf || own.pre_auf,
         rotation: own.rotation,
-    }
-}
-
-/// Reports and counts a mistake. Only a stop is passed on.
-fn go_on(outcome: Result<()>, console: &mut Console) -> Result<()> {
-    match outcome {
-        Err(error) if error.is_mistake() => {
-            console.report(&error);
-            console.tally.errors += 1;
-            Ok(())
-        }
-        other => other,
     }
 }
 
@@ -91,7 +83,8 @@ fn check_file(
     match Kind::of(file).unwrap_or_else(|| if is_sheet() { Kind::Sheet } else { Kind::Program }) {
         Kind::Program => interpreter.run_source(&source, console, budget).map(drop),
         Kind::Markdown => markdown::blocks(&source, budget)?.iter().try_for_each(|block| {
-            go_on(interpreter.run_source(block, console, budget).map(drop), console)
+            let outcome = interpreter.run_source(block, console, budget).map(drop);
+            console.go_on(outcome)
         }),
         Kind::Sheet if !is_named && !is_sheet() => {
             let message =

@@ -4,13 +4,19 @@
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use atomic_write_file::AtomicWriteFile;
 
+use super::style::wants_colour;
 use super::{display, json, progress, report};
 use crate::base::{Budget, Diagnostic, Result, error, limits};
+use crate::check::report::Report;
 use crate::check::{Tally, Verdict};
-use crate::lang::{Claim, Host, Value};
+use crate::draw::Picture;
+use crate::lang::value::Value as Stored;
+use crate::lang::{Claim, Host, Value, cannot_write};
+use crate::puzzle::Element;
 
 /// What diagnostics call an entry at the prompt.
 pub const TYPED: &str = "<input>";
@@ -27,6 +33,10 @@ pub struct Console {
     pub setting: Setting,
     pub tally: Tally,
     pub warnings: usize,
+    /// While it is there, permutations go into it instead of being displayed.
+    pub caught: Option<Vec<Rc<Element>>>,
+    /// While it is there, claims go into it too.
+    pub page: Option<Report>,
     json: bool,
     is_closed: bool,
 }
@@ -52,9 +62,22 @@ pub fn write_whole(
     file.commit()
 }
 
+pub fn write_text(path: &Path, text: &str) -> Result<()> {
+    write_whole(path, |file| file.write_all(text.as_bytes()))
+        .map_err(|why| cannot_write(&path.display().to_string(), &why))
+}
+
 impl Console {
     pub fn new(setting: Setting, json: bool) -> Self {
-        Self { setting, tally: Tally::default(), warnings: 0, json, is_closed: false }
+        Self {
+            setting,
+            tally: Tally::default(),
+            warnings: 0,
+            caught: None,
+            page: None,
+            json,
+            is_closed: false,
+        }
     }
 
     /// Whether the reader of the output has gone away, which is no error.
@@ -95,6 +118,19 @@ impl Console {
         _ = writeln!(anstream::stderr(), "{text}");
     }
 
+    /// Reports and counts a mistake. Only a stop is passed on.
+    pub fn go_on<T: Default>(&mut self, outcome: Result<T>) -> Result<T> {
+        match outcome {
+            Err(error) if error.is_mistake() => {
+                self.report(&error);
+                self.page.iter_mut().for_each(|page| page.add_error(&error));
+                self.tally.errors += 1;
+                Ok(T::default())
+            }
+            other => other,
+        }
+    }
+
     pub fn summarise(&mut self) -> Result<()> {
         self.line(&if self.json {
             json::tally(self.tally).to_string()
@@ -133,6 +169,10 @@ impl Host for Console {
     }
 
     fn show(&mut self, Value(value): &Value, budget: &Budget) -> Result<()> {
+        if let (Some(caught), Stored::Permutation(element)) = (&mut self.caught, value) {
+            caught.push(element.clone());
+            return Ok(());
+        }
         match self.setting {
             Setting::Check => Ok(()),
             _ if self.json => self.line(&json::value(value, budget)?.to_string()),
@@ -153,6 +193,20 @@ impl Host for Console {
         }
     }
 
+    fn draw(&mut self, picture: &Picture) -> Result<()> {
+        let width = terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into());
+        let width =
+            width.or_else(|| std::env::var("COLUMNS").ok()?.parse().ok()).unwrap_or(100usize);
+        let lines = |colour| picture.lines(width.saturating_sub(self.indent().len()), colour);
+        match self.setting {
+            Setting::Check => Ok(()),
+            _ if self.json => self.line(&json::picture(&lines(false)?).to_string()),
+            _ => lines(wants_colour(&io::stdout()))?.iter().try_for_each(|line| {
+                self.styled_line(format!("{}{line}", self.indent()).trim_end())
+            }),
+        }
+    }
+
     fn warn(&mut self, warning: &Diagnostic) {
         self.warnings += 1;
         self.report(warning);
@@ -161,6 +215,7 @@ impl Host for Console {
     fn claim(&mut self, claim: &Claim) -> Result<()> {
         let verdict = Verdict::of(claim);
         self.tally.add(verdict);
+        self.page.iter_mut().for_each(|page| page.add_claim(claim));
         if self.json {
             self.line(&json::claim(claim).to_string())?;
         }

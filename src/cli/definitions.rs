@@ -4,12 +4,11 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use super::arguments::Arguments;
-use super::console::{Console, write_whole};
+use super::console::{Console, write_text};
 use super::{is_path, new_interpreter, use_statement};
 use crate::base::wording::{counted, quoted};
 use crate::base::{Budget, Result, bail, error};
 use crate::formats::Format;
-use crate::lang::cannot_write;
 use crate::lang::examine::Examined;
 use crate::{check, lint};
 
@@ -30,17 +29,14 @@ pub fn lint(
             let mut interpreter = new_interpreter(arguments);
             let examined = match is_path(target) {
                 true => interpreter.examine_file(&file, console, budget),
-                false => {
-                    interpreter.examine_use(&use_statement(target, arguments), console, budget)
-                }
+                false => interpreter.examine_use(
+                    &use_statement(target, arguments.unbandaged),
+                    console,
+                    budget,
+                ),
             };
-            match examined.and_then(|examined| report(&examined, &file, console, budget)) {
-                Err(error) if error.is_mistake() => {
-                    console.report(&error);
-                    console.tally.errors += 1;
-                }
-                outcome => puzzles += outcome?,
-            }
+            let outcome = examined.and_then(|own| report(&own, &file, console, budget));
+            puzzles += console.go_on(outcome)?;
         }
     }
     console.tally.failed += console.warnings;
@@ -90,7 +86,7 @@ pub fn export(
         bail!("this file's ending names no format: add `--to` and twy, tws, kpuzzle or gap");
     };
     let mut interpreter = new_interpreter(arguments);
-    interpreter.run("<puzzle>", &use_statement(puzzle, arguments), console, budget)?;
+    interpreter.run("<puzzle>", &use_statement(puzzle, arguments.unbandaged), console, budget)?;
     let text = interpreter.export(format, budget)?;
     match output {
         Some(path) => {
@@ -98,8 +94,7 @@ pub fn export(
             if Path::new(puzzle).canonicalize().is_ok_and(|source| source == target) {
                 bail!("{} is the file being read: write to another", path.display());
             }
-            write_whole(path, |file| file.write_all(text.as_bytes()))
-                .map_err(|why| cannot_write(&path.display().to_string(), &why))
+            write_text(path, &text)
         }
         None => console.line(text.trim_end()),
     }

@@ -92,12 +92,7 @@ fn table_lines(table: &Table, at_prompt: bool, budget: &Budget) -> Result<Vec<St
         let note = painted(FAINT, "       …  // `counts` and `export` give all");
         lines.splice(TABLE_ENDS..lines.len() - TABLE_ENDS, [note]);
     }
-    let last = table.rows.len() - 1;
-    let mean = table.sum_of_distances() as f64 / table.positions() as f64;
-    lines.push(match table.is_whole {
-        true => format!("greatest distance {last}, mean about {mean:.3}"),
-        false => format!("stopped at distance {last}"),
-    });
+    lines.push(table.summary());
     Ok(lines)
 }
 

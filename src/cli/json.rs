@@ -110,6 +110,10 @@ pub fn printed(line: &str) -> Json {
     json!({ "type": "print", "text": line })
 }
 
+pub fn picture(lines: &[String]) -> Json {
+    json!({ "type": "picture", "text": lines.join("\n") })
+}
+
 pub fn location(span: &Span) -> Json {
     json!({
         "source": span.source_name(),
@@ -140,11 +144,7 @@ pub fn diagnostic(diagnostic: &Diagnostic) -> Json {
 }
 
 pub fn claim(claim: &Claim) -> Json {
-    let verdict = match Verdict::of(claim) {
-        Verdict::Passed => "passed",
-        Verdict::Failed => "failed",
-        Verdict::Error => "error",
-    };
+    let verdict = Verdict::of(claim).name();
     json!({ "type": "claim", "label": claim.label, "verdict": verdict, "location": location(&claim.span) })
 }
 

@@ -7,6 +7,7 @@ mod console;
 mod definitions;
 mod display;
 mod json;
+mod manual;
 mod progress;
 mod repl;
 mod report;
@@ -99,6 +100,10 @@ fn dispatch(arguments: &Arguments, resources: &Resources, console: &mut Console)
         Some(Command::Cache { action }) => {
             return cache::run(*action == CacheAction::Clear, arguments.json, console);
         }
+        Some(Command::Completions { shell }) => {
+            return console.line(manual::completions(*shell).trim_end());
+        }
+        Some(Command::Man) => return console.line(manual::man_page().trim_end()),
         Some(Command::Run { .. }) | None => {}
     }
     let mut interpreter = new_interpreter(arguments);
@@ -146,8 +151,8 @@ fn cube_size(puzzle: &str) -> Option<u32> {
     size.parse().ok().filter(|_| rest == size || rest == format!("{size}x{size}"))
 }
 
-fn use_statement(puzzle: &str, arguments: &Arguments) -> String {
-    match (is_path(puzzle), arguments.unbandaged) {
+fn use_statement(puzzle: &str, unbandaged: bool) -> String {
+    match (is_path(puzzle), unbandaged) {
         (true, true) => format!("use {} (unbandaged: true)", quote(puzzle)),
         (true, false) => format!("use {}", quote(puzzle)),
         (false, _) if let Some(size) = cube_size(puzzle) => format!("use cube({size})"),
@@ -163,5 +168,5 @@ fn choose_puzzle(
     budget: &Budget,
 ) -> Result<()> {
     let Some(puzzle) = arguments.puzzle.as_deref() else { return Ok(()) };
-    interpreter.run("<-p>", &use_statement(puzzle, arguments), console, budget).map(drop)
+    interpreter.run("<-p>", &use_statement(puzzle, arguments.unbandaged), console, budget).map(drop)
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::json;
 
 use super::arguments::Arguments;
-use super::console::{Console, write_whole};
+use super::console::{Console, write_text};
 use super::style::{FAINT, FAULT, MOVE, harmless, painted};
 use super::{choose_puzzle, is_path, json, new_interpreter, read_input, use_statement};
 use crate::base::wording::{counted, shorten};
@@ -13,7 +13,7 @@ use crate::base::{At, Budget, Diagnostic, Result, Span, error};
 use crate::check::scan::{self, Agreement, Finding, Printed};
 use crate::lang::difference::{of_permutations, slips};
 use crate::lang::reader::Reader;
-use crate::lang::{Host, cannot_write, source_file};
+use crate::lang::{Host, source_file};
 
 const LONGEST: usize = 400;
 
@@ -63,8 +63,7 @@ pub fn run(
     }
     if let Some(output) = output {
         let text = scan::program(&findings, source.source_name(), &choice(arguments));
-        write_whole(output, |file| file.write_all(text.as_bytes()))
-            .map_err(|why| cannot_write(&output.display().to_string(), &why))?;
+        write_text(output, &text)?;
     }
     let [agree, partly, disagree] = counts;
     console.tally.failed += disagree;
@@ -81,7 +80,10 @@ pub fn run(
 fn choice(arguments: &Arguments) -> String {
     let puzzle = arguments.puzzle.as_deref().unwrap_or("cube3");
     let whole = Path::new(puzzle).canonicalize().ok().filter(|_| is_path(puzzle));
-    use_statement(&whole.map_or(puzzle.into(), |path| path.display().to_string()), arguments)
+    use_statement(
+        &whole.map_or(puzzle.into(), |path| path.display().to_string()),
+        arguments.unbandaged,
+    )
 }
 
 fn verdict(agreement: Agreement) -> &'static str {

@@ -106,7 +106,8 @@ fn appearance(puzzle: &Puzzle, lines: &mut Lines) -> Result<()> {
             .flat_map(|&at| layout.whole_place(at))
             .for_each(|at| covered[at as usize] = true);
     }
-    let (facelets, colours, net) = (puzzle.declared_facelets(), puzzle.colours(), puzzle.net());
+    let (facelets, colours, net) =
+        (puzzle.declared_facelets(), puzzle.colours(), puzzle.declared_net());
     if !facelets.is_empty() {
         lines.add(format!("  facelets {}", places(&facelets)))?;
     }

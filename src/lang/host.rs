@@ -1,10 +1,13 @@
 //! How a program reaches the world: the embedding application supplies files and takes output.
 
+use std::fmt;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::Value;
 use crate::base::{Budget, Diagnostic, DiagnosticKind, Span};
+use crate::draw::Picture;
+use crate::puzzle::Element;
 
 /// The application that a program runs in. By default it has no files and drops all output.
 ///
@@ -39,6 +42,11 @@ pub trait Host {
         Ok(())
     }
 
+    /// Takes a picture from `show`. By default its lines are printed, without colour.
+    fn draw(&mut self, picture: &Picture) -> Result<(), Diagnostic> {
+        picture.lines(80, false)?.iter().try_for_each(|line| self.print(line))
+    }
+
     /// Takes a warning.
     fn warn(&mut self, _warning: &Diagnostic) {}
 
@@ -61,6 +69,23 @@ pub struct Claim {
     pub span: Span,
     /// Why it did not pass: a [`DiagnosticKind::FailedClaim`], or the error that kept it from a verdict.
     pub fault: Option<Diagnostic>,
+    pub(crate) sides: Sides,
+}
+
+/// The two permutations that a failed claim took to be equal, each with what it is.
+#[derive(Default)]
+pub struct Sides(pub Option<[(&'static str, Element); 2]>);
+
+impl Sides {
+    pub fn of(claimed: Element, actual: Element) -> Self {
+        Self(Some([("claimed", claimed), ("true", actual)]))
+    }
+}
+
+impl fmt::Debug for Sides {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_list().entries(self.0.iter().flatten().map(|(_, side)| side.effect_text())).finish()
+    }
 }
 
 impl Diagnostic {

@@ -63,6 +63,19 @@ impl Interpreter {
         self.journal = Some(Journal::default());
     }
 
+    /// Makes `value` the next statement's `ans`.
+    pub(crate) fn set_answer(&mut self, value: Value) {
+        self.scope.set_answer(value.clone());
+        let entry = Entry {
+            text: Text::Drawn(String::new(), value),
+            sets_answer: true,
+            reads_answer: false,
+        };
+        if let Some(journal) = &mut self.journal {
+            journal.0.push(entry);
+        }
+    }
+
     /// A program that makes the same definitions again.
     pub(crate) fn saved_program(&self, budget: &Budget) -> Result<String> {
         let mut lines = Vec::new();

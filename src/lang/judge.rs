@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::difference::{brief, of_values, slips};
 use super::eval::{Locals, Machine, compare};
+use super::host::Sides;
 use super::term::{Term, TermKind};
 use super::value::{Function, Value};
 use crate::base::{At, Diagnostic, DiagnosticKind, Result};
@@ -17,7 +18,7 @@ impl Machine<'_> {
         claim: &Term,
         expected: bool,
         label: Option<&str>,
-    ) -> Result<Option<Diagnostic>> {
+    ) -> Result<Option<(Diagnostic, Sides)>> {
         // Of claims joined by `and`, the first that fails is the one to explain.
         if let TermKind::Operation(first, rest) = &claim.kind
             && expected
@@ -45,7 +46,7 @@ impl Machine<'_> {
         let verdict = if expected { "check failed" } else { "refute failed, as the claim is true" };
         let message = label.map_or(verdict.to_owned(), |label| format!("{verdict}: {label}"));
         let mut failure = Diagnostic::new(DiagnosticKind::FailedClaim, message).at(&claim.span);
-        let Some((comparison, sides)) = sides else { return Ok(Some(failure)) };
+        let Some((comparison, sides)) = sides else { return Ok(Some((failure, Sides::default()))) };
         for (side, (_, value)) in ["left", "right"].iter().zip(&sides) {
             failure =
                 failure.note(format!("the {side} side is {}", brief(value, 400, self.budget)));
@@ -53,24 +54,39 @@ impl Machine<'_> {
         if comparison == if expected { Comparison::Equal } else { Comparison::NotEqual } {
             let notes = of_values(&sides[0].1, &sides[1].1, self.budget)?;
             failure = notes.into_iter().fold(failure, Diagnostic::note);
-            failure = self.slips(&sides)?.into_iter().fold(failure, Diagnostic::hint);
+            if let Some([left, right]) = self.suspects(&sides)? {
+                failure =
+                    slips(&left, &right, self.budget)?.into_iter().fold(failure, Diagnostic::hint);
+                return Ok(Some((failure, pictured(&left, &right)?)));
+            }
         }
-        Ok(Some(failure))
+        Ok(Some((failure, Sides::default())))
     }
 
-    /// Looks through a call of `effect` to the maneuver.
-    fn slips(&mut self, sides: &[(&Term, Value); 2]) -> Result<Vec<String>> {
+    /// The sides, if both are permutations. It looks through a call of `effect` to the maneuver.
+    fn suspects(&mut self, sides: &[(&Term, Value); 2]) -> Result<Option<[Rc<Element>; 2]>> {
         let mut suspects = Vec::new();
         for (term, value) in sides {
-            let Value::Permutation(value) = value else { return Ok(Vec::new()) };
+            let Value::Permutation(value) = value else { return Ok(None) };
             let inner = argument_of_effect(term)
                 .map(|inner| self.eval_as::<Rc<Element>>(inner, &Locals::default()));
             // A random maneuver may have come out otherwise this time.
             let inner = inner.transpose()?.filter(|own| own.permutation == value.permutation);
             suspects.push(inner.unwrap_or_else(|| value.clone()));
         }
-        slips(&suspects[0], &suspects[1], self.budget)
+        Ok(suspects.try_into().ok())
     }
+}
+
+/// Of moves and cycles, the cycles are what is claimed.
+fn pictured(left: &Element, right: &Element) -> Result<Sides> {
+    let owner = left.join(right)?;
+    let [left, right] = [left, right].map(|side| Element { owner: owner.clone(), ..side.clone() });
+    Ok(match (&left.maneuver, &right.maneuver) {
+        (Some(_), None) => Sides::of(right, left),
+        (None, Some(_)) => Sides::of(left, right),
+        _ => Sides(Some([("the left side", left), ("the right side", right)])),
+    })
 }
 
 fn argument_of_effect(term: &Term) -> Option<&Term> {

@@ -15,6 +15,8 @@ mod eval;
 pub mod examine;
 #[cfg(feature = "cli")]
 pub mod facts;
+#[cfg(feature = "cli")]
+pub mod game;
 mod host;
 mod interpreter;
 #[cfg(feature = "cli")]
@@ -33,6 +35,8 @@ mod table_file;
 mod term;
 pub mod value;
 
+#[cfg(feature = "cli")]
+pub use host::Sides;
 pub use host::{Claim, Host};
 pub use interpreter::Interpreter;
 #[cfg(feature = "cli")]

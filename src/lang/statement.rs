@@ -10,8 +10,9 @@ use super::resolve::Resolver;
 use super::scope::Scope;
 use super::term::Term;
 use super::value::{Closure, Function, Value};
+use crate::base::DiagnosticKind::{Interrupted, OverBudget};
 use crate::base::wording::{quoted, shorten};
-use crate::base::{At, Deep, Diagnostic, DiagnosticKind, Result, Span};
+use crate::base::{At, Deep, Diagnostic, Result, Span};
 use crate::syntax::tree::{Expr, Name, Statement, StatementKind};
 
 /// Why a statement is being run.
@@ -98,25 +99,18 @@ impl Machine<'_> {
             StatementKind::Import(path) => file = self.import(path, scope)?,
             StatementKind::Puzzle(definition) => self.define_puzzle(definition, scope, mode)?,
             StatementKind::Claim { expected, label, claim } => {
-                let fault = self
-                    .resolve(scope, |resolver| resolver.term(claim))
-                    .and_then(|claim| self.judge(&claim, *expected, label.as_deref()))
-                    .unwrap_or_else(Some);
-                match fault {
-                    Some(stop)
-                        if matches!(
-                            stop.kind(),
-                            DiagnosticKind::Interrupted | DiagnosticKind::OverBudget
-                        ) =>
-                    {
-                        return Err(stop);
-                    }
-                    fault => self.host.claim(&Claim {
-                        label: label.clone(),
-                        span: statement.span.clone(),
-                        fault,
-                    })?,
-                }
+                let claim = self.resolve(scope, |resolver| resolver.term(claim));
+                let (fault, sides) =
+                    match claim.and_then(|own| self.judge(&own, *expected, label.as_deref())) {
+                        Ok(failure) => failure.unzip(),
+                        Err(error) if matches!(error.kind(), Interrupted | OverBudget) => {
+                            return Err(error);
+                        }
+                        Err(error) => (Some(error), None),
+                    };
+                let (label, span, sides) =
+                    (label.clone(), statement.span.clone(), sides.unwrap_or_default());
+                self.host.claim(&Claim { label, span, fault, sides })?;
             }
         }
         Ok(Outcome { file, ..Outcome::default() })

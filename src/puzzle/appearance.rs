@@ -36,6 +36,42 @@ const NAMED: [(&str, u32); 20] = [
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Colour(u32);
 
+impl Colour {
+    pub const fn new(hexadecimal: u32) -> Self {
+        Self(hexadecimal)
+    }
+
+    /// One of a series that are easy to tell apart.
+    pub fn nth(index: usize) -> Self {
+        let beyond = || Self::pastel((index as f64 * 0.382).fract());
+        NAMED.get(index).map_or_else(beyond, |&(_, value)| Self(value))
+    }
+
+    /// A light colour, from red at 0 through the rainbow towards 1.
+    pub fn pastel(hue: f64) -> Self {
+        let channel = |peak: f64| {
+            let distance = ((5.2 * hue - peak + 9.0) % 6.0 - 3.0).abs();
+            (255.0 - 130.0 * (distance - 1.0).clamp(0.0, 1.0)) as u32
+        };
+        Self(channel(0.0) << 16 | channel(2.0) << 8 | channel(4.0))
+    }
+
+    pub fn channels(self) -> [u8; 3] {
+        [16, 8, 0].map(|shift| (self.0 >> shift) as u8)
+    }
+
+    /// Black or white, whichever is easier to read on it.
+    pub fn ink(self) -> Self {
+        let [red, green, blue] = self.channels().map(u32::from);
+        Self(if 3 * red + 6 * green + blue > 1100 { 0 } else { 0xFFFFFF })
+    }
+
+    /// `#d62020`
+    pub fn code(self) -> String {
+        format!("#{:06x}", self.0)
+    }
+}
+
 impl FromStr for Colour {
     type Err = Diagnostic;
 
@@ -56,7 +92,7 @@ impl fmt::Display for Colour {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match NAMED.iter().find(|&&(_, value)| value == self.0) {
             Some((name, _)) => f.write_str(name),
-            None => write!(f, "#{:06x}", self.0),
+            None => f.write_str(&self.code()),
         }
     }
 }
@@ -96,7 +132,7 @@ impl Puzzle {
     }
 
     /// Empty when there is none.
-    pub fn net(&self) -> Vec<Outline> {
+    pub fn declared_net(&self) -> Vec<Outline> {
         self.declared().net.clone()
     }
 }

@@ -110,6 +110,19 @@ impl Element {
         self.owner.join(|| self.permutation.moved(), &other.owner, || other.permutation.moved())
     }
 
+    /// Each of its moves, with brackets and repeats spelt out. A bare permutation is its only one.
+    pub fn turns(&self, budget: &Budget) -> Result<Vec<Self>> {
+        let (Some(maneuver), Some(puzzle)) = (&self.maneuver, &self.owner.0) else {
+            return Ok(vec![self.clone()]);
+        };
+        let mut turns = Vec::new();
+        maneuver.for_each_turn(budget, &mut |turn, count| {
+            budget.allocate::<Point>(100 + turn.permutation.width())?;
+            budget.push(&mut turns, Self::of_move(puzzle, turn).pow(&count))
+        })?;
+        Ok(turns)
+    }
+
     pub fn bracketed(&self) -> Self {
         self.rewritten(self.maneuver.as_ref().map(Maneuver::bracketed))
     }

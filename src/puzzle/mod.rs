@@ -45,6 +45,7 @@ pub use moves::{Cost, Move, Role};
 pub use repair::Goal;
 pub use sets::{Set, Slot};
 pub use subgroup::Subgroup;
+pub use twisted::twist_sign;
 pub use views::Blocks;
 
 use crate::base::wording::quoted;
@@ -93,6 +94,15 @@ impl Puzzle {
         };
         puzzle.layout.names().for_each(|name| puzzle.note_name(name));
         puzzle
+    }
+
+    /// A puzzle with no moves, whose points run from 1, or from 0, to the last of `points`.
+    pub fn row(points: impl Iterator<Item = Point>) -> Result<Self> {
+        let (first, last) =
+            points.fold((1, 1), |(first, last), own| (own.min(first), own.max(last)));
+        let mut layout = Layout::default();
+        layout.add_points(&Vec::from_iter(first..=last))?;
+        Ok(Self::new("a permutation".into(), layout))
     }
 
     /// Ends the definition. From here on the puzzle is the same as any other defined alike.

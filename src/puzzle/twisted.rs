@@ -87,8 +87,11 @@ impl Layout {
             }
             let twist = self.slot(sticker).map_or(0, |(_, position)| position);
             if cycle.len() > 1 || twist != 0 {
-                text +=
-                    &format!("({}{})", sign(twist, piece.stickers.len()), names(&cycle).join(" "));
+                text += &format!(
+                    "({}{})",
+                    twist_sign(twist, piece.stickers.len()),
+                    names(&cycle).join(" ")
+                );
             }
         }
         text
@@ -123,7 +126,7 @@ impl Layout {
 }
 
 /// How a cycle shows a closing twist of a piece that has `size` stickers.
-fn sign(twist: usize, size: usize) -> String {
+pub fn twist_sign(twist: usize, size: usize) -> String {
     let (sign, count) = if 2 * twist <= size { ('+', twist) } else { ('-', size - twist) };
     match (twist, size) {
         (0, _) => String::new(),

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use crate::base::{At, Budget, Diagnostic, Result, Span, error};
 use crate::lang::reader::Reader;
-use crate::lang::{Claim, Host};
+use crate::lang::{Claim, Host, Sides};
 use crate::perm::{Permutation, Point};
 use crate::puzzle::Metric;
 use cells::{Cell, Rows};
@@ -99,7 +99,12 @@ pub fn check(
             Ok(cells) => sheet.check_row(&cells)?,
             Err(error) => {
                 let span = error.span().unwrap_or(source).clone();
-                sheet.host.claim(&Claim { label: None, span, fault: Some(error) })?;
+                sheet.host.claim(&Claim {
+                    label: None,
+                    span,
+                    fault: Some(error),
+                    sides: Sides::default(),
+                })?;
             }
         }
     }

@@ -7,8 +7,8 @@ use super::columns::{metric_in, number_in};
 use super::{Column, Sheet};
 use crate::base::wording::{counted, shorten};
 use crate::base::{At, Diagnostic, DiagnosticKind, Result, error};
-use crate::lang::Claim;
 use crate::lang::difference::of_permutations;
+use crate::lang::{Claim, Sides};
 use crate::perm::{Permutation, Point};
 use crate::puzzle::{Element, Goal, Metric, Owner, Role};
 
@@ -20,6 +20,7 @@ const MOST_DIAGNOSES: usize = 1000;
 struct Faults {
     notes: Vec<String>,
     hints: Vec<String>,
+    sides: Sides,
 }
 
 impl Sheet<'_> {
@@ -46,11 +47,13 @@ impl Sheet<'_> {
             {
                 continue;
             }
+            let mut sides = Sides::default();
             let fault = match self.faults(cells, at) {
                 Err(stop) if !stop.is_mistake() => return Err(stop),
                 Err(error) => Some(error.at(&span)),
                 Ok(faults) if faults.notes.is_empty() => None,
-                Ok(Faults { notes, hints }) => {
+                Ok(Faults { notes, hints, sides: own }) => {
+                    sides = own;
                     let message = name.as_ref().map_or("check failed".into(), |name| {
                         format!("check failed: {}", shorten(name, 200))
                     });
@@ -59,7 +62,7 @@ impl Sheet<'_> {
                     Some(hints.into_iter().fold(failure, Diagnostic::hint))
                 }
             };
-            self.host.claim(&Claim { label: name, span, fault })?;
+            self.host.claim(&Claim { label: name, span, fault, sides })?;
         }
         Ok(())
     }
@@ -140,6 +143,7 @@ impl Sheet<'_> {
         if !goal.colours.contains(&Point::MAX) {
             faults.notes.extend(of_permutations(algorithm, &wanted, ["here", "by the sheet"])?);
         }
+        faults.sides = Sides::of(wanted, algorithm.clone());
         self.diagnoses += 1;
         if self.diagnoses <= MOST_DIAGNOSES {
             let diagnosis = algorithm.diagnose(&goal, self.budget)?;

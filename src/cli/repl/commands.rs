@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use super::{Repl, help};
 use crate::base::wording::{counted, did_you_mean, quoted, shorten};
 use crate::base::{Result, bail, error};
-use crate::cli::console::write_whole;
+use crate::cli::console::write_text;
 use crate::cli::style::{FAINT, STRONG, harmless, painted};
-use crate::lang::cannot_write;
 use crate::lang::library::{GEOMETRY, PUZZLES};
 use crate::puzzle::{Puzzle, Role};
 
@@ -18,10 +17,16 @@ pub enum Flow {
 }
 
 /// Each command's name, its argument, and what it does.
-pub const COMMANDS: [(&str, &str, &str); 6] = [
+pub const COMMANDS: [(&str, &str, &str); 12] = [
     ("help", "NAME", "explains a function, a keyword or a topic, with examples"),
     ("puzzles", "", "lists the puzzles that `use` can switch to"),
     ("moves", "", "lists this puzzle's moves, places and macros"),
+    ("play", "PUZZLE", "starts a game, in which each maneuver is made and drawn"),
+    ("scramble", "N", "goes to a random position, or to one that N moves make"),
+    ("hint", "N", "gives the next move of a solution, or the next N"),
+    ("undo", "N", "takes back the last entry of a game, or the last N"),
+    ("reset", "", "goes back to the solved puzzle"),
+    ("stop", "", "ends the game"),
     ("load", "FILE", "runs a program here"),
     ("save", "FILE", "writes your definitions as a program; `:save!` replaces a file"),
     ("quit", "", "leaves, as Ctrl-D does"),
@@ -47,13 +52,19 @@ impl Repl<'_> {
             ("load", file) => {
                 let budget = self.resources.budget();
                 self.interpreter.borrow_mut().run_file(&typed_path(file), self.console, &budget)?;
-                Vec::new()
+                // The program may have changed the puzzle of a game.
+                self.evaluate("").map(|()| Vec::new())?
             }
             ("save" | "save!", file) => vec![self.save(&typed_path(file), name == "save!")?],
+            ("play", start) => self.play(start).map(|()| Vec::new())?,
+            ("scramble" | "hint" | "undo" | "reset", count) => {
+                self.game_command(name, count).map(|()| Vec::new())?
+            }
+            ("stop", "") => self.game.take().map_or(vec!["no game is on".into()], |_| Vec::new()),
             ("puzzles", "") => self.puzzles(),
             ("moves", "") => self.moves(),
             ("quit" | "q" | "exit", "") => return Ok(Flow::Quit),
-            ("puzzles" | "moves" | "quit", _) => bail!("`:{name}` takes nothing after it"),
+            ("puzzles" | "moves" | "stop" | "quit", _) => bail!("`:{name}` takes nothing after it"),
             _ => {
                 let suggestion = did_you_mean(
                     &format!(":{name}"),
@@ -63,10 +74,7 @@ impl Repl<'_> {
                 return Err(error!("unknown command {}", quoted(&format!(":{name}"))).hint(hint));
             }
         };
-        lines
-            .iter()
-            .try_for_each(|line| self.console.styled_line(format!("  {line}").trim_end()))?;
-        Ok(Flow::Continue)
+        self.say(&lines).map(|()| Flow::Continue)
     }
 
     fn save(&mut self, path: &Path, replace: bool) -> Result<String> {
@@ -82,8 +90,7 @@ impl Repl<'_> {
                 error!("{name} already exists").hint(format!("`:save! {name}` replaces it"))
             );
         }
-        write_whole(&target, |file| file.write_all(program.as_bytes()))
-            .map_err(|why| cannot_write(&name.to_string(), &why))?;
+        write_text(path, &program)?;
         let summary = format!("saved {} to {name}", counted(program.lines().count(), "line"));
         self.saved.push((target.canonicalize().unwrap_or(target), program));
         Ok(summary)

@@ -36,6 +36,7 @@ pub fn complete(typed: &str, interpreter: &Interpreter) -> (usize, Vec<String>) 
     };
     let mut names: Vec<String> = match before.trim() {
         ":" => COMMANDS.map(|(name, ..)| name.to_owned()).into(),
+        ":play" => puzzles().collect(),
         ":help" => help::topics()
             .chain(builtins::names())
             .chain(library::PUZZLES.iter().chain(library::MACROS).map(|module| module.name))

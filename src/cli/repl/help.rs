@@ -76,6 +76,21 @@ const TOPICS: &[Topic] = &[
         ],
     },
     Topic {
+        names: &["pictures"],
+        summary: "`show(p)` draws a position here. `export(p, \"p.svg\")` draws it in a file, with \
+            arrows for its cycles, and `export(m, \"m.html\")` writes a page that steps through a \
+            maneuver. `:help export` lists the views, and what else can be drawn.",
+        examples: &[],
+    },
+    Topic {
+        names: &["play"],
+        summary: "`:play` starts a game on this puzzle, `:play m12` on another, and `:play R U` \
+            from a position. Each maneuver that you type is then made, and the puzzle is drawn. \
+            `let` makes macros, and `ans` is the position. `:scramble` mixes it up, or `:scramble 3` \
+            a little. `:hint`, `:undo` and `:reset` help, and `:stop` ends the game.",
+        examples: &[],
+    },
+    Topic {
         names: &["lists", "for"],
         summary: "Braces make lists, which count from 1. `a..b` is a list of integers, `+` joins \
             two lists, and `x |> f` is `f(x)`.",
@@ -158,6 +173,7 @@ const TOPICS: &[Topic] = &[
 const FIRST_STEPS: Examples = &[
     ("[R' D R, U]", "a maneuver's effect and order"),
     ("let sexy = RUR'U'", "a name for it"),
+    ("show(R U)", "a picture of it"),
     ("order(<R, U>)", "the size of a subgroup"),
     ("distances(<R2, U2>)", "how far each position is from solved"),
     ("solve((fr br fl))", "a short solution"),
@@ -215,11 +231,8 @@ fn page(title: &str, summary: &str, examples: Examples) -> Vec<String> {
     let mut lines = vec![painted(STRONG, title)];
     lines.extend(wrapped(summary));
     for (source, result) in examples {
-        lines.extend([
-            String::new(),
-            format!("{} {source}", painted(FAINT, ">")),
-            format!("  {result}"),
-        ]);
+        lines.extend([String::new(), format!("{} {source}", painted(FAINT, ">"))]);
+        lines.extend(result.lines().map(|line| format!("  {line}")));
     }
     lines
 }
@@ -227,7 +240,7 @@ fn page(title: &str, summary: &str, examples: Examples) -> Vec<String> {
 fn commands() -> impl Iterator<Item = String> {
     COMMANDS
         .iter()
-        .map(|(name, argument, what)| two_columns(&format!(":{name} {argument}"), what, 13))
+        .map(|(name, argument, what)| two_columns(&format!(":{name} {argument}"), what, 14))
 }
 
 fn two_columns(left: &str, right: &str, width: usize) -> String {

@@ -4,6 +4,7 @@ mod commands;
 mod completion;
 mod editing;
 mod help;
+mod play;
 
 use std::cell::RefCell;
 use std::io::{self, IsTerminal, Write};
@@ -19,6 +20,7 @@ use super::resources::Resources;
 use super::style::{FAINT, harmless, painted, wants_colour};
 use crate::base::{Diagnostic, DiagnosticKind, Result, error};
 use crate::lang::Interpreter;
+use crate::lang::game::Game;
 use crate::syntax::tokens::is_unfinished;
 use commands::Flow;
 use editing::Editing;
@@ -34,6 +36,7 @@ struct Repl<'a> {
     console: &'a mut Console,
     /// What `:save` has written where. It may replace a file that still holds that.
     saved: Vec<(PathBuf, String)>,
+    game: Option<Game>,
 }
 
 pub fn run(interpreter: Interpreter, resources: &Resources, console: &mut Console) -> Result<()> {
@@ -49,13 +52,15 @@ pub fn run(interpreter: Interpreter, resources: &Resources, console: &mut Consol
 
     greet(&interpreter.borrow());
 
-    let mut repl = Repl { interpreter: &interpreter, resources, console, saved: Vec::new() };
+    let mut repl =
+        Repl { interpreter: &interpreter, resources, console, saved: Vec::new(), game: None };
     loop {
         let puzzle =
             interpreter.borrow().puzzle().map(|puzzle| harmless(&puzzle.name)).unwrap_or_default();
         // A Ctrl-C that is already past must stop neither the preview nor the next entry.
         resources.forget_interrupt();
-        let typed = editor.readline(&format!("{puzzle}> "));
+        let mode = if repl.game.is_some() { " play" } else { "" };
+        let typed = editor.readline(&format!("{puzzle}{mode}> "));
         resources.forget_interrupt();
         let entry = match typed {
             Ok(entry) => entry,
@@ -158,7 +163,15 @@ impl Repl<'_> {
         line.strip_prefix(':').or(is_plain.then_some(line))
     }
 
+    fn say(&mut self, lines: &[String]) -> Result<()> {
+        lines.iter().try_for_each(|line| self.console.styled_line(format!("  {line}").trim_end()))
+    }
+
     fn evaluate(&mut self, source: &str) -> Result<()> {
+        if self.game.is_some() { self.play_entry(source) } else { self.run(source) }
+    }
+
+    fn run(&mut self, source: &str) -> Result<()> {
         self.interpreter
             .borrow_mut()
             .run(TYPED, source, self.console, &self.resources.budget())

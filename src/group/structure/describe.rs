@@ -40,6 +40,11 @@ impl Name {
         }
     }
 
+    /// Without the gloss on a dihedral group, for where its order is told anyway.
+    pub fn brief(&self) -> String {
+        if matches!(self, Self::Dihedral(_)) { self.as_part() } else { self.to_string() }
+    }
+
     /// The name as it stands inside another.
     fn as_part(&self) -> String {
         match self {

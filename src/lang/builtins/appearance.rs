@@ -39,7 +39,7 @@ pub const BUILTINS: &[Builtin] = &[
         name: "net",
         parameters: &[],
         summary: "The puzzle laid flat: each sticker with its corners, as `{x, y}` with `y` \
-            downwards. It is empty unless the puzzle has a `net`, as those from `geometry` do.",
+            downwards. It is empty for a puzzle that is drawn as a row, a ring or shelves.",
         examples: &[("use cube(4); size(net())", "96")],
         body: |call| {
             let owner = Owner::of(&call.puzzle()?);

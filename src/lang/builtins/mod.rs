@@ -10,6 +10,7 @@ mod lists;
 mod maneuvers;
 mod numbers;
 mod orbits;
+mod pictures;
 pub(super) mod positions;
 #[cfg(test)]
 mod reference;
@@ -39,7 +40,7 @@ pub struct Builtin {
     body: fn(&mut Call) -> Result<Value>,
 }
 
-pub static AREAS: [(&str, &[Builtin]); 15] = [
+pub static AREAS: [(&str, &[Builtin]); 16] = [
     ("Maneuvers", maneuvers::BUILTINS),
     ("Positions", positions::BUILTINS),
     ("Faces", appearance::BUILTINS),
@@ -53,6 +54,7 @@ pub static AREAS: [(&str, &[Builtin]); 15] = [
     ("Solving", solving::BUILTINS),
     ("Algorithms", tools::BUILTINS),
     ("Misprints", repair::BUILTINS),
+    ("Pictures and files", pictures::BUILTINS),
     ("Lists", lists::BUILTINS),
     ("Numbers and text", numbers::BUILTINS),
 ];
@@ -168,6 +170,7 @@ const FIRST_RELEASE: &[&str] = &[
     "set_orbit",
     "set_stabilizer",
     "shortest",
+    "show",
     "sign",
     "simplify",
     "size",

@@ -30,9 +30,9 @@ fn page() -> String {
                 builtin.signature(),
                 builtin.summary
             );
-            page.extend(
-                builtin.examples.iter().map(|(source, result)| format!("> {source}\n  {result}\n")),
-            );
+            page.extend(builtin.examples.iter().map(|(source, result)| {
+                format!("> {source}\n  {}\n", result.replace('\n', "\n  "))
+            }));
             page += "```\n";
         }
     }

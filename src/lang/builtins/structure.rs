@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::{Builtin, Call};
-use crate::base::Result;
+use super::Builtin;
+use crate::base::{Budget, Result};
 use crate::lang::eval::Parameter::*;
 use crate::lang::value::Value;
 use crate::puzzle::{Element, Subgroup};
@@ -67,7 +67,11 @@ pub const BUILTINS: &[Builtin] = &[
         summary: "The lines of a lattice: each `{i, j}` where the `i`th group lies in the `j`th, \
             with no other of the list between them.",
         examples: &[("inclusions({<R2>, <R>, <U>, <R, U>})", "{{1, 2}, {2, 4}, {3, 4}}")],
-        body: inclusions,
+        body: |call| {
+            let lines = covers(&call.items("groups")?, call.budget)?.into_iter();
+            let lines = lines.map(|line| Value::list(line.map(|index| index + 1)));
+            Value::list(lines.collect::<Result<Vec<_>>>()?)
+        },
     },
     Builtin {
         name: "quotient",
@@ -113,8 +117,8 @@ pub const BUILTINS: &[Builtin] = &[
     },
 ];
 
-fn inclusions(call: &mut Call) -> Result<Value> {
-    let (groups, budget) = (call.items::<Rc<Subgroup>>("groups")?, call.budget);
+/// The numbers of each two groups where the first lies in the second, with no other between them.
+pub fn covers(groups: &[Rc<Subgroup>], budget: &Budget) -> Result<Vec<[usize; 2]>> {
     let _task = budget.task("comparing groups");
     let orders = groups.iter().map(|g| g.group.order(budget)).collect::<Result<Vec<_>>>()?;
     // For each group, the larger ones that hold it, ascending.
@@ -130,9 +134,9 @@ fn inclusions(call: &mut Call) -> Result<Value> {
         for large in larger {
             budget.spend(20 * larger.len())?;
             if larger.iter().all(|&between| above[between].binary_search(large).is_err()) {
-                budget.push(&mut lines, Value::list([small + 1, large + 1])?)?;
+                budget.push(&mut lines, [small, *large])?;
             }
         }
     }
-    Value::list(lines)
+    Ok(lines)
 }

@@ -4,9 +4,7 @@ use std::rc::Rc;
 
 use super::distances::distances;
 use super::{Builtin, Call};
-use crate::base::wording::quoted;
 use crate::base::{Diagnostic, Result, error};
-use crate::formats::table::TableFormat;
 use crate::lang::eval::Parameter::*;
 use crate::lang::value::{Distances, List, Value};
 use crate::puzzle::Element;
@@ -151,17 +149,6 @@ pub const BUILTINS: &[Builtin] = &[
             file.save(&own.table.survey, call.machine.host, call.budget).map(|()| Value::Nothing)
         },
     },
-    Builtin {
-        name: "export",
-        parameters: &[Required("t"), Optional("file"), Named("format")],
-        summary: "Writes a table's counts to a file, or without one gives them as a string. The \
-            format is `\"csv\"`, `\"json\"` or `\"markdown\"`, or else goes by the file's ending.",
-        examples: &[(
-            "{export(distances(<R>), format: \"csv\")}",
-            "{\"distance,positions\\n0,1\\n1,3\"}",
-        )],
-        body: export,
-    },
 ];
 
 fn numbers(counts: impl IntoIterator<Item = u64>) -> Result<Value> {
@@ -224,33 +211,4 @@ fn at_distance(call: &mut Call) -> Result<Value> {
     let routes = own.table.at_distance(distance, of_classes, call.budget)?;
     let maneuvers = routes.into_iter().map(|route| own.words.spell(&route, call.budget));
     Value::list(maneuvers.collect::<Result<Vec<_>>>()?)
-}
-
-fn export(call: &mut Call) -> Result<Value> {
-    let own = call.table()?;
-    let choices = "`format:` takes \"csv\", \"json\" or \"markdown\"";
-    let format = match (call.optional::<Rc<str>>("format")?, call.optional::<Rc<str>>("file")?) {
-        (Some(name), _) => TableFormat::named(&name).ok_or_else(|| {
-            call.blame(
-                "format",
-                error!("there is no format {} for a table", quoted(&name)).hint(choices),
-            )
-        }),
-        (None, Some(file)) => file
-            .rsplit_once('.')
-            .and_then(|(_, ending)| TableFormat::named(ending))
-            .ok_or_else(|| {
-                let error = error!("this file's name does not end in .csv, .json or .md");
-                call.blame("file", error.hint(choices).hint("`save` stores the table itself"))
-            }),
-        (None, None) => Err(error!("`export` needs a file or a format").hint(choices)),
-    };
-    call.budget.allocate::<[u8; 1000]>(own.table.rows.len())?;
-    let text = format?.write(&own.table, &own.text);
-    match call.file("file")? {
-        Some(file) => file
-            .write(call.machine.host, |output| writeln!(output, "{text}"))
-            .map(|()| Value::Nothing),
-        None => Value::check_text_size(text.len(), call.budget).map(|()| text.into()),
-    }
 }

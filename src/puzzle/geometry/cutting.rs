@@ -87,7 +87,7 @@ impl Surface {
                 [0, face].map(|face| surface.solid.frame(face, surface.solid.neighbours[face][0]));
             for shape in &shapes {
                 budget.spend(500)?;
-                let shape = Polygon(shape.0.iter().map(|&corner| from.carry(corner, to)).collect());
+                let shape = shape.map(|corner| from.carry(corner, to));
                 let centre = shape.centre();
                 let layers = surface.layers_at(centre);
                 surface

@@ -2,6 +2,7 @@
 
 mod cutting;
 mod description;
+mod folding;
 mod pieces;
 mod solid;
 mod space;
@@ -13,6 +14,8 @@ use super::{Puzzle, Role};
 use crate::base::{At, Budget, Diagnostic, Result, Span};
 use crate::perm::{Classes, Point};
 use cutting::Surface;
+pub use folding::Body;
+pub use space::{Frame, Polygon, Vector};
 use turns::Turner;
 
 /// The puzzle that `description` describes, and a warning if its cuts were taken to meet where they
@@ -41,9 +44,7 @@ pub fn cut(
         (puzzle.layout.face_of(sticker), pieces::reading_order(&corners))
     });
     puzzle.add_facelets(&facelets)?;
-    puzzle.set_colours(
-        surface.solid.shape.colours.split(' ').map(str::parse).collect::<Result<_>>()?,
-    )?;
+    puzzle.set_colours(puzzle.painted_colours())?;
     puzzle.set_net(pieces::outlines(&net, &tiles));
     puzzle.finish();
     let warning = surface.lost_slivers.then(|| {

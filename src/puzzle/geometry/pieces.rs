@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use super::cutting::{Surface, slivers_remain};
+use super::folding::Unfolding;
 use super::solid::Kind;
 use super::space::Vector;
 use crate::base::Result;
@@ -95,19 +96,10 @@ fn gather(surface: &Surface) -> Result<Vec<Piece>> {
     Ok(pieces)
 }
 
-/// By tile, its corners in the net, which starts at 0 and has y downwards.
+/// By tile, its corners in the net.
 pub fn net(surface: &Surface) -> Vec<Vec<[f64; 2]>> {
-    let (solid, flat) = (&surface.solid, surface.solid.unfolded());
-    let corners =
-        |face: usize| Vec::from_iter(solid.outline(face).0.iter().map(|&at| flat[face].place(at)));
-    let corners = (0..flat.len()).flat_map(corners);
-    let (left, top) = corners.fold((0.0, 0.0), |(left, top), [x, y]| (x.min(left), y.max(top)));
-    // Rounded, so that the net is the same on every machine.
-    let place = |[x, y]: [f64; 2]| [x - left, top - y].map(|at| (at * 1e6).round().abs() / 1e6);
-    let tiles = surface.tiles.iter();
-    tiles
-        .map(|tile| tile.shape.0.iter().map(|&at| place(flat[tile.face].place(at))).collect())
-        .collect()
+    let unfolding = Unfolding::of(&surface.solid);
+    surface.tiles.iter().map(|tile| unfolding.flatten(tile.face, &tile.shape)).collect()
 }
 
 /// Row by row, and from left to right.

@@ -1,13 +1,14 @@
 //! The five Platonic solids, each with its faces at distance 1 from its centre.
 
 use super::space::{Frame, Polygon, Vector};
+use crate::puzzle::Colour;
 
 pub struct Shape {
     pub letter: &'static str,
     pub noun: &'static str,
     /// In the order of a facelet string.
     faces: &'static str,
-    pub colours: &'static str,
+    colours: &'static str,
     /// Faces whose centres are level: their height, how many degrees the first lies to the right of
     /// the front, and their names, going round to the right.
     rings: &'static [(f64, f64, &'static str)],
@@ -15,6 +16,17 @@ pub struct Shape {
     net: &'static str,
     /// The corners and edges, where custom has settled their order and spelling.
     customary: &'static str,
+}
+
+impl Shape {
+    pub fn faces(&self) -> impl Iterator<Item = &'static str> {
+        self.faces.split(' ')
+    }
+
+    pub fn colour(&self, face: usize) -> Colour {
+        let colour = self.colours.split(' ').nth(face).and_then(|name| name.parse().ok());
+        colour.expect("the table names a colour for each face")
+    }
 }
 
 const THIRD: f64 = 1.0 / 3.0;
@@ -118,7 +130,7 @@ pub struct Solid {
 
 impl Solid {
     pub fn new(shape: &'static Shape) -> Self {
-        let names = Vec::from_iter(shape.faces.split(' '));
+        let names = Vec::from_iter(shape.faces());
         let mut solid =
             Self { shape, names, normals: Vec::new(), neighbours: Vec::new(), grips: Vec::new() };
         solid.normals = vec![Vector::default(); solid.names.len()];
@@ -232,6 +244,11 @@ impl Flattening {
     pub fn place(&self, point: Vector) -> [f64; 2] {
         let [x, y, _] = self.frame.coordinates(point);
         [self.origin[0] + x, self.origin[1] + y]
+    }
+
+    /// The point of the face that lies there.
+    pub fn lift(&self, [x, y]: [f64; 2]) -> Vector {
+        self.frame.point([x - self.origin[0], y - self.origin[1], 1.0])
     }
 
     /// That of the face with the normal `to`, which hinges on this one, whose normal is `from`.

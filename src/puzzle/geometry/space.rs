@@ -89,9 +89,13 @@ impl Frame {
         self.0.map(|axis| axis.dot(point))
     }
 
+    pub fn point(self, coordinates: [f64; 3]) -> Vector {
+        Vector::sum(self.0.iter().zip(coordinates).map(|(&axis, along)| axis * along))
+    }
+
     /// The point that lies in the frame `to` as `point` lies in this one.
     pub fn carry(self, point: Vector, to: Self) -> Vector {
-        Vector::sum(to.0.iter().zip(self.coordinates(point)).map(|(&axis, along)| axis * along))
+        to.point(self.coordinates(point))
     }
 }
 
@@ -100,7 +104,11 @@ impl Frame {
 pub struct Polygon(pub Vec<Vector>);
 
 impl Polygon {
-    fn sides(&self) -> impl Iterator<Item = (Vector, Vector)> {
+    pub fn map(&self, motion: impl Fn(Vector) -> Vector) -> Self {
+        Self(self.0.iter().copied().map(motion).collect())
+    }
+
+    pub fn sides(&self) -> impl Iterator<Item = (Vector, Vector)> {
         self.0.iter().copied().zip(self.0.iter().copied().cycle().skip(1))
     }
 
@@ -111,7 +119,7 @@ impl Polygon {
         })
     }
 
-    fn area(&self) -> f64 {
+    pub fn area(&self) -> f64 {
         self.triangles().map(|(area, _)| area).sum()
     }
 

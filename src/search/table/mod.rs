@@ -69,6 +69,16 @@ impl Table {
         self.rows.iter().map(|row| row.positions).sum()
     }
 
+    /// How far it reaches, in words.
+    pub fn summary(&self) -> String {
+        let last = self.rows.len() - 1;
+        let mean = self.sum_of_distances() as f64 / self.positions() as f64;
+        match self.is_whole {
+            true => format!("greatest distance {last}, mean about {mean:.3}"),
+            false => format!("stopped at distance {last}"),
+        }
+    }
+
     pub fn sum_of_distances(&self) -> u128 {
         (0..).zip(&self.rows).map(|(distance, row)| distance * u128::from(row.positions)).sum()
     }

@@ -1,0 +1,138 @@
+//! `:play` and its commands. While a game is on, a maneuver is made instead of being displayed.
+
+use std::rc::Rc;
+
+use super::Repl;
+use crate::base::wording::{counted, quoted, shorten};
+use crate::base::{Result, bail, error};
+use crate::cli::style::{FAINT, MOVE, STRONG, harmless, painted};
+use crate::cli::{cube_size, is_path};
+use crate::draw::Picture;
+use crate::lang::game::Game;
+use crate::lang::value::Value;
+use crate::lang::{Host, library};
+use crate::puzzle::{Element, Role};
+use crate::syntax::quote;
+
+const LONGEST_ECHO: usize = 200;
+
+impl Repl<'_> {
+    /// `start` is nothing, a puzzle, or a position.
+    pub(super) fn play(&mut self, start: &str) -> Result<()> {
+        let name = start.split('(').next().unwrap_or_default();
+        let is_puzzle = library::puzzle_names().any(|own| own == name)
+            || self.interpreter.borrow().defined_puzzles().any(|(own, _)| own == name)
+            || cube_size(start).is_some()
+            || start.starts_with('"')
+            || is_path(start) && std::path::Path::new(start).is_file();
+        if is_puzzle {
+            self.run(&crate::cli::use_statement(start, false))?;
+        }
+        self.start_game()?;
+        match start {
+            _ if is_puzzle || start.is_empty() => self.redraw(),
+            position => self.play_entry(position),
+        }
+    }
+
+    fn start_game(&mut self) -> Result<()> {
+        let puzzle = self.interpreter.borrow().puzzle().cloned().expect("the prompt has a puzzle");
+        let moves = Vec::from_iter(
+            puzzle.moves_of(Role::Generator).iter().map(|turn| turn.spelling.clone()),
+        );
+        self.game = Some(Game::new(&puzzle));
+        let moves = format!("Type moves: {}", harmless(&shorten(&moves.join(" "), 60)));
+        let commands = "Commands: :scramble :hint :undo :reset :stop";
+        self.say(&[painted(FAINT, &moves), painted(FAINT, commands)])
+    }
+
+    /// `:scramble`, `:undo`, `:reset` and `:hint`.
+    pub(super) fn game_command(&mut self, name: &str, argument: &str) -> Result<()> {
+        let count = match argument.parse() {
+            _ if argument.is_empty() => None,
+            _ if name == "reset" => bail!("`:reset` takes nothing after it"),
+            Ok(count @ 1..) => Some(count),
+            _ => bail!("`:{name}` takes a number from 1, or nothing, but not {}", quoted(argument)),
+        };
+        if self.game.is_none() && name == "scramble" {
+            self.start_game()?;
+        }
+        let Some(game) = &mut self.game else {
+            return Err(error!("`:{name}` is for playing").hint("`:play` starts a game"));
+        };
+        let budget = self.resources.budget();
+        match name {
+            "scramble" => game.scramble(count, &mut self.interpreter.borrow_mut(), &budget)?,
+            "undo" => game.undo(count.unwrap_or(1))?,
+            "reset" => game.reset(),
+            _ if game.is_solved(&budget)? => {
+                return self.say(&["It is solved. `:scramble` mixes it up.".into()]);
+            }
+            _ => {
+                let turns = game.solution(&self.interpreter.borrow(), &budget)?;
+                let texts = turns.iter().take(count.unwrap_or(1)).map(|turn| turn.text(&budget));
+                let moves = harmless(&texts.collect::<Result<Vec<_>>>()?.join(" "));
+                let length = format!("// this solution has {}", counted(turns.len(), "move"));
+                return self.say(&[format!(
+                    "Try {}  {}",
+                    painted(MOVE, &moves),
+                    painted(FAINT, &length)
+                )]);
+            }
+        }
+        self.redraw()
+    }
+
+    /// Runs an entry, and makes the maneuvers that it would display.
+    pub(super) fn play_entry(&mut self, source: &str) -> Result<()> {
+        self.console.caught = Some(Vec::new());
+        let mut outcome = self.run(source);
+        let mut caught = self.console.caught.take().unwrap_or_default();
+        // Players type `m` for `M`. The moves are echoed, so the reading is no secret.
+        if caught.is_empty()
+            && outcome.as_ref().is_err_and(|error| error.is_mistake())
+            && let Some(pasted) = self.as_pasted(source)
+        {
+            (caught, outcome) = (vec![pasted], Ok(()));
+        }
+        let puzzle = self.interpreter.borrow().puzzle().cloned();
+        let is_new =
+            self.game.as_ref().zip(puzzle).is_some_and(|(game, own)| !game.puzzle.is_same(&own));
+        if is_new {
+            self.start_game()?;
+        }
+        let Some(game) = &mut self.game else { return outcome };
+        let budget = self.resources.budget();
+        let made = caught.iter().try_for_each(|element| game.make(element, &budget));
+        self.interpreter.borrow_mut().set_answer(game.now().position.clone().into());
+        if made.is_ok() && (is_new || !caught.is_empty()) {
+            self.redraw()?;
+        }
+        made.and(outcome)
+    }
+
+    fn as_pasted(&self, source: &str) -> Option<Rc<Element>> {
+        let is_plain = source.chars().all(|own| !own.is_ascii_punctuation() || "'-".contains(own));
+        let (call, budget) = (format!("alg({})", quote(source)), self.resources.budget());
+        match is_plain.then(|| self.interpreter.borrow_mut().preview(&call, &budget))?? {
+            Value::Permutation(element) => Some(element),
+            _ => None,
+        }
+    }
+
+    fn redraw(&mut self) -> Result<()> {
+        let Some(game) = &self.game else { return Ok(()) };
+        let (now, budget) = (game.now(), self.resources.budget());
+        self.interpreter.borrow_mut().set_answer(now.position.clone().into());
+        self.console.draw(&Picture::of(&game.puzzle, &now.position.permutation, &budget)?)?;
+        let Some(last) = &now.last else { return Ok(()) };
+        let echo =
+            last.text(&budget).map_or("…".into(), |own| harmless(&shorten(&own, LONGEST_ECHO)));
+        let count = shorten(&now.count.to_string(), LONGEST_ECHO).into_owned();
+        let moves = format!("{count} move{}", if count == "1" { "" } else { "s" });
+        self.say(&[match game.is_solved(&budget)? {
+            true => format!("{echo}  {}", painted(STRONG, &format!("Solved in {moves}!"))),
+            false => format!("{echo}  {}", painted(FAINT, &format!("// {moves} so far"))),
+        }])
+    }
+}

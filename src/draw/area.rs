@@ -1,0 +1,90 @@
+//! Flat geometry. A flat point is a `Vector` with z = 0, and y runs downwards.
+
+use crate::puzzle::geometry::{Polygon, Vector};
+
+pub fn at(x: f64, y: f64) -> Vector {
+    Vector([x, y, 0.0])
+}
+
+pub fn polygon(corners: &[[f64; 2]]) -> Polygon {
+    Polygon(corners.iter().map(|&[x, y]| at(x, y)).collect())
+}
+
+/// The smallest upright rectangle round some points.
+#[derive(Clone, Copy)]
+pub struct Area {
+    pub left: f64,
+    pub top: f64,
+    pub right: f64,
+    pub bottom: f64,
+}
+
+impl Area {
+    pub const EMPTY: Self =
+        Self { left: f64::MAX, top: f64::MAX, right: f64::MIN, bottom: f64::MIN };
+
+    pub fn around(points: impl IntoIterator<Item = Vector>) -> Self {
+        points.into_iter().fold(Self::EMPTY, Self::with)
+    }
+
+    pub fn of<'a>(shapes: impl IntoIterator<Item = &'a Polygon>) -> Self {
+        Self::around(shapes.into_iter().flat_map(|shape| shape.0.iter().copied()))
+    }
+
+    pub fn with(self, Vector([x, y, _]): Vector) -> Self {
+        Self {
+            left: self.left.min(x),
+            top: self.top.min(y),
+            right: self.right.max(x),
+            bottom: self.bottom.max(y),
+        }
+    }
+
+    pub fn width(self) -> f64 {
+        (self.right - self.left).max(0.0)
+    }
+
+    pub fn height(self) -> f64 {
+        (self.bottom - self.top).max(0.0)
+    }
+
+    pub fn centre(self) -> Vector {
+        at(self.left + self.right, self.top + self.bottom) * 0.5
+    }
+
+    /// Clockwise from the top left.
+    pub fn shape(self) -> Polygon {
+        let Self { left, top, right, bottom } = self;
+        polygon(&[[left, top], [right, top], [right, bottom], [left, bottom]])
+    }
+}
+
+pub fn rectangle(left: f64, top: f64, width: f64, height: f64) -> Polygon {
+    Area { left, top, right: left + width, bottom: top + height }.shape()
+}
+
+pub fn contains(shape: &Polygon, Vector([x, y, _]): Vector) -> bool {
+    let is_crossed = |(Vector([ax, ay, _]), Vector([bx, by, _])): &(Vector, Vector)| {
+        (*ay > y) != (*by > y) && x < ax + (y - ay) / (by - ay) * (bx - ax)
+    };
+    shape.sides().filter(is_crossed).count() % 2 == 1
+}
+
+/// The convex outline round some flat points.
+pub fn hull(mut points: Vec<Vector>) -> Polygon {
+    points.sort_by(|a, b| a.0[0].total_cmp(&b.0[0]).then(a.0[1].total_cmp(&b.0[1])));
+    let mut outline = Vec::new();
+    for _ in 0..2 {
+        let mut half = Vec::<Vector>::new();
+        for &point in &points {
+            while matches!(half[..], [.., a, b] if (b - a).cross(point - a).0[2] <= 1e-4 * (b - a).length() * (point - a).length())
+            {
+                half.pop();
+            }
+            half.push(point);
+        }
+        outline.extend(&half[1..]);
+        points.reverse();
+    }
+    Polygon(outline)
+}

@@ -1,0 +1,30 @@
+//! Pages for a browser. Each is one file, and asks the network for nothing.
+
+mod stepper;
+
+pub use stepper::stepper;
+
+use super::svg::escaped;
+
+/// `body` is HTML.
+pub fn page(title: &str, body: &str) -> String {
+    format!(
+        r#"<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="generator" content="twyst {}">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+<title>{}</title>
+<style>
+{}</style>
+</head>
+<body>
+{body}</body>
+</html>"#,
+        env!("CARGO_PKG_VERSION"),
+        escaped(title),
+        include_str!("page.css"),
+    )
+}

@@ -1,0 +1,93 @@
+//! A page that steps through a maneuver.
+
+use std::rc::Rc;
+
+use indexmap::IndexSet;
+use serde_json::{Value as Json, json};
+
+use super::page;
+use crate::base::wording::{shorten, with_commas};
+use crate::base::{Budget, Result, error, limits};
+use crate::draw::svg::{Artist, View, escaped};
+use crate::perm::{Permutation, Point};
+use crate::puzzle::{Element, Puzzle};
+
+/// Without a `view` it has the net, and the solid if there is one. A bare permutation is one step.
+pub fn stepper(
+    puzzle: &Rc<Puzzle>,
+    element: &Element,
+    start: &Permutation,
+    view: Option<View>,
+    budget: &Budget,
+) -> Result<String> {
+    if element.maneuver.as_ref().is_some_and(|own| own.expanded_length() > limits::PAGE_MOVES) {
+        let limit = with_commas(limits::PAGE_MOVES);
+        return Err(error!(
+            "this maneuver is too long to step through: the limit is {limit} moves"
+        ));
+    }
+    let solid = puzzle.body().map(|_| View::Solid);
+    let views =
+        view.map_or_else(|| solid.into_iter().chain([View::Net]).collect(), |view| vec![view]);
+    let artists = views.into_iter().map(|view| Artist::new(puzzle, view, budget));
+    let artists = artists.collect::<Result<Vec<_>>>()?;
+    let mut pictures = String::new();
+    for artist in &artists {
+        pictures += &artist.draw(start, start, Some(false))?.finish(&puzzle.name);
+    }
+
+    let (mut turns, mut steps, mut buttons) = (IndexSet::new(), Vec::new(), String::new());
+    for turn in element.turns(budget)? {
+        buttons += &format!("<button>{}</button>", escaped(&shorten(&turn.text(budget)?, 200)));
+        steps.push(turns.insert_full(turn.permutation).0);
+    }
+    let (palette, sitting) = (&artists[0].palette, start.inverse());
+    let look = |sticker: Point| match puzzle.layout.has_sticker(sticker) {
+        true => {
+            let (colour, mark) = (palette.colour(sticker), palette.mark(sticker));
+            json!({ "look": puzzle.look(sticker), "fill": colour.code(), "ink": colour.ink().code(), "mark": mark })
+        }
+        false => Json::Null,
+    };
+    let all = 0..puzzle.layout.degree() as Point;
+    let moved = turns.iter().map(|turn| turn.moved().count()).sum::<usize>();
+    budget.allocate::<[u8; 100]>(moved + 10 * all.len())?;
+    let data = json!({
+        "looks": Json::from_iter(all.clone().map(look)),
+        "start": Json::from_iter(all.map(|place| sitting.image(place))),
+        "turns": Json::from_iter(turns.iter().map(Permutation::cycles)),
+        "steps": steps,
+    });
+
+    let title = shorten(&element.text(budget)?, 120).into_owned();
+    let facts = format!(
+        "{}; effect {}; order {}",
+        puzzle.name,
+        shorten(&element.effect_text(), 400),
+        shorten(&element.permutation.order().to_string(), 100)
+    );
+    let body = format!(
+        r#"<h1>{}</h1>
+<p class="faint">{}</p>
+<div class="pictures">{pictures}</div>
+<noscript><p>Stepping through the moves needs JavaScript.</p></noscript>
+<div class="controls">
+<button id="first">Start</button><button id="back">Back</button><button id="play">Play</button>
+<button id="next">Next</button><button id="last">End</button>
+<input id="slider" type="range" min="0" max="{}" value="0" aria-label="Moves made">
+<span id="status" aria-live="polite"></span>
+</div>
+<div id="moves">{buttons}</div>
+<script id="data" type="application/json">{}</script>
+<script type="module">
+{}</script>
+"#,
+        escaped(&title),
+        escaped(&facts),
+        steps.len(),
+        // No text can then end the script.
+        data.to_string().replace('<', "\\u003c"),
+        include_str!("stepper.js"),
+    );
+    Ok(page(&title, &body))
+}

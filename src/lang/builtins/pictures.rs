@@ -1,0 +1,239 @@
+//! Drawing values, and writing them to files.
+
+use std::rc::Rc;
+
+use super::structure::covers;
+use super::{Builtin, Call};
+use crate::base::wording::{one_of, quoted};
+use crate::base::{Result, error, limits};
+use crate::draw::Picture;
+use crate::draw::page::stepper;
+use crate::draw::svg::{Artist, Drawing, Node, View, chart, lattice};
+use crate::formats::table::TableFormat;
+use crate::lang::eval::Parameter::*;
+use crate::lang::value::{Distances, Value};
+use crate::perm::Permutation;
+use crate::puzzle::{Element, Owner, Puzzle, Subgroup};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin {
+        name: "show",
+        parameters: &[Optional("p")],
+        summary: "Draws the position `p` in the terminal, or without it the solved puzzle.",
+        examples: &[("use pancake(5); show(F3)", "[3] [2] [1] [4] [5]\n 1   2   3   4   5")],
+        body: |call| {
+            let position = call.optional::<Rc<Element>>("p")?.unwrap_or_else(|| {
+                Element::bare(call.context.clone(), Permutation::identity()).into()
+            });
+            let puzzle = call.puzzle_for(std::slice::from_ref(&position))?;
+            let picture = Picture::of(&puzzle, &position.permutation, call.budget)?;
+            call.machine.host.draw(&picture).map(|()| Value::Nothing)
+        },
+    },
+    Builtin {
+        name: "export",
+        parameters: &[
+            Required("x"),
+            Optional("file"),
+            Named("format"),
+            Named("view"),
+            Named("arrows"),
+            Named("start"),
+        ],
+        summary: "Writes `x` to a file, in the format of the file's ending; with `format:` and no \
+            file, gives it as a string. `\"svg\"` draws a position or a list of them, a table as a \
+            chart, and a list of groups, or a group's normal subgroups, as a lattice. `\"html\"` \
+            steps through a maneuver, from the position `start:`. `\"csv\"`, `\"json\"` and \
+            `\"markdown\"` hold a table's counts. `view:` is `\"net\"`, `\"3d\"` or \
+            `\"last_layer\"`, or `\"oll\"` or `\"pll\"` for the case that `x` solves. `arrows:` \
+            says whether to draw the cycles.",
+        examples: &[(
+            "{export(distances(<R>), format: \"csv\")}",
+            "{\"distance,positions\\n0,1\\n1,3\"}",
+        )],
+        body: export,
+    },
+];
+
+/// What can be exported.
+enum Subject {
+    Table(Rc<Distances>),
+    Position(Rc<Element>),
+    Positions(Vec<Rc<Element>>),
+    NormalSubgroups(Rc<Subgroup>),
+    Groups(Vec<Rc<Subgroup>>),
+}
+
+fn export(call: &mut Call) -> Result<Value> {
+    let value = call.get::<Value>("x")?;
+    let subject = match &value {
+        Value::Table(own) => Subject::Table(own.clone()),
+        Value::Permutation(own) => Subject::Position(own.clone()),
+        Value::Group(own) => Subject::NormalSubgroups(own.clone()),
+        Value::List(items) if matches!(items.first(), Some(Value::Group(_))) => {
+            Subject::Groups(call.items("x")?)
+        }
+        Value::List(items) if !items.is_empty() => Subject::Positions(call.items("x")?),
+        _ => {
+            return Err(call
+                .mismatch("x", "a position, a table, a group, or a list of positions or groups"));
+        }
+    };
+    let formats: &[&str] = match subject {
+        Subject::Table(_) => &["svg", "csv", "json", "markdown"],
+        Subject::Position(_) => &["svg", "html"],
+        _ => &["svg"],
+    };
+    let format = call.format(formats, value.kind())?;
+    let options: &[&str] = match (&subject, format) {
+        (Subject::Position(_), "html") => &["view", "start"],
+        (Subject::Position(_) | Subject::Positions(_), _) => &["view", "arrows"],
+        _ => &[],
+    };
+    let is_idle = |name: &&str| !options.contains(name) && call.given(name).is_some();
+    if let Some(name) = ["view", "arrows", "start"].into_iter().find(is_idle) {
+        return Err(
+            call.blame(name, error!("`{name}:` does not go with {} as {format}", value.kind()))
+        );
+    }
+    let file = call.file("file")?;
+    let _task = call.budget.task("drawing");
+    let text = match subject {
+        Subject::Table(own) => {
+            call.budget.allocate::<[u8; 1000]>(own.table.rows.len())?;
+            match TableFormat::named(format) {
+                Some(format) => format.write(&own.table, &own.text),
+                None => chart(&own.table, &own.text).finish(&own.text),
+            }
+        }
+        Subject::Position(own) if format == "html" => call.page(own)?,
+        Subject::Position(own) => call.positions(&[own])?,
+        Subject::Positions(all) => call.positions(&all)?,
+        Subject::NormalSubgroups(whole) => {
+            let all = whole.parts(&whole.group.normal_subgroups(call.budget)?, call.budget)?;
+            call.lattice(&Vec::from_iter(all.into_iter().map(Rc::new)))?
+        }
+        Subject::Groups(all) => call.lattice(&all)?,
+    };
+    match file {
+        Some(file) => file
+            .write(call.machine.host, |output| writeln!(output, "{text}"))
+            .map(|()| Value::Nothing),
+        None => Value::check_text_size(text.len(), call.budget).map(|()| text.into()),
+    }
+}
+
+impl Call<'_, '_> {
+    /// The one of `formats` that `format:` names, or else the file's ending.
+    fn format(&self, formats: &[&'static str], kind: &str) -> Result<&'static str> {
+        let choices = format!(
+            "{kind} is written as {}",
+            one_of(formats.iter().map(|own| format!("\"{own}\"")))
+        );
+        let find = |name: &str| {
+            let name = match &*name.to_lowercase() {
+                "md" => "markdown".to_owned(),
+                "htm" => "html".to_owned(),
+                name => name.to_owned(),
+            };
+            formats.iter().copied().find(|own| *own == name)
+        };
+        match (self.optional::<Rc<str>>("format")?, self.optional::<Rc<str>>("file")?) {
+            (Some(name), _) => find(&name).ok_or_else(|| {
+                self.blame(
+                    "format",
+                    error!("there is no format {} for {kind}", quoted(&name)).hint(choices),
+                )
+            }),
+            (None, Some(file)) => {
+                file.rsplit_once('.').and_then(|(_, ending)| find(ending)).ok_or_else(|| {
+                    let stores =
+                        formats.contains(&"csv").then_some("`save` stores the table itself");
+                    let error =
+                        error!("this file's ending names no format for {kind}").hint(choices);
+                    self.blame("file", error.maybe_hint(stores))
+                })
+            }
+            (None, None) => Err(error!("`export` needs a file or a `format:`").hint(choices)),
+        }
+    }
+
+    /// The puzzle of `positions`. Plain permutations get the one in force, or else a row.
+    fn puzzle_for(&self, positions: &[Rc<Element>]) -> Result<Rc<Puzzle>> {
+        let moved = || positions.iter().flat_map(|own| own.permutation.moved());
+        let Some(first) = positions.iter().find_map(|own| own.owner.0.clone()) else {
+            let fitting = self.context.0.clone().filter(|puzzle| puzzle.admit(moved()).is_ok());
+            return fitting.map_or_else(|| Puzzle::row(moved()).map(Rc::new), Ok);
+        };
+        for own in positions {
+            Owner::of(&first).join(|| None, &own.owner, || own.permutation.moved())?;
+        }
+        Ok(first)
+    }
+
+    fn view(&self) -> Result<Option<View>> {
+        let name = self.optional::<Rc<str>>("view")?;
+        name.map(|name| name.parse().map_err(|error| self.blame("view", error))).transpose()
+    }
+
+    fn positions(&self, positions: &[Rc<Element>]) -> Result<String> {
+        let (puzzle, arrows) = (self.puzzle_for(positions)?, self.optional("arrows")?);
+        if positions.len() > limits::DRAWN_ITEMS {
+            return Err(self.blame(
+                "x",
+                error!("too many positions to draw: the limit is {}", limits::DRAWN_ITEMS),
+            ));
+        }
+        let artist = Artist::new(&puzzle, self.view()?.unwrap_or(View::Net), self.budget);
+        let artist = artist.map_err(|error| self.blame("view", error))?;
+        let drawings = positions
+            .iter()
+            .map(|own| artist.captioned(own, arrows))
+            .collect::<Result<Vec<_>>>()?;
+        let across = (1100.0 / drawings[0].area.width()).max(1.0) as usize;
+        Ok(Drawing::grid(drawings, across).finish(&puzzle.name))
+    }
+
+    fn page(&self, element: Rc<Element>) -> Result<String> {
+        let start = self.optional::<Rc<Element>>("start")?;
+        let both = Vec::from_iter([element.clone()].into_iter().chain(start.clone()));
+        let (puzzle, view) =
+            (self.puzzle_for(&both).map_err(|error| self.blame("start", error))?, self.view()?);
+        let start = match start {
+            Some(start) => start.permutation.clone(),
+            None if matches!(view, Some(View::Orientation | View::Permutation)) => {
+                element.permutation.inverse()
+            }
+            None => Permutation::identity(),
+        };
+        stepper(&puzzle, &element, &start, view, self.budget)
+    }
+
+    fn lattice(&self, groups: &[Rc<Subgroup>]) -> Result<String> {
+        if groups.len() > limits::DRAWN_ITEMS {
+            let (count, limit) = (groups.len(), limits::DRAWN_ITEMS);
+            let error = error!("{count} groups are too many to draw: the limit is {limit}");
+            return Err(
+                self.blame("x", error.hint("`filter` can pick some of `normal_subgroups(G)`"))
+            );
+        }
+        let node = |(own, number): (&Rc<Subgroup>, usize)| {
+            let is_typed = !own.generators.is_empty()
+                && own.generators.iter().all(|own| own.maneuver.is_some());
+            let typed =
+                is_typed.then(|| Value::Group(own.clone()).text(self.budget)).transpose()?;
+            let name = match typed.filter(|text| text.len() <= 30) {
+                Some(text) => text,
+                None => {
+                    let name = Some(own.group.name(self.budget)?).filter(|name| name.is_known());
+                    name.map(|name| name.brief())
+                        .filter(|name| name.chars().count() <= 30)
+                        .unwrap_or_default()
+                }
+            };
+            Ok(Node { title: format!("#{number} {name}"), order: own.group.order(self.budget)? })
+        };
+        let nodes = groups.iter().zip(1..).map(node).collect::<Result<Vec<_>>>()?;
+        Ok(lattice(&nodes, &covers(groups, self.budget)?).finish("A lattice of groups"))
+    }
+}

@@ -1,0 +1,155 @@
+//! Playing a puzzle: a position that changes, and the way back.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use num_bigint::BigInt;
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::Interpreter;
+use super::solving::{Options, Solving};
+use crate::base::{Budget, Result, bail};
+use crate::perm::Permutation;
+use crate::puzzle::{Element, Metric, Owner, Product, Puzzle, Role};
+
+/// How often a scramble is drawn again because it came out solved.
+const ATTEMPTS: usize = 50;
+
+pub struct Game {
+    pub puzzle: Rc<Puzzle>,
+    now: State,
+    earlier: Vec<State>,
+    /// A position and the rest of its solution. Hints keep to it, so following them always ends.
+    plan: Option<(Permutation, VecDeque<Element>)>,
+}
+
+#[derive(Clone)]
+pub struct State {
+    /// A maneuver, while moves alone have led there.
+    pub position: Element,
+    /// Since the last scramble or reset, with the count in `htm`.
+    pub last: Option<Element>,
+    pub count: BigInt,
+}
+
+impl State {
+    fn fresh(position: Element) -> Self {
+        Self { position, last: None, count: 0.into() }
+    }
+
+    fn solved(puzzle: &Rc<Puzzle>) -> Self {
+        Self::fresh(Element { owner: Owner::of(puzzle), ..Product::default().finish() })
+    }
+}
+
+impl Game {
+    pub fn new(puzzle: &Rc<Puzzle>) -> Self {
+        Self { puzzle: puzzle.clone(), now: State::solved(puzzle), earlier: Vec::new(), plan: None }
+    }
+
+    pub fn now(&self) -> &State {
+        &self.now
+    }
+
+    fn go_to(&mut self, state: State) {
+        self.earlier.push(std::mem::replace(&mut self.now, state));
+    }
+
+    /// A bare permutation sets up a position, so the count starts again.
+    pub fn make(&mut self, element: &Element, budget: &Budget) -> Result<()> {
+        let mut product = Product::default();
+        [&self.now.position, element].into_iter().try_for_each(|own| product.push(own, budget))?;
+        let mut next = State::fresh(product.finish());
+        if let Some(maneuver) = &element.maneuver {
+            next.count = &self.now.count + maneuver.length(Metric::Htm, budget)?;
+            next.last = Some(element.clone());
+        }
+        self.go_to(next);
+        Ok(())
+    }
+
+    pub fn undo(&mut self, entries: usize) -> Result<()> {
+        self.earlier.truncate(self.earlier.len().saturating_sub(entries - 1).max(1));
+        let Some(state) = self.earlier.pop() else { bail!("there is nothing to undo") };
+        self.now = state;
+        Ok(())
+    }
+
+    pub fn reset(&mut self) {
+        self.go_to(State::solved(&self.puzzle));
+    }
+
+    /// However the puzzle is held.
+    pub fn is_solved(&self, budget: &Budget) -> Result<bool> {
+        self.looks_solved(&self.now.position, budget)
+    }
+
+    fn looks_solved(&self, position: &Element, budget: &Budget) -> Result<bool> {
+        position.looks_solved(Some(&self.puzzle.group(&[Role::Rotation])), budget)
+    }
+
+    /// Goes to a random position that is not solved: any, or one that so many `moves` make.
+    pub fn scramble(
+        &mut self,
+        moves: Option<usize>,
+        interpreter: &mut Interpreter,
+        budget: &Budget,
+    ) -> Result<()> {
+        let (group, rng) = (self.puzzle.group(&[Role::Generator]), &mut interpreter.rng);
+        for _ in 0..ATTEMPTS {
+            let mut position = match moves {
+                None => group.group.random(rng, budget)?,
+                Some(_) => Permutation::identity(),
+            };
+            let mut last = None;
+            for _ in 0..moves.unwrap_or(0) {
+                budget.spend(100 + 4 * self.puzzle.layout.degree())?;
+                // Two turns of one move would be one.
+                let mut picks = std::iter::from_fn(|| group.generators.choose(rng)).take(ATTEMPTS);
+                last = picks.find(|own| last.is_none_or(|last| !Rc::ptr_eq(own, last))).or(last);
+                let Some(turn) = last.map(|own| &own.permutation) else { break };
+                let order = i64::try_from(turn.order()).unwrap_or(i64::MAX).max(2);
+                position.append(&turn.repeated(rng.random_range(1..order)));
+            }
+            let position = Element::bare(group.owner.clone(), position);
+            if !self.looks_solved(&position, budget)? {
+                self.go_to(State::fresh(position));
+                return Ok(());
+            }
+        }
+        bail!("every scramble of {} came out solved", self.puzzle.name)
+    }
+
+    /// The moves of a solution. It ends however the puzzle is then held.
+    pub fn solution(
+        &mut self,
+        interpreter: &Interpreter,
+        budget: &Budget,
+    ) -> Result<&VecDeque<Element>> {
+        let here = &self.now.position;
+        let followed = self.plan.take().and_then(|(mut position, mut turns)| {
+            while position != here.permutation {
+                position.append(&turns.pop_front()?.permutation);
+            }
+            Some(turns)
+        });
+        let solve = || {
+            let using = Rc::new(self.puzzle.group(&[Role::Generator]));
+            let options =
+                Options { using, rotates: true, metric: Metric::Htm, only: None, up_to: None };
+            let solving = Solving::new(&here.owner, 0, options, &interpreter.solvers, budget)?;
+            let Some(task) = solving.solver.task(&here.permutation, budget)? else {
+                return Err(solving.refusal(here, budget).hint("`:undo` and `:reset` lead back"));
+            };
+            Ok(task
+                .solve(1.0, budget)?
+                .turns
+                .into_iter()
+                .map(|turn| solving.moves.turn(turn))
+                .collect())
+        };
+        let turns = followed.map_or_else(solve, Ok)?;
+        Ok(&self.plan.insert((here.permutation.clone(), turns)).1)
+    }
+}
