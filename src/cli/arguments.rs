@@ -22,6 +22,7 @@ Examples:
   twyst -e \"[R' D R, U]\"
   twyst -e 'order(<R, U>)'
   twyst -p m12 -e M2IM9
+  twyst -e \"show(R U)\" -e 'export(R U, \"ru.svg\")'
   twyst solve scrambles.txt
   twyst check algorithms.csv --auf
   twyst scan article.html
@@ -157,6 +158,9 @@ pub struct SheetArguments {
     /// The column of move counts
     #[arg(long, alias = "length", value_name = "COLUMN")]
     pub count: Option<String>,
+    /// The sticker at which each 3-cycle of a blindfold sheet starts, as in UFR
+    #[arg(long, value_name = "STICKER")]
+    pub buffer: Option<String>,
     /// How moves are counted where the sheet does not say: htm, qtm, stm, etm or forward
     #[arg(long, default_value = "htm", value_parser = metric)]
     pub metric: Metric,

@@ -53,6 +53,7 @@ fn sheet_options(own: &SheetArguments) -> sheet::Options {
             .into_iter()
             .filter_map(|(column, name)| Some((column, name.clone()?)))
             .collect(),
+        buffer: own.buffer.clone(),
         metric: own.metric,
         first_turn: own.pre_auf,
         last_turn: own.auf || own.pre_auf,

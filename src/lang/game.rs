@@ -15,6 +15,7 @@ use crate::puzzle::{Element, Metric, Owner, Product, Puzzle, Role};
 
 /// How often a scramble is drawn again because it came out solved.
 const ATTEMPTS: usize = 50;
+const SMALL_GROUP: u32 = 4_000_000;
 
 pub struct Game {
     pub puzzle: Rc<Puzzle>,
@@ -119,6 +120,13 @@ impl Game {
             }
         }
         bail!("every scramble of {} came out solved", self.puzzle.name)
+    }
+
+    /// The length of a solution, if the puzzle is so small that finding one takes no time.
+    pub fn par(&mut self, interpreter: &Interpreter, budget: &Budget) -> Result<Option<usize>> {
+        let is_small = self.puzzle.layout.degree() <= 100
+            && self.puzzle.group(&[Role::Generator]).group.order(budget)? <= SMALL_GROUP.into();
+        is_small.then(|| self.solution(interpreter, budget).map(VecDeque::len)).transpose()
     }
 
     /// The moves of a solution. It ends however the puzzle is then held.

@@ -8,7 +8,7 @@ use crate::base::{At, Result, Span, error};
 use crate::puzzle::Metric;
 
 /// The headings are among this many first rows, and as many are looked at after them.
-const FIRST_ROWS: usize = 50;
+pub const FIRST_ROWS: usize = 50;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Column {
@@ -16,24 +16,34 @@ pub enum Column {
     Name,
     Effect,
     Case,
+    /// A buffer, or one of the two stickers that a 3-cycle takes it through.
+    Target,
     Order,
     Count,
 }
 
+impl Column {
+    /// Whether it says what an algorithm should do to the pieces.
+    pub fn is_position(self) -> bool {
+        matches!(self, Self::Effect | Self::Case | Self::Target)
+    }
+}
+
 /// The first line that has a word of a heading decides.
-const WORDS: [(Option<Column>, &str); 7] = [
+const WORDS: [(Option<Column>, &str); 8] = [
     (
         None,
         "note notes comment comments author source link url image video inverse mirror type sort",
     ),
     (Some(Column::Count), "count movecount length len turns htm qtm stm etm obtm ftm number"),
     (Some(Column::Order), "order period"),
+    (Some(Column::Target), "buffer target targets"),
     (Some(Column::Name), "name id label title"),
     (Some(Column::Effect), "effect cycle cycles permutation result"),
-    (Some(Column::Case), "scramble setup case state position solves facelets"),
+    (Some(Column::Case), "scramble setup case state position solves facelets pair letters"),
     (
         Some(Column::Algorithm),
-        "alg algs algo algorithm algorithms solution maneuver manoeuvre sequence commutator formula moves alt alternative main backup oh",
+        "alg algs algo algorithm algorithms solution maneuver manoeuvre sequence commutator comm comms formula moves alt alternative main backup oh",
     ),
 ];
 
@@ -49,6 +59,9 @@ pub fn column_of(heading: &str) -> Option<Column> {
     let has = |known: &str| known.split(' ').any(|known| words.iter().any(|word| word == known));
     match WORDS.iter().find(|(_, known)| has(known)) {
         _ if words.len() > 4 => None,
+        _ if matches!(&heading.to_lowercase()[..], "first" | "second" | "1st" | "2nd") => {
+            Some(Column::Target)
+        }
         _ if has("number") && !has("moves") => Some(Column::Name),
         Some((column, _)) => *column,
         None => has("expected").then_some(Column::Effect),
@@ -80,8 +93,8 @@ pub fn number_in(text: &str) -> Option<BigUint> {
 
 pub struct Headings {
     pub separator: u8,
-    /// The rows before the first of data.
-    pub skipped: usize,
+    /// The rows above the headings.
+    pub titles: Vec<Vec<Cell>>,
     /// Empty if the sheet has none.
     pub cells: Vec<Cell>,
     /// The first rows of data.
@@ -104,10 +117,15 @@ impl Headings {
             let sample = rows.split_off(skipped);
             let cells = rows.pop().unwrap_or_default();
             let width = if known > 0 { cells.len() } else { sample.iter().map(Vec::len).sum() };
-            ((known, width), Self { separator, skipped, cells, sample })
+            ((known, width), Self { separator, titles: rows, cells, sample })
         };
         let best = SEPARATORS.into_iter().rev().map(candidate).max_by_key(|(score, _)| *score);
         best.expect("there are separators").1
+    }
+
+    /// How many rows come before the first of data.
+    pub fn skipped(&self) -> usize {
+        self.titles.len() + usize::from(!self.cells.is_empty())
     }
 
     /// The cells of a column that are filled in, among the first rows.

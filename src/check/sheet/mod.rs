@@ -2,10 +2,13 @@
 
 mod cells;
 mod columns;
+mod grid;
 mod row;
+mod targets;
 
 use std::rc::Rc;
 
+use crate::base::wording::quoted;
 use crate::base::{At, Budget, Diagnostic, Result, Span, error};
 use crate::lang::reader::Reader;
 use crate::lang::{Claim, Host, Sides};
@@ -14,10 +17,13 @@ use crate::puzzle::Metric;
 use cells::{Cell, Rows};
 pub use columns::Column;
 use columns::{Headings, column_of};
+use grid::Grid;
 
 pub struct Options {
     /// The columns that the user has named.
     pub named: Vec<(Column, String)>,
+    /// The sticker at which each 3-cycle starts.
+    pub buffer: Option<String>,
     pub metric: Metric,
     /// Whether a turn of `U` may come before an algorithm, and after it, and a rotation after it.
     pub first_turn: bool,
@@ -30,7 +36,7 @@ pub fn has_headings(source: &Span) -> bool {
     let is_heading = |cell: &Cell| {
         column_of(&cell.text) == Some(Column::Algorithm) && !cell.text.contains(['=', '/', '"'])
     };
-    headings.cells.iter().any(is_heading)
+    headings.cells.iter().any(is_heading) || Grid::find(source).is_some()
 }
 
 struct Sheet<'a> {
@@ -38,6 +44,7 @@ struct Sheet<'a> {
     reader: Reader,
     headings: Headings,
     columns: Vec<Option<Column>>,
+    buffer: Option<Point>,
     /// What may come before an algorithm, and after it.
     firsts: Vec<Permutation>,
     lasts: Rc<[Permutation]>,
@@ -56,10 +63,30 @@ pub fn check(
     budget: &Budget,
 ) -> Result<()> {
     budget.reserve(source.text().len().saturating_mul(50))?;
-    let headings = Headings::find(source, &options.named);
-    let columns = headings.columns(&options.named, source)?;
-    let rows = Rows::new(source, headings.separator).skip(headings.skipped);
+    let grid = Grid::find(source).filter(|_| options.named.is_empty());
+    let (headings, columns) = match &grid {
+        Some(grid) => grid.as_list(),
+        None => {
+            let headings = Headings::find(source, &options.named);
+            let columns = headings.columns(&options.named, source)?;
+            (headings, columns)
+        }
+    };
+    let rows = Rows::new(source, headings.separator).skip(headings.skipped());
     let puzzle = reader.puzzle.clone();
+    let place = |name: &String| {
+        let place = puzzle.layout.place(&name.to_lowercase());
+        place.ok_or_else(|| {
+            error!("{} has no sticker {} to be the buffer", puzzle.name, quoted(name))
+        })
+    };
+    let titles = headings
+        .titles
+        .iter()
+        .map(|row| String::from_iter(row.iter().map(|cell| format!("{} ", cell.text))));
+    let mut titles = titles.filter(|title| title.to_lowercase().contains("buffer"));
+    let stated = titles.find_map(|title| targets::sticker_in(&title, &puzzle.layout));
+    let buffer = options.buffer.as_ref().map(place).transpose()?.or(stated);
     let turns = |is_allowed: bool| match puzzle.find_move("U") {
         _ if !is_allowed => Ok(vec![Permutation::identity()]),
         Some(turn) if turn.order <= 100.into() => {
@@ -80,6 +107,7 @@ pub fn check(
         reader,
         headings,
         columns,
+        buffer,
         firsts,
         lasts,
         looks: Vec::new(),
@@ -89,29 +117,30 @@ pub fn check(
     };
     sheet.settle_columns();
     sheet.warn_of_unread_moves();
-    let shows = |at: usize| matches!(sheet.columns[at], Some(Column::Effect | Column::Case));
+    let shows = |at: usize| sheet.columns[at].is_some_and(Column::is_position);
     sheet.looks = (0..sheet.columns.len())
         .map(|at| if shows(at) { sheet.looks_for(at) } else { Rc::default() })
         .collect();
+    if let Some(grid) = &grid {
+        return sheet.check_grid(grid, source);
+    }
     for row in rows {
         budget.spend(5000)?;
-        match row {
-            Ok(cells) => sheet.check_row(&cells)?,
-            Err(error) => {
-                let span = error.span().unwrap_or(source).clone();
-                sheet.host.claim(&Claim {
-                    label: None,
-                    span,
-                    fault: Some(error),
-                    sides: Sides::default(),
-                })?;
-            }
-        }
+        sheet.readable(row, source)?.map_or(Ok(()), |cells| sheet.check_row(&cells))?;
     }
     Ok(())
 }
 
 impl Sheet<'_> {
+    /// A row that cannot be read counts as a claim with an error.
+    fn readable(&mut self, row: Result<Vec<Cell>>, source: &Span) -> Result<Option<Vec<Cell>>> {
+        row.map(Some).or_else(|error| {
+            let span = error.span().unwrap_or(source).clone();
+            let claim = Claim { label: None, span, fault: Some(error), sides: Sides::default() };
+            self.host.claim(&claim).map(|()| None)
+        })
+    }
+
     fn places(&self, column: Column) -> impl Iterator<Item = usize> {
         (0..self.columns.len()).filter(move |&at| self.columns[at] == Some(column))
     }
@@ -126,6 +155,7 @@ impl Sheet<'_> {
         let heading = |at: usize| self.headings.cells.get(at).map(|cell| &cell.text);
         let is_alike = |&other: &usize| heading(other) == heading(at);
         match column {
+            Column::Target if algorithms().count() == 1 => true,
             _ if self.places(column).filter(is_alike).count() == algorithms().count() => {
                 self.places(column).filter(is_alike).zip(algorithms()).any(|pair| pair == (at, own))
             }
@@ -178,26 +208,34 @@ impl Sheet<'_> {
 
     /// A column of cases often holds just their names. It warns if nothing is left to check.
     fn settle_columns(&mut self) {
+        // Beside a column of buffers, that of the cases holds the targets.
+        if let [_] = Vec::from_iter(self.places(Column::Target))[..] {
+            let case = self.places(Column::Case).next();
+            case.into_iter().for_each(|at| self.columns[at] = Some(Column::Target));
+        }
         let is_named = self.options.named.iter().any(|(column, _)| *column == Column::Case);
-        let is_case = |at: &usize| self.headings.cells[*at].text.to_lowercase().contains("case");
+        let is_case = |at: &usize| {
+            let heading = self.headings.cells[*at].text.to_lowercase();
+            ["case", "pair", "letters"].iter().any(|word| heading.contains(word))
+        };
         let cases = Vec::from_iter(self.places(Column::Case).filter(|_| !is_named).filter(is_case));
         for at in cases {
             let sample = Vec::from_iter(self.headings.sample_of(at).cloned());
             let mut is_position = |cell: &&Cell| {
-                cell.text.len() > 2
-                    && (self.sticker_cycle(cell).is_some()
-                        || self
+                targets::cycle_if_any(cell, self.buffer, &self.reader.puzzle.layout).is_some()
+                    || (cell.text.len() > 2
+                        && self
                             .reader
                             .position(cell.with_span(), &mut (), self.budget)
                             .is_ok_and(|own| !own.permutation.is_identity()))
             };
             if 2 * sample.iter().filter(&mut is_position).count() <= sample.len() {
                 self.columns[at] = Some(Column::Name);
-                if !sample.is_empty()
-                    && self.places(Column::Case).chain(self.places(Column::Effect)).next().is_none()
+                if !sample.is_empty() && !self.columns.iter().flatten().any(|own| own.is_position())
                 {
                     let warning = Diagnostic::warning("these cases are read as names, so nothing says what an algorithm should do")
-                        .hint(format!("`--case {}` reads them as positions", at + 1));
+                        .hint(format!("`--case {}` reads them as positions", at + 1))
+                        .hint("`--buffer UFR` reads pairs of Speffz letters as 3-cycles");
                     return self.host.warn(&warning.at(&self.headings.cells[at].span));
                 }
             }

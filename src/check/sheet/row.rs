@@ -4,12 +4,12 @@ use num_bigint::BigUint;
 
 use super::cells::Cell;
 use super::columns::{metric_in, number_in};
-use super::{Column, Sheet};
+use super::{Column, Sheet, targets};
 use crate::base::wording::{counted, shorten};
 use crate::base::{At, Diagnostic, DiagnosticKind, Result, error};
 use crate::lang::difference::of_permutations;
 use crate::lang::{Claim, Sides};
-use crate::perm::{Permutation, Point};
+use crate::perm::Point;
 use crate::puzzle::{Element, Goal, Metric, Owner, Role};
 
 /// Slips are looked for in this many failures, since each takes far longer than a row.
@@ -28,7 +28,7 @@ impl Sheet<'_> {
         let filled = |at: &usize| cells.get(*at).is_some_and(|cell| !cell.is_empty());
 
         let algorithms = Vec::from_iter(self.places(Column::Algorithm).filter(filled));
-        let says = |at: &usize| matches!(self.columns[*at], Some(Column::Effect | Column::Case));
+        let says = |at: &usize| self.columns[*at].is_some_and(Column::is_position);
         if algorithms.is_empty()
             && let Some(at) = (1..self.columns.len()).filter(filled).find(says)
         {
@@ -80,8 +80,10 @@ impl Sheet<'_> {
         let mut faults = Faults::default();
         for (at, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
             match self.columns.get(at).copied().flatten().filter(|_| self.belongs(at, own)) {
-                Some(Column::Effect | Column::Case) => {
-                    self.check_position(&algorithm, cell, at, &mut faults)?;
+                Some(Column::Target) if self.targets(cells, own).next() != Some(at) => {}
+                Some(Column::Effect | Column::Case | Column::Target) => {
+                    let position = self.position(cells, at, own)?;
+                    self.check_position(&algorithm, position, at, &mut faults)?;
                 }
                 Some(Column::Order) => faults.notes.extend(self.wrong_order(&algorithm, cell)?),
                 Some(Column::Count) => self.check_count(&algorithm, cell, at, &mut faults)?,
@@ -96,31 +98,36 @@ impl Sheet<'_> {
         Ok(faults)
     }
 
-    /// `UFR UBL RDF`, as blindfold solvers name the 3-cycle that an algorithm makes.
-    pub fn sticker_cycle(&self, cell: &Cell) -> Option<Element> {
-        let (layout, mut places) = (&self.reader.puzzle.layout, Vec::new());
-        for word in cell.text.split([' ', '-', '>', '→']).filter(|word| !word.is_empty()) {
-            let is_capital = word.len() > 1 && word.chars().all(char::is_uppercase);
-            places.push(is_capital.then(|| layout.place(&word.to_lowercase()))??);
+    /// What the column `at` says, and whether that is a case to solve rather than an effect.
+    fn position(&mut self, cells: &[Cell], at: usize, own: usize) -> Result<(Element, bool)> {
+        let (puzzle, cell) = (self.reader.puzzle.clone(), &cells[at]);
+        let effect = |cycle| (Element::bare(Owner::of(&puzzle), cycle), false);
+        if self.columns[at] == Some(Column::Target) {
+            let parts = Vec::from_iter(self.targets(cells, own).map(|at| &cells[at]));
+            return targets::cycle(&parts, self.buffer, &puzzle.layout).map(effect).at(&cell.span);
         }
-        let cycles = layout.twisted_cycle(&places, 0).ok().filter(|_| places.len() == 3)?;
-        Some(Element::bare(Owner::of(&self.reader.puzzle), Permutation::from_cycles(&cycles)))
+        if let Some(cycle) = targets::cycle_if_any(cell, self.buffer, &puzzle.layout) {
+            return Ok(effect(cycle));
+        }
+        let position = self.reader.position(cell.with_span(), self.host, self.budget)?;
+        Ok((position, self.columns[at] == Some(Column::Case)))
+    }
+
+    /// The columns of the filled cells that together spell the 3-cycle of the algorithm at `own`.
+    fn targets(&self, cells: &[Cell], own: usize) -> impl Iterator<Item = usize> {
+        let is_filled = move |&at: &usize| {
+            cells.get(at).is_some_and(|cell| !cell.is_empty()) && self.belongs(at, own)
+        };
+        self.places(Column::Target).filter(is_filled)
     }
 
     fn check_position(
         &mut self,
         algorithm: &Element,
-        cell: &Cell,
+        (position, is_case): (Element, bool),
         at: usize,
         faults: &mut Faults,
     ) -> Result<()> {
-        let (position, is_case) = match self.sticker_cycle(cell) {
-            Some(cycle) => (cycle, false),
-            None => (
-                self.reader.position(cell.with_span(), self.host, self.budget)?,
-                self.columns[at] == Some(Column::Case),
-            ),
-        };
         let (given, colours) = (&position.permutation, self.looks[at].clone());
         let goal = if is_case {
             let befores = self.firsts.iter().map(|turn| given.then(turn)).collect();

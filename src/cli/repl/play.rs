@@ -62,7 +62,13 @@ impl Repl<'_> {
         };
         let budget = self.resources.budget();
         match name {
-            "scramble" => game.scramble(count, &mut self.interpreter.borrow_mut(), &budget)?,
+            "scramble" => {
+                game.scramble(count, &mut self.interpreter.borrow_mut(), &budget)?;
+                let par = game.par(&self.interpreter.borrow(), &budget)?;
+                let par = par.map(|par| format!(" It can be solved in {}.", counted(par, "move")));
+                self.redraw()?;
+                return self.say(&[format!("Scrambled.{}", par.unwrap_or_default())]);
+            }
             "undo" => game.undo(count.unwrap_or(1))?,
             "reset" => game.reset(),
             _ if game.is_solved(&budget)? => {

@@ -88,7 +88,9 @@ impl Picture<'_> {
             return Ok([(label + 1).max(3), label + 1, label].map(drawing).into());
         }
         let tiles = || faces.iter().flat_map(|face| &face.tiles);
-        let mean = tiles().map(|tile| tile.shape.area()).sum::<f64>() / tiles().count() as f64;
+        // Weighted by area, so that slivers do not make the picture huge.
+        let sum = |power| tiles().map(|tile| tile.shape.area().powi(power)).sum::<f64>();
+        let mean = (sum(2) / sum(1)).min(2.0 * sum(1) / sum(0));
         // Rounder faces stand apart by their shapes alone, if their labels are close together.
         let is_outlined = !colour && faces.iter().all(|face| face.sides().len() <= 4);
         let room = if is_outlined {
