@@ -28,6 +28,8 @@ mod check;
 pub mod cli;
 mod draw;
 mod formats;
+#[cfg(all(test, feature = "cli"))]
+mod fuzzing;
 mod group;
 mod lang;
 #[cfg(feature = "cli")]

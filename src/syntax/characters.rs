@@ -99,6 +99,14 @@ mod tests {
     }
 
     #[test]
+    fn the_grammar_for_editors_has_every_keyword() {
+        let grammar = include_str!("../../grammar/twyst.tmLanguage.json");
+        assert!(serde_json::from_str::<serde_json::Value>(grammar).is_ok());
+        let words = Vec::from_iter(grammar.split(['(', '|', ')']));
+        assert!(KEYWORDS.iter().chain(&DECLARATIONS).all(|word| words.contains(word)));
+    }
+
+    #[test]
     fn keywords_are_no_names_but_declarations_are() {
         assert!(KEYWORDS.iter().all(|word| !is_name(word) && is_name(&format!("{word}s"))));
         assert!(DECLARATIONS.into_iter().all(is_name));

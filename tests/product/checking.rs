@@ -224,3 +224,19 @@ fn the_mathieu_document_holds() {
 fn the_other_documents_hold() {
     ["cube", "antisymmetry", "joyner"].into_iter().for_each(passes_but_not_when_spoilt);
 }
+
+#[test]
+fn each_blindfold_layout_has_its_one_reversed_cycle_found() {
+    for (name, line) in [("columns", 5), ("pairs", 6), ("rows_first", 5)] {
+        let path = format!("tests/files/blindfold/{name}.csv");
+        let (said, _) = transcript(twyst(["check", &path]));
+        assert!(
+            said.contains(&format!("{path}:{line}:")) && said.ends_with("3 passed, 1 failed\n"),
+            "{said}"
+        );
+    }
+    let folder =
+        Folder::with(&[("grid.csv", ",A,P\nA,,\"[U2, R' D' R]\"\nP,\"[R' D' R, U2]\",\n")]);
+    folder.twyst(&["check", "grid.csv"]).refuses("does not name its buffer");
+    folder.twyst(&["check", "grid.csv", "--buffer", "UFR"]).prints("2 passed, 0 failed");
+}

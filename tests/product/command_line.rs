@@ -137,3 +137,16 @@ fn an_interrupt_exits_with_130() {
     assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     assert_eq!(child.wait().unwrap().code(), Some(130));
 }
+
+#[test]
+fn completions_and_the_man_page_have_every_command_and_flag() {
+    let written =
+        [&["man"][..], &["completions", "bash"], &["completions", "zsh"], &["completions", "fish"]];
+    let written = written.map(|call| run(&mut twyst(call)).out.replace("\\-", "-"));
+    for word in [
+        "check", "scan", "solve", "cache", "lint", "export", "pre-auf", "timeout", "report",
+        "shortest",
+    ] {
+        assert!(written.iter().all(|text| text.contains(word)), "{word}");
+    }
+}

@@ -7,19 +7,19 @@ use std::path::{Path, PathBuf};
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
-use crate::support::{ROOT, piped, transcript, twyst};
+use crate::support::{Folder, ROOT, piped, transcript, twyst};
 
 fn pages() -> Vec<(PathBuf, String)> {
     let manual =
         Path::new(ROOT).join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let paths = manual.chain([Path::new(ROOT).join("README.md")]);
+    let paths = manual.filter(|path| path.is_file()).chain([Path::new(ROOT).join("README.md")]);
     paths
         .map(|path| (path.clone(), std::fs::read_to_string(path).unwrap().replace("\r\n", "\n")))
         .collect()
 }
 
 /// Every code block in `language`. There must be some.
-fn blocks(language: &str) -> Vec<String> {
+pub fn blocks(language: &str) -> Vec<String> {
     let mut blocks = Vec::new();
     for (_, page) in pages() {
         let events = Vec::from_iter(Parser::new(&page));
@@ -88,7 +88,7 @@ fn transcripts_of_the_shell_are_true() {
 fn links_lead_to_files() {
     for (path, page) in pages() {
         for event in Parser::new(&page) {
-            if let Event::Start(Tag::Link { dest_url, .. }) = event
+            if let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event
                 && !dest_url.contains("://")
             {
                 let file = dest_url.split('#').next().unwrap();
@@ -99,5 +99,30 @@ fn links_lead_to_files() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn the_pictures_are_those_that_their_programs_draw() {
+    let folder = Folder::with(&[
+        ("make.twy", blocks("twyst pictures").concat()),
+        ("pictures/.keep", String::new()),
+    ]);
+    folder.twyst(&["run", "make.twy"]).prints("");
+    for kept in
+        Path::new(ROOT).join("docs/pictures").read_dir().unwrap().map(|entry| entry.unwrap().path())
+    {
+        let drawn = std::fs::read_to_string(
+            folder.0.path().join("pictures").join(kept.file_name().unwrap()),
+        )
+        .unwrap();
+        if std::env::var_os("TWYST_UPDATE_DOCS").is_some() {
+            std::fs::write(&kept, &drawn).unwrap();
+        }
+        assert!(
+            std::fs::read_to_string(&kept).unwrap().replace("\r\n", "\n") == drawn,
+            "{}",
+            kept.display()
+        );
     }
 }

@@ -10,6 +10,7 @@ mod gap;
 mod geometry;
 mod lint;
 mod peers;
+mod pictures;
 mod properties;
 #[cfg(unix)]
 mod repl;

@@ -11,9 +11,16 @@ struct Terminal(PtySession);
 impl Terminal {
     /// The REPL in `folder`, which also holds its history.
     fn open(folder: &Path, colour: bool) -> Self {
+        Self::open_with(&[], folder, colour)
+    }
+
+    fn open_with(arguments: &[&str], folder: &Path, colour: bool) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_twyst"));
         command
+            .args(arguments)
             .current_dir(folder)
+            .env("TWYST_CACHE", "")
+            .env("COLUMNS", "80")
             .env("TERM", "xterm")
             .env("TWYST_HISTORY", folder.join("state/history"));
         command
@@ -171,4 +178,51 @@ fn what_is_saved_loads_again() {
     later.enter("use m24");
     later.enter(":load out/mine.twy");
     assert_eq!(later.enter("print(kept, drawn, M)"), values);
+}
+
+#[test]
+fn the_game_in_the_manual_is_true() {
+    let folder = TempDir::new().unwrap();
+    let mut terminal = Terminal::open_with(&["--seed", "3"], folder.path(), false);
+    for block in crate::docs::blocks("game") {
+        let mut entries = Vec::<(&str, Vec<&str>)>::new();
+        for line in block.lines() {
+            match line.split_once("> ").filter(|_| !line.starts_with(' ')) {
+                Some((_, entry)) => entries.push((entry, Vec::new())),
+                None => entries.last_mut().unwrap().1.push(line),
+            }
+        }
+        entries.iter().for_each(|(entry, said)| assert_eq!(terminal.enter(entry), said.join("\n")));
+    }
+}
+
+#[test]
+fn following_the_hints_solves_a_scramble() {
+    let (mut terminal, _folder) = plain();
+    for puzzle in ["m12", "topspin(7, 4)", "cube2"] {
+        terminal.enter(&format!(":play {puzzle}"));
+        terminal.enter(":scramble");
+        let mut steps = (0..40).map(|_| {
+            let hint = terminal.enter(":hint");
+            terminal.enter(hint.split(' ').nth(3).unwrap())
+        });
+        assert!(steps.any(|said| said.contains("Solved in")), "{puzzle}");
+    }
+}
+
+#[test]
+fn a_game_undoes_entries_and_survives_errors() {
+    let (mut terminal, _folder) = plain();
+    assert!(terminal.enter(":undo").contains("`:play` starts a game"));
+    let first = terminal.enter(":play R U");
+    assert!(terminal.enter("Q").contains("unknown name"));
+    terminal.enter("F");
+    terminal.enter(":reset");
+    assert!(first.ends_with(&terminal.enter(":undo 2")));
+    assert_eq!(terminal.enter("order(ans)"), "  105");
+    assert!(terminal.enter("U' R' y").ends_with("Solved in 4 moves!"));
+    terminal.enter("(+uf)");
+    assert!(terminal.enter(":hint").contains("cannot reach"));
+    terminal.enter(":stop");
+    assert!(terminal.enter("R").ends_with("order   4"));
 }

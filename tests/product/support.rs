@@ -16,7 +16,7 @@ pub fn twyst<S: AsRef<std::ffi::OsStr>>(arguments: impl IntoIterator<Item = S>) 
         .stdin(Stdio::null())
         .env("TWYST_HISTORY", "")
         .env("TWYST_CACHE", "");
-    for variable in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE"] {
+    for variable in ["COLUMNS", "NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE"] {
         command.env_remove(variable);
     }
     command

@@ -1,0 +1,293 @@
+//! Every reader gets damaged copies of sound files, and must answer or refuse without a panic.
+//!
+//! `TWYST_FUZZ` is the number of copies for each reader, and `TWYST_FUZZ_SEED` chooses others.
+
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use rand::seq::IndexedRandom;
+use rand::{Rng, RngExt};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::base::{Budget, Diagnostic, Result};
+use crate::check::report::Report;
+use crate::check::{Tally, markdown, scan, sheet};
+use crate::lang::reader::Reader;
+use crate::lang::{Claim, Host, Interpreter, source_file};
+use crate::puzzle::Metric;
+use crate::syntax::quote;
+use crate::testing::seeded;
+
+const TIME_LIMIT: Duration = Duration::from_millis(30);
+const ODD: [&str; 48] = [
+    "(",
+    ")",
+    "[",
+    "]",
+    "{",
+    "}",
+    "<",
+    ">",
+    ",",
+    ":",
+    ";",
+    "\"",
+    "'",
+    "\\",
+    "$",
+    "^",
+    "-",
+    "+",
+    "*",
+    "/",
+    "=",
+    ".",
+    "..",
+    "|",
+    "#",
+    "&",
+    "\n",
+    "\r",
+    "\t",
+    " ",
+    "\0",
+    "’",
+    "“",
+    "\u{FEFF}",
+    "é",
+    "漢",
+    "\u{301}",
+    "0",
+    "1",
+    "-1",
+    "255",
+    "65536",
+    "4294967296",
+    "99999999999999999999",
+    "1e308",
+    "End",
+    "R",
+    "uf",
+];
+
+/// It has one file, under any name, and keeps a report of the claims.
+struct Sandbox(Vec<u8>, Report);
+
+impl Host for Sandbox {
+    fn read_file(&mut self, path: &Path) -> io::Result<(PathBuf, Vec<u8>)> {
+        Ok((path.to_owned(), self.0.clone()))
+    }
+
+    fn claim(&mut self, claim: &Claim) -> Result<()> {
+        self.1.add_claim(claim);
+        Ok(())
+    }
+}
+
+fn files(paths: &[&str]) -> Vec<Vec<u8>> {
+    let read = |path: &&str| {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
+        let mut all =
+            path.read_dir().map_or(vec![path], |own| own.map(|own| own.unwrap().path()).collect());
+        all.sort();
+        all.into_iter().filter_map(|path| std::fs::read(path).ok())
+    };
+    paths.iter().flat_map(read).collect()
+}
+
+fn lines(files: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
+    let lines = files.iter().flat_map(|file| file.split(|&byte| byte == b'\n'));
+    lines.filter(|line| line.len() > 3).map(<[_]>::to_vec).collect()
+}
+
+fn damage_text(bytes: &mut Vec<u8>, others: &[Vec<u8>], rng: &mut impl Rng) {
+    let stretch = |length: usize, rng: &mut dyn Rng| {
+        let start = rng.random_range(0..=length);
+        start..length.min(start + [0, 1, 1, 2, 5, 30].choose(rng).unwrap())
+    };
+    let (place, other) = (stretch(bytes.len(), rng), others.choose(rng).unwrap());
+    let new = match rng.random_range(0..20) {
+        0 => return bytes.truncate(place.start),
+        1 => vec![rng.random()],
+        2 => bytes[place.clone()].repeat(*[2, 3, 40, 1500].choose(rng).unwrap()),
+        3..6 => Vec::new(),
+        6..11 => other[stretch(other.len(), rng)].to_vec(),
+        _ => ODD.choose(rng).unwrap().as_bytes().to_vec(),
+    };
+    bytes.splice(place, new);
+}
+
+/// Changes a number of a stored table of one block, and mends the checksum so that it is read.
+fn damage_table(bytes: &mut Vec<u8>, _: &[Vec<u8>], rng: &mut impl Rng) {
+    let (start, end) = (24, bytes.len() - 8);
+    let (numbers, _) = bytes[start..end].as_chunks_mut::<8>();
+    let among = if rng.random() { numbers.len() } else { numbers.len().min(1500) };
+    let number = &mut numbers[rng.random_range(0..among)];
+    let old = u64::from_le_bytes(*number);
+    let new = [
+        0,
+        1,
+        2,
+        old.wrapping_add(1),
+        old.wrapping_sub(1),
+        old ^ 1 << rng.random_range(0..64),
+        u64::MAX,
+    ];
+    *number = new.choose(rng).unwrap().to_le_bytes();
+    let checksum = xxh3_64_with_seed(&bytes[start..end], 0);
+    bytes.splice(end.., checksum.to_le_bytes());
+}
+
+fn fuzz(
+    samples: &[Vec<u8>],
+    damage: fn(&mut Vec<u8>, &[Vec<u8>], &mut rand::rngs::ChaCha8Rng),
+    read: impl Fn(&mut Sandbox, &Budget) -> Result<()>,
+) {
+    let setting = |name| std::env::var(name).ok().and_then(|own| own.parse().ok());
+    let (copies, mut rng) =
+        (setting("TWYST_FUZZ").unwrap_or(150), seeded(setting("TWYST_FUZZ_SEED").unwrap_or(0)));
+    let (mut faults, mut refusals) = (Vec::new(), 0);
+    for _ in 0..copies {
+        let mut bytes = samples.choose(&mut rng).unwrap().clone();
+        (0..rng.random_range(1..4)).for_each(|_| damage(&mut bytes, samples, &mut rng));
+        let budget = Budget::default().with_timeout(TIME_LIMIT).with_memory(1 << 28, || 0);
+        let (mut host, start) = (Sandbox(bytes.clone(), Report::default()), Instant::now());
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            read(&mut host, &budget)?;
+            std::mem::take(&mut host.1).finish(Tally::default(), &budget)
+        }));
+        let shown = || bytes[..bytes.len().min(3000)].escape_ascii().to_string();
+        if start.elapsed() > 30 * TIME_LIMIT {
+            println!("slow to stop, {:?}: {}", start.elapsed(), shown());
+        }
+        match outcome {
+            Ok(outcome) => {
+                refusals += u64::from(outcome.as_ref().is_err_and(Diagnostic::is_mistake))
+            }
+            Err(_) => faults.push(shown()),
+        }
+    }
+    assert!(
+        faults.is_empty(),
+        "{} panics, such as on\n{}",
+        faults.len(),
+        faults[..faults.len().min(5)].join("\n\n")
+    );
+    assert!(refusals < copies, "every copy was refused, so the samples are no longer sound");
+}
+
+fn run(source: &str, host: &mut Sandbox, budget: &Budget) -> Result<()> {
+    Interpreter::new().run("fuzz", source, host, budget).map(drop)
+}
+
+#[test]
+fn programs() {
+    let statements = lines(files(&["tests/diagnostics", "tests/programs"]));
+    for samples in [statements, files(&["stdlib", "tests/programs", "examples"])] {
+        fuzz(&samples, damage_text, |host, budget| run("import \"file\"", host, budget));
+    }
+}
+
+#[test]
+fn pasted_text() {
+    let samples = lines(files(&["tests/programs/pasted.twy", "tests/diagnostics/pasted.txt"]));
+    let inside = |line: &Vec<u8>| Some(line.split(|&byte| byte == b'"').nth(1)?.to_vec());
+    fuzz(&Vec::from_iter(samples.iter().filter_map(inside)), damage_text, |host, budget| {
+        let text = quote(&String::from_utf8_lossy(&host.0).replace("\\n", "\n"));
+        run(&format!("link(alg({text}))"), host, budget)
+    });
+}
+
+#[test]
+fn puzzle_files_and_their_pictures() {
+    let samples = files(&[
+        "tests/files/sound",
+        "tests/files/slips",
+        "tests/files/faulty",
+        "examples/floppy.twy",
+        "stdlib/cube2.twy",
+    ]);
+    fuzz(&samples, damage_text, |host, budget| {
+        let examined = Interpreter::new().examine_file(Path::new("file"), host, budget)?;
+        examined.drafts.iter().try_for_each(|draft| crate::lint::slips(draft, budget).map(drop))?;
+        let pictures =
+            r#"show(p); export(p, format: "svg", arrows: true); export(p, format: "html")"#;
+        run(
+            &format!("use \"file\"; let p = product(generators(group())); {pictures}"),
+            host,
+            budget,
+        )
+    });
+}
+
+#[test]
+fn scramble_files() {
+    let rows =
+        "Scramble one\ncorners\n2 1 3 4 5 6 7 8\n1 2 0 0 0 0 0 0\nEnd\nScrambleAlg two\nR U\nEnd\n";
+    let pattern = r#"{"corners": {"pieces": [1, 0, 2, 3, 4, 5, 6, 7], "orientation": [1, 2, 0, 0, 0, 0, 0, 0]}}"#;
+    let samples =
+        [files(&["examples/other-formats/scrambles.txt"]), vec![rows.into(), pattern.into()]]
+            .concat();
+    fuzz(&samples, damage_text, |host, budget| {
+        run("scrambles(\"file\", exported: true)", host, budget)
+    });
+}
+
+#[test]
+fn sheets() {
+    let samples = files(&[
+        "tests/files/documents/sheet.csv",
+        "examples/algorithms.csv",
+        "examples/corners.csv",
+        "tests/files/blindfold",
+    ]);
+    let options = sheet::Options {
+        named: Vec::new(),
+        buffer: None,
+        metric: Metric::Htm,
+        first_turn: false,
+        last_turn: true,
+        rotation: false,
+    };
+    fuzz(&samples, damage_text, |host, budget| {
+        sheet::check(
+            &source_file(Path::new("file"), host)?,
+            &options,
+            Reader::new(Interpreter::new()),
+            host,
+            budget,
+        )
+    });
+}
+
+#[test]
+fn documents() {
+    fuzz(
+        &files(&["tests/files/documents", "examples/article.tex"]),
+        damage_text,
+        |host, budget| {
+            let ending = ["md", "tex", "html", "txt"][host.0.len() % 4];
+            let source = source_file(&Path::new("file").with_extension(ending), host)?;
+            let (findings, _) = scan::scan(&source, Reader::new(Interpreter::new()), budget)?;
+            scan::program(&findings, "file", "use cube3");
+            let mut interpreter = Interpreter::new();
+            markdown::blocks(&source, budget)?
+                .iter()
+                .for_each(|block| _ = interpreter.run_source(block, host, budget));
+            Ok(())
+        },
+    );
+}
+
+#[test]
+fn stored_tables() {
+    for (name, options) in [("packed", "<R, U>, only: corners"), ("listed", "group(), depth: 2")] {
+        let questions =
+            "counts(t); path(t, R U); outward(t, 1); at_distance(t, 2); export(t, format: \"svg\")";
+        let program = format!("let t = distances({options}, file: \"file\"); {questions}");
+        let samples = files(&[&format!("tests/files/tables/{name}-1.table")]);
+        fuzz(&samples, damage_table, |host, budget| run(&program, host, budget));
+    }
+}
