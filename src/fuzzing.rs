@@ -246,6 +246,7 @@ fn sheets() {
     let options = sheet::Options {
         named: Vec::new(),
         buffer: None,
+        lower: None,
         metric: Metric::Htm,
         first_turn: false,
         last_turn: true,

@@ -1,14 +1,15 @@
 //! The page that `twyst check --report` writes.
 
 use std::fmt::Write;
+use std::rc::Rc;
 
 use super::{Tally, Verdict};
 use crate::base::wording::{shorten, with_commas};
 use crate::base::{Budget, Diagnostic, Result, Span};
 use crate::draw::page::page;
 use crate::draw::svg::{Artist, View, escaped};
-use crate::lang::Claim;
-use crate::puzzle::Element;
+use crate::lang::{Claim, Side};
+use crate::puzzle::Puzzle;
 
 /// The pictures of all failures together have about this many stickers at most.
 const MOST_STICKERS: usize = 50_000;
@@ -21,7 +22,7 @@ pub struct Report {
     /// The name of the file that the last was in.
     file: Option<String>,
     /// They are drawn at the end, into these places of `entries`.
-    pictures: Vec<(usize, [(&'static str, Element); 2])>,
+    pictures: Vec<(usize, Rc<Puzzle>, [Side; 2])>,
     stickers: usize,
     undrawn: usize,
 }
@@ -29,32 +30,43 @@ pub struct Report {
 impl Report {
     pub fn add_claim(&mut self, claim: &Claim) {
         let title = claim.label.as_deref().unwrap_or(claim.span.text());
-        self.open(Verdict::of(claim), title, Some(&claim.span));
-        claim.fault.iter().for_each(|fault| self.explain(fault));
+        self.open(Verdict::of(claim).name(), title, Some(&claim.span));
+        claim.fault.iter().for_each(|fault| {
+            self.explain(fault, fault.is_mistake().then(|| fault.message().into()))
+        });
         if let Some(sides) = &claim.sides.0 {
-            self.stickers += 2 * sides[0].1.owner.layout().map_or(0, |own| own.stickers().len());
-            match self.stickers <= MOST_STICKERS {
-                true => self.pictures.push((self.entries.len(), sides.clone())),
-                false => self.undrawn += 1,
+            let moved = || sides.iter().flat_map(|(_, side)| side.permutation.moved());
+            let owner = &sides[0].1.owner;
+            self.stickers += 2 * owner
+                .layout()
+                .map_or_else(|| moved().max().unwrap_or(0) as usize, |own| own.stickers().len());
+            let puzzle = || owner.0.clone().or_else(|| Puzzle::row(moved()).ok().map(Rc::new));
+            match (self.stickers <= MOST_STICKERS).then(puzzle).flatten() {
+                Some(puzzle) => self.pictures.push((self.entries.len(), puzzle, sides.clone())),
+                None => self.undrawn += 1,
             }
         }
         self.entries += "</details>\n";
     }
 
-    /// One outside any claim.
-    pub fn add_error(&mut self, error: &Diagnostic) {
-        self.open(Verdict::Error, error.message(), error.span());
-        self.explain(error);
+    /// A warning, or an error outside any claim.
+    pub fn add_other(&mut self, other: &Diagnostic) {
+        self.open(
+            if other.is_mistake() { "error" } else { "warning" },
+            other.message(),
+            other.span(),
+        );
+        self.explain(other, None);
         self.entries += "</details>\n";
     }
 
-    fn open(&mut self, verdict: Verdict, title: &str, span: Option<&Span>) {
+    fn open(&mut self, verdict: &str, title: &str, span: Option<&Span>) {
         let file = span.map(|span| span.source_name().to_owned());
         if file != self.file {
             _ = writeln!(
                 self.entries,
                 "<h2>{}</h2>",
-                text(file.as_deref().unwrap_or("Other errors"))
+                text(file.as_deref().unwrap_or("Other messages"))
             );
             self.file = file;
         }
@@ -62,8 +74,8 @@ impl Report {
         _ = write!(
             self.entries,
             r#"<details class="{0}"{1}><summary><b>{0}</b> {2} <span class="faint">{line}</span></summary>"#,
-            verdict.name(),
-            if verdict == Verdict::Passed { "" } else { " open" },
+            verdict,
+            if verdict == Verdict::Passed.name() { "" } else { " open" },
             escaped(&shorten(title, 200)),
         );
         if let Some(span) = span {
@@ -71,8 +83,7 @@ impl Report {
         }
     }
 
-    fn explain(&mut self, fault: &Diagnostic) {
-        let cause = fault.is_mistake().then(|| fault.message().to_owned());
+    fn explain(&mut self, fault: &Diagnostic, cause: Option<String>) {
         let hints = fault.hints().iter().map(|hint| format!("hint: {hint}"));
         self.entries += "<ul>";
         for line in cause.into_iter().chain(fault.notes().iter().cloned()).chain(hints) {
@@ -101,11 +112,10 @@ impl Report {
             body += r#"<input type="checkbox" id="only-faults"> <label for="only-faults">Hide the claims that passed</label>"#;
         }
         let mut written = 0;
-        for (place, sides) in &self.pictures {
+        for (place, puzzle, sides) in &self.pictures {
             body += &self.entries[written..*place];
             body += r#"<div class="pictures">"#;
             for (caption, side) in sides {
-                let Some(puzzle) = &side.owner.0 else { continue };
                 let picture = Artist::new(puzzle, View::Net, budget)?
                     .captioned(&side.rewritten(None), None)?;
                 _ = write!(

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
@@ -9,6 +10,7 @@ use clap_complete::Shell;
 
 use crate::base::{Diagnostic, limits};
 use crate::formats::Format;
+use crate::lang::reader::Lower;
 use crate::puzzle::Metric;
 
 /// A language and REPL for permutation puzzles.
@@ -111,7 +113,7 @@ pub enum Command {
         #[arg(value_name = "PUZZLE")]
         target: String,
         /// twy, tws (twsearch), kpuzzle (cubing.js) or gap [default: by the ending of --output]
-        #[arg(long, value_name = "FORMAT", value_parser = format, required_unless_present = "output")]
+        #[arg(long, value_name = "FORMAT", value_parser = parsed::<Format>, required_unless_present = "output")]
         to: Option<Format>,
         /// Write to this file instead of the standard output
         #[arg(short, long, value_name = "FILE")]
@@ -161,6 +163,9 @@ pub struct SheetArguments {
     /// The sticker at which each 3-cycle of a blindfold sheet starts, as in UFR
     #[arg(long, value_name = "STICKER")]
     pub buffer: Option<String>,
+    /// What `r` means: wide, slice (as on big cubes in blindfold sheets) or face [default: wide]
+    #[arg(long, value_name = "MEANING", value_parser = parsed::<Lower>)]
+    pub lower: Option<Lower>,
     /// How moves are counted where the sheet does not say: htm, qtm, stm, etm or forward
     #[arg(long, default_value = "htm", value_parser = metric)]
     pub metric: Metric,
@@ -221,7 +226,7 @@ fn metric(name: &str) -> Result<Metric, String> {
     metric.ok_or_else(|| "expected htm, qtm, stm, etm or forward".into())
 }
 
-fn format(name: &str) -> Result<Format, String> {
+fn parsed<T: FromStr<Err = Diagnostic>>(name: &str) -> Result<T, String> {
     name.parse().map_err(|error: Diagnostic| error.message().to_owned())
 }
 

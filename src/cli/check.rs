@@ -54,6 +54,7 @@ fn sheet_options(own: &SheetArguments) -> sheet::Options {
             .filter_map(|(column, name)| Some((column, name.clone()?)))
             .collect(),
         buffer: own.buffer.clone(),
+        lower: own.lower,
         metric: own.metric,
         first_turn: own.pre_auf,
         last_turn: own.auf || own.pre_auf,

@@ -33,12 +33,17 @@ pub struct Console {
     pub setting: Setting,
     pub tally: Tally,
     pub warnings: usize,
-    /// While it is there, permutations go into it instead of being displayed.
-    pub caught: Option<Vec<Rc<Element>>>,
+    pub catcher: Option<Catcher>,
     /// While it is there, claims go into it too.
     pub page: Option<Report>,
     json: bool,
     is_closed: bool,
+}
+
+/// Takes some permutations instead of their being displayed.
+pub struct Catcher {
+    pub wanted: fn(&Element) -> bool,
+    pub caught: Vec<Rc<Element>>,
 }
 
 /// Reads just enough of an endless input to show that it is past the limit.
@@ -73,7 +78,7 @@ impl Console {
             setting,
             tally: Tally::default(),
             warnings: 0,
-            caught: None,
+            catcher: None,
             page: None,
             json,
             is_closed: false,
@@ -123,7 +128,7 @@ impl Console {
         match outcome {
             Err(error) if error.is_mistake() => {
                 self.report(&error);
-                self.page.iter_mut().for_each(|page| page.add_error(&error));
+                self.page.iter_mut().for_each(|page| page.add_other(&error));
                 self.tally.errors += 1;
                 Ok(T::default())
             }
@@ -169,7 +174,10 @@ impl Host for Console {
     }
 
     fn show(&mut self, Value(value): &Value, budget: &Budget) -> Result<()> {
-        if let (Some(caught), Stored::Permutation(element)) = (&mut self.caught, value) {
+        if let (Some(Catcher { wanted, caught }), Stored::Permutation(element)) =
+            (&mut self.catcher, value)
+            && wanted(element)
+        {
             caught.push(element.clone());
             return Ok(());
         }
@@ -209,6 +217,7 @@ impl Host for Console {
 
     fn warn(&mut self, warning: &Diagnostic) {
         self.warnings += 1;
+        self.page.iter_mut().for_each(|page| page.add_other(warning));
         self.report(warning);
     }
 

@@ -153,9 +153,21 @@ fn cube_size(puzzle: &str) -> Option<u32> {
 
 fn use_statement(puzzle: &str, unbandaged: bool) -> String {
     match (is_path(puzzle), unbandaged) {
+        _ if matches!(puzzle.as_bytes(), [_, b' ', b'f' | b'e' | b'v', b' ', ..])
+            && !Path::new(puzzle).exists() =>
+        {
+            format!("use {}({})", library::GEOMETRY, quote(puzzle))
+        }
         (true, true) => format!("use {} (unbandaged: true)", quote(puzzle)),
         (true, false) => format!("use {}", quote(puzzle)),
         (false, _) if let Some(size) = cube_size(puzzle) => format!("use cube({size})"),
+        (false, _)
+            if let Some((file, rest)) = puzzle.split_once('(')
+                && Path::new(file).is_file()
+                && file.contains('.') =>
+        {
+            format!("use {} ({rest}", quote(file))
+        }
         (false, _) => format!("use {puzzle}"),
     }
 }

@@ -1,6 +1,6 @@
 //! How each sticker looks: its colour, and the label that stands in where there is none.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 use crate::base::wording::shorten;
 use crate::perm::Point;
@@ -11,32 +11,30 @@ pub struct Palette<'a> {
     pub puzzle: &'a Puzzle,
     /// By face.
     pub colours: Vec<Colour>,
-    /// By sticker, where it lies in the rainbow if it has no face.
-    hues: Vec<f64>,
+    /// By sticker, its colour if it has no face.
+    tints: Vec<Colour>,
+    /// The stickers that look like some other.
+    alike: FxHashSet<Point>,
 }
 
 impl<'a> Palette<'a> {
     pub fn of(puzzle: &'a Puzzle) -> Self {
-        let layout = &puzzle.layout;
-        let mut hues = vec![0.0; layout.degree()];
-        let mut spread = |places: &[Point]| {
-            let mut ranks = FxHashMap::default();
-            for &place in places.iter().filter(|&&place| puzzle.look(place) == place) {
-                ranks.insert(place, ranks.len());
-            }
-            for (place, rank) in &ranks {
-                let hue = *rank as f64 / ranks.len() as f64;
-                layout.whole_place(*place).for_each(|sticker| hues[sticker as usize] = hue);
-            }
+        let (layout, places) = (&puzzle.layout, puzzle.unlike_places());
+        let declared = Some(puzzle.colours())
+            .filter(|own| layout.faces().is_empty() && own.len() == places.len());
+        // Each family runs through the whole rainbow.
+        let family = |&place: &Point| {
+            layout.slot(place).filter(|_| layout.is_named()).map(|(piece, _)| piece.family)
         };
-        match layout.is_named() {
-            true => layout
-                .family_names()
-                .flat_map(|name| layout.family(name))
-                .for_each(|own| spread(&own)),
-            false => spread(layout.stickers()),
+        let rainbows = places.chunk_by(|a, b| family(a) == family(b)).flat_map(|own| {
+            (0..own.len()).map(move |rank| Colour::pastel(rank as f64 / own.len() as f64))
+        });
+        let mut tints = vec![Colour::pastel(0.0); layout.degree()];
+        for (&place, colour) in places.iter().zip(declared.unwrap_or_else(|| rainbows.collect())) {
+            layout.whole_place(place).for_each(|sticker| tints[sticker as usize] = colour);
         }
-        Self { puzzle, colours: puzzle.painted_colours(), hues }
+        let alike = puzzle.look_alikes().into_iter().flatten().collect();
+        Self { puzzle, colours: puzzle.painted_colours(), tints, alike }
     }
 
     pub fn face(&self, sticker: Point) -> Option<usize> {
@@ -44,8 +42,8 @@ impl<'a> Palette<'a> {
     }
 
     pub fn colour(&self, sticker: Point) -> Colour {
-        let of_hue = || Colour::pastel(self.hues[self.puzzle.look(sticker) as usize]);
-        self.face(sticker).map_or_else(of_hue, |face| self.colours[face])
+        self.face(sticker)
+            .map_or(self.tints[self.puzzle.look(sticker) as usize], |face| self.colours[face])
     }
 
     /// Its face's name, and then its `mark`.
@@ -54,7 +52,8 @@ impl<'a> Palette<'a> {
         self.face(sticker).map(name).unwrap_or_default() + &self.mark(sticker)
     }
 
-    /// What its colour does not tell: the twist of a centre, or the name and twist of a piece without faces.
+    /// What its colour does not tell: the name and twist of a piece without faces, or of a centre
+    /// that differs from the others of its face.
     pub fn mark(&self, sticker: Point) -> String {
         let (layout, look) = (&self.puzzle.layout, self.puzzle.look(sticker));
         let Some((piece, position)) = layout.slot(look).filter(|_| layout.is_named()) else {
@@ -65,6 +64,9 @@ impl<'a> Palette<'a> {
         let twist = twist_sign((size - position) % size, size).trim_end().to_owned();
         match piece.faces.is_empty() {
             true => self.short_name(look) + &twist,
+            false if piece.is_centre() && piece.number > 0 && !self.alike.contains(&look) => {
+                format!("{}{twist}", piece.number)
+            }
             false if piece.is_centre() => twist,
             false => String::new(),
         }

@@ -9,6 +9,8 @@ use crate::puzzle::{Element, Goal};
 /// How many differences are spelt out, and how many places are named.
 const SPELT_OUT: usize = 3;
 const NAMED: usize = 12;
+/// Longer lists are not tried as sets.
+const MOST_COMPARED: usize = 500;
 
 /// A permutation by its effect, and anything else as it is typed.
 pub fn brief(value: &Value, length: usize, budget: &Budget) -> String {
@@ -26,12 +28,17 @@ pub fn of_values(left: &Value, right: &Value, budget: &Budget) -> Result<Vec<Str
         }
         (Value::List(a), Value::List(b)) => of_lists(a, b, budget)?,
         (Value::Group(a), Value::Group(b)) => {
-            let [a, b] = [a.group.order(budget)?, b.group.order(budget)?].map(Value::from);
-            vec![format!(
-                "their orders are {} and {}",
-                brief(&a, 80, budget),
-                brief(&b, 80, budget)
-            )]
+            let orders = [a.group.order(budget)?, b.group.order(budget)?];
+            let [left, right] = orders.map(|order| brief(&order.into(), 80, budget));
+            let mut lines = vec![format!("their orders are {left} and {right}")];
+            for (own, other, side) in [(a, b, "left"), (b, a, "right")] {
+                let outside = other.group.first_outside(own.group.generators(), budget)?;
+                let cycles = outside.map(|outside| own.owner.cycles_text(outside));
+                lines.extend(
+                    cycles.map(|own| format!("{} is only in the {side} one", shorten(&own, 200))),
+                );
+            }
+            lines
         }
         (Value::Number(a), Value::Number(b)) => {
             let (side, more, less) =
@@ -82,6 +89,16 @@ fn of_lists(a: &[Value], b: &[Value], budget: &Budget) -> Result<Vec<String>> {
                 lines.push(format!("item {number} is {a} on the left, but {b} on the right"));
             }
         }
+    }
+    let is_among = |own: &Value, others: &[Value]| {
+        others.iter().any(|other| own.matches(other, budget).is_ok_and(|is| is))
+    };
+    if a.len() == b.len()
+        && a.len() <= MOST_COMPARED
+        && a.iter().all(|own| is_among(own, b))
+        && b.iter().all(|own| is_among(own, a))
+    {
+        lines.push("they have the same items, but a list keeps its order: `sort` both to compare them as sets".into());
     }
     lines.extend((count > SPELT_OUT).then(|| format!("{count} items differ in all")));
     Ok(lines)

@@ -10,8 +10,8 @@ use rand::seq::IndexedRandom;
 use super::Interpreter;
 use super::solving::{Options, Solving};
 use crate::base::{Budget, Result, bail};
-use crate::perm::Permutation;
-use crate::puzzle::{Element, Metric, Owner, Product, Puzzle, Role};
+use crate::perm::{Permutation, Point};
+use crate::puzzle::{Element, Metric, Owner, Puzzle, Role};
 
 /// How often a scramble is drawn again because it came out solved.
 const ATTEMPTS: usize = 50;
@@ -27,7 +27,7 @@ pub struct Game {
 
 #[derive(Clone)]
 pub struct State {
-    /// A maneuver, while moves alone have led there.
+    /// A bare permutation.
     pub position: Element,
     /// Since the last scramble or reset, with the count in `htm`.
     pub last: Option<Element>,
@@ -40,7 +40,7 @@ impl State {
     }
 
     fn solved(puzzle: &Rc<Puzzle>) -> Self {
-        Self::fresh(Element { owner: Owner::of(puzzle), ..Product::default().finish() })
+        Self::fresh(Element::bare(Owner::of(puzzle), Permutation::identity()))
     }
 }
 
@@ -57,16 +57,27 @@ impl Game {
         self.earlier.push(std::mem::replace(&mut self.now, state));
     }
 
-    /// A bare permutation sets up a position, so the count starts again.
-    pub fn make(&mut self, element: &Element, budget: &Budget) -> Result<()> {
-        let mut product = Product::default();
-        [&self.now.position, element].into_iter().try_for_each(|own| product.push(own, budget))?;
-        let mut next = State::fresh(product.finish());
-        if let Some(maneuver) = &element.maneuver {
-            next.count = &self.now.count + maneuver.length(Metric::Htm, budget)?;
-            next.last = Some(element.clone());
-        }
-        self.go_to(next);
+    /// The count starts again.
+    pub fn set_up(&mut self, position: &Element) -> Result<()> {
+        let owner = self.now.position.join(position)?.clone();
+        self.go_to(State::fresh(Element::bare(owner, position.permutation.clone())));
+        Ok(())
+    }
+
+    pub fn make(&mut self, moves: &Element, budget: &Budget) -> Result<()> {
+        let State { position, count, .. } = &self.now;
+        let length =
+            moves.maneuver.as_ref().map(|own| own.length(Metric::Htm, budget)).transpose()?;
+        let position = Element::bare(
+            position.join(moves)?.clone(),
+            position.permutation.then(&moves.permutation),
+        );
+        budget.allocate::<Point>(position.permutation.width())?;
+        self.go_to(State {
+            position,
+            last: Some(moves.clone()),
+            count: count + length.unwrap_or_default(),
+        });
         Ok(())
     }
 

@@ -74,7 +74,8 @@ pub struct Claim {
 
 /// The two permutations that a failed claim took to be equal, each with what it is.
 #[derive(Default)]
-pub struct Sides(pub Option<[(&'static str, Element); 2]>);
+pub struct Sides(pub Option<[Side; 2]>);
+pub type Side = (&'static str, Element);
 
 impl Sides {
     pub fn of(claimed: Element, actual: Element) -> Self {

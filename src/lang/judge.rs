@@ -51,12 +51,30 @@ impl Machine<'_> {
             failure =
                 failure.note(format!("the {side} side is {}", brief(value, 400, self.budget)));
         }
+        if let (Comparison::In, true, [(_, Value::Permutation(own)), (_, Value::Group(group))]) =
+            (comparison, expected, &sides)
+        {
+            failure = failure.note(group.why(own, self.budget)?);
+        }
         if comparison == if expected { Comparison::Equal } else { Comparison::NotEqual } {
             let notes = of_values(&sides[0].1, &sides[1].1, self.budget)?;
             failure = notes.into_iter().fold(failure, Diagnostic::note);
             if let Some([left, right]) = self.suspects(&sides)? {
                 failure =
                     slips(&left, &right, self.budget)?.into_iter().fold(failure, Diagnostic::hint);
+                // A product of two is conjugate to their product the other way round.
+                let is_bare = left.maneuver.is_none() && right.maneuver.is_none();
+                let is_product = sides.iter().any(|(term, value)| {
+                    let cycles = |text: &str| text.matches('(').count();
+                    term.span.text().starts_with('(')
+                        && cycles(term.span.text()) > cycles(&brief(value, 400, self.budget))
+                });
+                if is_bare
+                    && is_product
+                    && left.permutation.cycle_type() == right.permutation.cycle_type()
+                {
+                    failure = failure.hint("products read from left to right here, and in many textbooks from right to left");
+                }
                 return Ok(Some((failure, pictured(&left, &right)?)));
             }
         }

@@ -133,6 +133,11 @@ impl Machine<'_> {
             ));
         };
         if definition.has_parameters() && arguments.is_empty() {
+            // The file may `use` its own puzzle, and so give them.
+            let start = format!("{}(", definition.span().text());
+            if let Some(used) = defined.loaded().filter(|own| own.puzzle.name.starts_with(&start)) {
+                return Ok((used.clone(), file));
+            }
             let signature = definition.signature();
             let parameters = signature.trim_start_matches(|c| c != '(');
             return Err(error!("the puzzle in this file needs arguments")

@@ -35,9 +35,9 @@ mod table_file;
 mod term;
 pub mod value;
 
-#[cfg(feature = "cli")]
-pub use host::Sides;
 pub use host::{Claim, Host};
+#[cfg(feature = "cli")]
+pub use host::{Side, Sides};
 pub use interpreter::Interpreter;
 #[cfg(feature = "cli")]
 pub(crate) use interpreter::source_file;

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+pub use super::alg::Lower;
 use super::builtins::positions::shown;
 use super::eval::Machine;
 use super::value::Value;
@@ -15,13 +16,24 @@ pub struct Reader {
     interpreter: Interpreter,
     pub puzzle: Rc<Puzzle>,
     vocabulary: alg::Vocabulary,
+    lower: Option<Lower>,
 }
 
 impl Reader {
     /// On the puzzle in force.
     pub fn new(interpreter: Interpreter) -> Self {
         let puzzle = interpreter.puzzle().expect("a program always has a puzzle").clone();
-        Self { interpreter, vocabulary: alg::Vocabulary::new(&puzzle, alg::Lower::Wide), puzzle }
+        Self {
+            interpreter,
+            vocabulary: alg::Vocabulary::new(&puzzle, Lower::Wide),
+            lower: None,
+            puzzle,
+        }
+    }
+
+    /// With another meaning for a face's letter in lower case.
+    pub fn with_lower(self, lower: Lower) -> Self {
+        Self { vocabulary: alg::Vocabulary::new(&self.puzzle, lower), lower: Some(lower), ..self }
     }
 
     pub fn define(&mut self, name: &str, element: Element) {
@@ -50,8 +62,13 @@ impl Reader {
         host: &mut dyn Host,
         budget: &Budget,
     ) -> Result<Element> {
-        let (maneuver, warnings) =
-            alg::read_with(text, Some(span), &self.vocabulary, alg::Options::default(), budget)?;
+        let (maneuver, warnings) = alg::read_with(
+            text,
+            Some(span),
+            &self.vocabulary,
+            alg::Options { lower: self.lower, ..Default::default() },
+            budget,
+        )?;
         warnings.into_iter().for_each(|warning| host.warn(&warning.at(span)));
         Ok(Element { owner: Owner::of(&self.puzzle), ..maneuver })
     }
@@ -83,7 +100,7 @@ impl Reader {
         let board = numbers.map(str::parse).collect::<std::result::Result<Vec<_>, _>>().ok();
         if let Some(board) = board.filter(|board| board.len() > 1 && !puzzle.layout.is_named()) {
             puzzle.admit(board.iter().copied()).at(span)?;
-            return Ok(Element::bare(owner, puzzle.layout.board_position(&board).at(span)?));
+            return Ok(Element::bare(owner, puzzle.shown_board(&board, budget).at(span)?));
         } else if !text.contains(['\'', '(', '2']) && puzzle.is_position_text(text) {
             return Ok(Element::bare(owner, shown(text, puzzle, budget).at(span)?));
         }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::Host;
 use super::load::{beside, cannot_read, cannot_write};
-use crate::base::{At, Budget, Diagnostic, Result, Span, bail, error};
+use crate::base::{At, Budget, Diagnostic, DiagnosticKind, Result, Span, bail, error};
 use crate::search::{Brief, Survey, is_table_file};
 use crate::syntax::tree::Name;
 
@@ -96,6 +96,13 @@ pub fn survey(
         if survey.is_finished() {
             return Ok(survey);
         }
-        (survey, is_written) = (survey.advance(budget)?, false);
+        let reached = survey.reach();
+        let stopped = |why: Diagnostic| match why.kind() {
+            DiagnosticKind::OverBudget => why
+                .note(format!("the table had reached distance {reached}"))
+                .hint("`depth:` stops early, and `file:` keeps the work"),
+            _ => why,
+        };
+        (survey, is_written) = (survey.advance(budget).map_err(stopped)?, false);
     }
 }

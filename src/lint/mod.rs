@@ -5,6 +5,7 @@
 
 mod changes;
 mod misprint;
+mod net;
 mod points;
 mod shapes;
 mod symmetry;
@@ -155,5 +156,6 @@ pub fn slips(draft: &Draft, budget: &Budget) -> Result<Vec<Diagnostic>> {
     }
     // A point that only a wrong number used is no slip of its own.
     slips.extend(case.unused_points()?.filter(|_| mended.is_empty()));
+    slips.extend(case.hidden_places());
     Ok(slips)
 }

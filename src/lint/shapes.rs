@@ -84,8 +84,9 @@ impl Case<'_> {
         Ok(signs)
     }
 
-    /// A generator that takes the stickers of one face to several, where all the others are rigid.
-    pub(super) fn bends(&self) -> Option<Sign> {
+    /// Generators that take the stickers of one face to several: one alone among rigid ones, or on a
+    /// solid any that is written as cycles.
+    pub(super) fn bends(&self) -> Vec<Sign> {
         let bend = |(number, turn): (usize, &Turn)| {
             let mut firsts = FxHashMap::default();
             let landing = |at: Point| self.layout.face_of(turn.permutation.image(at));
@@ -95,26 +96,24 @@ impl Case<'_> {
             })
         };
         let generators = self.with_role(Role::Generator);
-        let (turn, stickers) = match Vec::from_iter(generators.clone().filter_map(bend))[..] {
-            [only] if generators.count() > FEWEST_OTHERS => only,
-            _ => return None,
+        let mut bent = Vec::from_iter(generators.clone().filter_map(bend));
+        if bent.len() > 1 || generators.count() <= FEWEST_OTHERS {
+            let is_solid = self.draft.puzzle.body().is_some();
+            bent.retain(|&(turn, _)| is_solid && self.turns[turn].written.is_some());
+        }
+        let sign = |(turn, stickers): (usize, [Point; 2])| {
+            let Turn { name, permutation, .. } = &self.turns[turn];
+            let [one, other] = stickers.map(|at| {
+                let [from, to] =
+                    [at, permutation.image(at)].map(|own| self.layout.sticker_name(own));
+                format!("{from} to {to}")
+            });
+            let message =
+                format!("{name} is no rigid turn: from one face it takes {one}, but {other}");
+            let hint = "a cycle follows one sticker, and a place's first letter is the face that it lies on";
+            Sign { turn, message, hint: Some(hint.into()) }
         };
-        let Turn { name, permutation, .. } = &self.turns[turn];
-        let [one, other] = stickers.map(|at| {
-            format!(
-                "{} to {}",
-                self.layout.sticker_name(at),
-                self.layout.sticker_name(permutation.image(at))
-            )
-        });
-        let message = format!(
-            "{name} is no rigid turn, as the other moves are: from one face it takes {one}, but {other}"
-        );
-        Some(Sign {
-            turn,
-            message,
-            hint: Some("a place's first letter is the face that its sticker lies on".into()),
-        })
+        bent.into_iter().map(sign).collect()
     }
 
     pub(super) fn odd_cycle_types(&self) -> Result<Vec<Sign>> {

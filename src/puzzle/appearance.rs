@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use super::Puzzle;
 use crate::base::wording::{counted, did_you_mean, quoted};
-use crate::base::{Diagnostic, Result, bail, error};
+use crate::base::{Diagnostic, Result, error};
 use crate::perm::Point;
 
 const NAMED: [(&str, u32); 20] = [
@@ -113,16 +113,22 @@ impl Hash for Outline {
 
 impl Puzzle {
     pub fn set_colours(&self, colours: Vec<Colour>) -> Result<()> {
-        let faces = self.layout.faces().len();
-        if colours.len() != faces {
-            let (given, wanted) = (counted(colours.len(), "colour"), counted(faces, "face"));
-            bail!("this list has {given}, but the puzzle has {wanted}");
+        let (faces, looks) = (self.layout.faces().len(), self.unlike_places().len());
+        if colours.len() != if faces > 0 { faces } else { looks } {
+            let wanted =
+                if faces > 0 { counted(faces, "face") } else { counted(looks, "different look") };
+            let hint = (faces == 0).then_some("without faces, each set that is `alike` takes a colour, and so does each other piece");
+            return Err(error!(
+                "this list has {}, but the puzzle has {wanted}",
+                counted(colours.len(), "colour")
+            )
+            .maybe_hint(hint));
         }
         self.declared.borrow_mut().colours = colours;
         Ok(())
     }
 
-    /// By face. Empty when none are declared.
+    /// By face, or without faces by `unlike_places`. Empty when none are declared.
     pub fn colours(&self) -> Vec<Colour> {
         self.declared().colours.clone()
     }

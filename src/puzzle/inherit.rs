@@ -59,7 +59,9 @@ impl Puzzle {
         }
         let outline = |old: &Outline| Some(Outline { sticker: own(&old.sticker)?, ..old.clone() });
         declared.net = base.net.iter().filter_map(outline).collect();
-        declared.colours = base.colours.clone();
+        if is_same_layout || !self.layout.faces().is_empty() {
+            declared.colours = base.colours.clone();
+        }
         if kept.len() == self.layout.stickers().len() {
             declared.facelets = base.facelets.iter().filter_map(own).collect();
         }

@@ -44,6 +44,13 @@ impl Puzzle {
         self.declared().looks.get(sticker as usize).copied().unwrap_or(sticker)
     }
 
+    /// Of the places of a board, the first of each look.
+    pub fn unlike_places(&self) -> Vec<Point> {
+        let mut places = self.layout.board_places();
+        places.retain(|&place| self.layout.whole_place(self.look(place)).any(|own| own == place));
+        places
+    }
+
     /// Makes the stickers of each class look alike.
     pub fn merge_looks(&self, classes: impl Iterator<Item = Vec<Point>>) {
         let mut classes = classes.filter(|class| class.len() > 1).peekable();

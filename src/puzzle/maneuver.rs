@@ -219,6 +219,18 @@ impl Maneuver {
         Ok(Self::new(steps))
     }
 
+    /// The inverse, with the same brackets: `[A: [B, C]]` becomes `[A: [C, B]]`.
+    pub fn undone(&self) -> Self {
+        let undone = |form| match form {
+            Form::Turn(turn, count) => Form::Turn(turn, -count),
+            Form::Inline(inner) => Form::Inline(deep(|| inner.undone())),
+            Form::Repeat(inner, count) => Form::Repeat(deep(|| inner.undone()), count),
+            Form::Commutator(a, b) => Form::Commutator(b, a),
+            Form::Conjugate(a, b) => Form::Conjugate(a, deep(|| b.undone())),
+        };
+        Self::new(self.forms().rev().map(|form| undone(form).into()).collect())
+    }
+
     /// Visits every move in the order that it is made, with brackets and repeats spelt out.
     pub fn for_each_turn(&self, budget: &Budget, visit: &mut Visit) -> Result<()> {
         check_size(self.expanded_length())?;

@@ -73,7 +73,6 @@ struct Declared {
     /// By sticker, the least sticker that it looks like. Empty when all look different.
     looks: Vec<Point>,
     facelets: Vec<Point>,
-    /// By face.
     colours: Vec<Colour>,
     net: Vec<Outline>,
     /// The sets of the file that the puzzle came from, whose labels its scramble files use.
@@ -99,7 +98,7 @@ impl Puzzle {
     /// A puzzle with no moves, whose points run from 1, or from 0, to the last of `points`.
     pub fn row(points: impl Iterator<Item = Point>) -> Result<Self> {
         let (first, last) =
-            points.fold((1, 1), |(first, last), own| (own.min(first), own.max(last)));
+            points.fold((1, 0), |(first, last), own| (own.min(first), own.max(last)));
         let mut layout = Layout::default();
         layout.add_points(&Vec::from_iter(first..=last))?;
         Ok(Self::new("a permutation".into(), layout))

@@ -1,8 +1,11 @@
 //! Positions as lists of what sits in each place.
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 
-use super::{Layout, Puzzle, Role};
+use rustc_hash::FxHashMap;
+
+use super::{Layout, Owner, Puzzle, Role};
 use crate::base::wording::{counted, quoted};
 use crate::base::{Budget, Result, bail, error};
 use crate::group::Mark;
@@ -10,7 +13,7 @@ use crate::perm::{Permutation, Point};
 
 impl Layout {
     /// The places of a board: every numbered point, or each named piece as it was declared.
-    fn board_places(&self) -> Vec<Point> {
+    pub(super) fn board_places(&self) -> Vec<Point> {
         if !self.is_named() {
             return self.stickers().to_vec();
         }
@@ -62,6 +65,33 @@ impl Layout {
 }
 
 impl Puzzle {
+    /// The permutation that shows `board`, in which a piece may also stand for those that look like it.
+    pub fn shown_board(self: &Rc<Self>, board: &[Point], budget: &Budget) -> Result<Permutation> {
+        let (layout, exact) = (&self.layout, self.layout.board_position(board));
+        let Some(looks) = Owner::of(self).looks().filter(|_| exact.is_err()) else { return exact };
+        let mut supply = FxHashMap::<_, VecDeque<Point>>::default();
+        layout
+            .stickers()
+            .iter()
+            .for_each(|&own| supply.entry(self.look(own)).or_default().push_back(own));
+        let mut is_used = vec![false; layout.degree()];
+        let mut next_like = |&shown: &Point| {
+            let offers = supply.entry(self.look(shown)).or_default();
+            let Some(own) =
+                std::iter::from_fn(|| offers.pop_front()).find(|&own| !is_used[own as usize])
+            else {
+                bail!(
+                    "this board has more that look like {} than the puzzle has",
+                    quoted(&layout.sticker_name(shown))
+                );
+            };
+            layout.whole_place(own).for_each(|sticker| is_used[sticker as usize] = true);
+            Ok(own)
+        };
+        let distinct = board.iter().map(&mut next_like).collect::<Result<Vec<_>>>()?;
+        self.reachable_like(layout.board_position(&distinct)?, &looks, budget)
+    }
+
     /// A position that shows the same `colours` as `position`, and that the moves reach if they
     /// reach any such, if need be with rotations.
     pub(super) fn reachable_like(

@@ -59,12 +59,7 @@ pub fn explain(error: &Error<Rule>, source: &Span) -> Diagnostic {
             let place = found.as_ref().filter(|token| token.kind != Kind::LineEnd);
             let span = source.part(place.map_or(end..end, Token::range));
             let at_end = Token { kind: Kind::LineEnd, text: "", start: end };
-            let hint = hint(
-                place.unwrap_or(&at_end),
-                previous.as_ref(),
-                span.whole_line().text(),
-                expected,
-            );
+            let hint = hint(place.unwrap_or(&at_end), previous.as_ref(), &span, expected);
             unexpected(found.as_ref(), expected).at(&span).maybe_hint(hint)
         }
     }
@@ -151,7 +146,9 @@ fn unexpected(found: Option<&Token>, expected: &[Rule]) -> Diagnostic {
 }
 
 /// The fix for a habit from other languages and notations.
-fn hint(found: &Token, previous: Option<&Token>, line: &str, expected: &[Rule]) -> Option<String> {
+fn hint(found: &Token, previous: Option<&Token>, at: &Span, expected: &[Rule]) -> Option<String> {
+    let whole = at.whole_line();
+    let (line, after) = (whole.text(), at.after());
     if expected.contains(&Rule::faces) && found.kind != Kind::LineEnd {
         let all = DECLARATIONS.iter().chain(&["let", "fn", "check", "refute"]);
         let listed =
@@ -177,8 +174,17 @@ fn hint(found: &Token, previous: Option<&Token>, line: &str, expected: &[Rule]) 
         "**" | "*" if found.text == "**" || previous_text == "*" => {
             "a power is written with `^`".into()
         }
+        "," if previous?.kind == Kind::Number
+            && after.bytes().take_while(u8::is_ascii_digit).count() == 3 =>
+        {
+            "a number is written without commas".into()
+        }
         "," if line.contains('<') && line.contains('>') => {
             "a group needs parentheses to be an argument: `order(<R, U>)`".into()
+        }
+        "∘" | "·" => {
+            "a product needs no sign, and reads from left to right: `a b` is `a`, and then `b`"
+                .into()
         }
         "," if expected.contains(&Rule::end) => {
             "a list is written `{a, b}`, and a commutator `[A, B]`".into()

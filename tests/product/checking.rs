@@ -227,7 +227,9 @@ fn the_other_documents_hold() {
 
 #[test]
 fn each_blindfold_layout_has_its_one_reversed_cycle_found() {
-    for (name, line) in [("columns", 5), ("pairs", 6), ("rows_first", 5)] {
+    for (name, line) in
+        [("columns", 5), ("pairs", 6), ("rows_first", 5), ("two_buffers", 7), ("two_grids", 9)]
+    {
         let path = format!("tests/files/blindfold/{name}.csv");
         let (said, _) = transcript(twyst(["check", &path]));
         assert!(
@@ -239,4 +241,7 @@ fn each_blindfold_layout_has_its_one_reversed_cycle_found() {
         Folder::with(&[("grid.csv", ",A,P\nA,,\"[U2, R' D' R]\"\nP,\"[R' D' R, U2]\",\n")]);
     folder.twyst(&["check", "grid.csv"]).refuses("does not name its buffer");
     folder.twyst(&["check", "grid.csv", "--buffer", "UFR"]).prints("2 passed, 0 failed");
+    let folder = Folder::with(&[("wings.csv", "Case,Alg\nUBr DFr FRd,\"[U R U', r2]\"\n")]);
+    let arguments = ["check", "wings.csv", "-p", "4x4x4", "--lower", "slice"];
+    folder.twyst(&arguments).prints("1 passed, 0 failed");
 }

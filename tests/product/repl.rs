@@ -199,7 +199,7 @@ fn the_game_in_the_manual_is_true() {
 #[test]
 fn following_the_hints_solves_a_scramble() {
     let (mut terminal, _folder) = plain();
-    for puzzle in ["m12", "topspin(7, 4)", "cube2"] {
+    for puzzle in ["M12", "topspin(7, 4)", "cube2"] {
         terminal.enter(&format!(":play {puzzle}"));
         terminal.enter(":scramble");
         let mut steps = (0..40).map(|_| {
@@ -218,10 +218,12 @@ fn a_game_undoes_entries_and_survives_errors() {
     assert!(terminal.enter("Q").contains("unknown name"));
     terminal.enter("F");
     terminal.enter(":reset");
-    assert!(first.ends_with(&terminal.enter(":undo 2")));
+    assert!(
+        terminal.enter("ans").contains("effect") && first.ends_with(&terminal.enter(":undo 2"))
+    );
     assert_eq!(terminal.enter("order(ans)"), "  105");
-    assert!(terminal.enter("U' R' y").ends_with("Solved in 4 moves!"));
-    terminal.enter("(+uf)");
+    assert!(terminal.enter("U' R' y").ends_with("Solved in 2 moves!"));
+    terminal.enter(":play (+uf)");
     assert!(terminal.enter(":hint").contains("cannot reach"));
     terminal.enter(":stop");
     assert!(terminal.enter("R").ends_with("order   4"));

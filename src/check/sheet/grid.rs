@@ -4,108 +4,127 @@ use super::cells::{Cell, Rows, SEPARATORS};
 use super::columns::{FIRST_ROWS, Headings};
 use super::targets::{cycle, is_target, sticker_in};
 use super::{Column, Sheet};
-use crate::base::{At, Result, Span, error};
-use crate::lang::{Claim, Sides};
+use crate::base::{At, Diagnostic, Result, Span, error};
+use crate::perm::Point;
 
-pub struct Grid {
-    separator: u8,
-    /// The rows down to that of the columns' targets, which is the last.
-    top: Vec<Vec<Cell>>,
-    /// The column of the rows' targets.
-    side: usize,
+/// Each cell is checked as a row of its own, with these columns.
+pub const COLUMNS: [Column; 3] = [Column::Algorithm, Column::Target, Column::Target];
+
+/// A cell, with its buffer and the targets of its column and its row.
+struct Case {
+    algorithm: Cell,
+    buffer: Point,
+    targets: [Cell; 2],
 }
 
-impl Grid {
-    pub fn find(source: &Span) -> Option<Self> {
-        SEPARATORS.into_iter().find_map(|separator| {
-            let mut rows = Vec::from_iter(
-                Rows::new(source, separator).take(FIRST_ROWS).map(Result::unwrap_or_default),
-            );
-            let (at, side) = (0..rows.len()).find_map(|at| {
-                let below =
-                    rows[at + 1..].iter().find(|row| row.iter().any(|cell| !cell.is_empty()))?;
-                let side = below.iter().position(|cell| !cell.is_empty())?;
-                let heads = || rows[at].iter().skip(side + 1).filter(|cell| !cell.is_empty());
-                let is_grid = is_target(&below[side].text)
-                    && heads().count() > 1
-                    && heads().all(|cell| is_target(&cell.text));
-                is_grid.then_some((at, side))
-            })?;
-            rows.truncate(at + 1);
-            Some(Self { separator, top: rows, side })
-        })
-    }
+/// Where the columns' targets start, if the row has nothing else from there on.
+fn heads_from(row: &[Cell]) -> Option<usize> {
+    let first = row
+        .iter()
+        .rposition(|cell| !cell.is_empty() && !is_target(&cell.text))
+        .map_or(1, |last| last + 1);
+    let start = (first..row.len()).find(|&at| !row[at].is_empty())?;
+    (row[start..].iter().filter(|cell| !cell.is_empty()).count() > 1).then_some(start)
+}
 
-    /// Each cell is checked as a row of its own, with these columns.
-    pub fn as_list(&self) -> (Headings, Vec<Option<Column>>) {
-        let headings = Headings {
-            separator: self.separator,
-            titles: Vec::new(),
-            cells: Vec::new(),
-            sample: Vec::new(),
-        };
-        (
-            headings,
-            [Column::Name, Column::Algorithm, Column::Target, Column::Target].map(Some).into(),
-        )
-    }
+/// If the sheet is a grid, it has no headings, and this separator.
+pub fn find(source: &Span) -> Option<Headings> {
+    let is_grid = |&separator: &u8| {
+        let rows = Rows::new(source, separator).take(FIRST_ROWS).flatten();
+        let rows = Vec::from_iter(rows.filter(|row| row.iter().any(|cell| !cell.is_empty())));
+        rows.windows(2).any(|pair| {
+            let side = heads_from(&pair[0]).and_then(|start| pair[1].get(..start));
+            heads_from(&pair[1]).is_none()
+                && side.is_some_and(|own| own.iter().any(|cell| is_target(&cell.text)))
+        })
+    };
+    let separator = SEPARATORS.into_iter().find(is_grid)?;
+    Some(Headings { separator, titles: Vec::new(), cells: Vec::new(), sample: Vec::new() })
 }
 
 impl Sheet<'_> {
-    pub fn check_grid(&mut self, grid: &Grid, source: &Span) -> Result<()> {
-        let (heads, titles) = grid.top.split_last().expect("a grid has a row of targets");
-        let puzzle = self.reader.puzzle.clone();
-        let texts = titles.iter().flatten().chain(heads.iter().take(grid.side + 1));
-        let stated = sticker_in(
-            &String::from_iter(texts.map(|cell| format!("{} ", cell.text))),
-            &puzzle.layout,
-        );
-        self.buffer = self.buffer.or(stated);
-        if self.buffer.is_none() {
-            let error =
-                error!("this grid does not name its buffer").at(&heads[0].span.whole_line());
-            return Err(error.hint("write it in the top left cell, or give `--buffer UFR`"));
-        }
-        let mut cases = Vec::new();
-        for row in Rows::new(source, grid.separator).skip(grid.top.len()) {
-            let Some(row) = self.readable(row, source)? else { continue };
-            for (at, cell) in
-                row.iter().enumerate().skip(grid.side + 1).filter(|(_, cell)| !cell.is_empty())
-            {
-                self.budget.allocate::<[u8; 500]>(1)?;
-                match heads.get(at).filter(|head| !head.is_empty()) {
-                    Some(head) => cases.push([cell.clone(), head.clone(), row[grid.side].clone()]),
-                    None => {
-                        let fault = Some(error!("this cell has no target above it").at(&cell.span));
-                        self.host.claim(&Claim {
-                            label: None,
-                            span: cell.span.clone(),
-                            fault,
-                            sides: Sides::default(),
-                        })?;
-                    }
-                }
-            }
-        }
+    pub fn check_grid(&mut self, source: &Span) -> Result<()> {
+        let (cases, puzzle) = (self.cases(source)?, self.reader.puzzle.clone());
         // Sheets differ on whether the column or the row is the first target, so the cells decide.
         let mut lead_of_rows = 0;
-        for [algorithm, column, row] in &cases {
+        for Case { algorithm, buffer, targets: [column, row] } in &cases {
             self.budget.spend(5000)?;
             let read = self.reader.maneuver(algorithm.with_span(), &mut (), self.budget);
-            if let (Ok(read), Ok(cycle)) =
-                (read, cycle(&[row, column], self.buffer, &puzzle.layout))
-            {
+            if let (Ok(read), Ok(cycle)) = (read, cycle(&[row, column], Some(*buffer), &puzzle)) {
                 lead_of_rows += i64::from(read.permutation == cycle)
                     - i64::from(read.permutation == cycle.inverse());
             }
         }
-        for [algorithm, column, row] in cases {
-            let [first, second] = if lead_of_rows > 0 { [row, column] } else { [column, row] };
-            let name =
-                Cell { text: format!("{} to {}", first.text, second.text), ..algorithm.clone() };
+        if lead_of_rows > 0 {
+            let warning = Diagnostic::warning(
+                "the rows are taken as the first targets, since more cells are right that way",
+            )
+            .note("if the columns are meant to be first, those cells are inverted");
+            self.host.warn(&warning.at(&cases[0].targets[1].span));
+        }
+        for Case { algorithm, buffer, targets: [column, row] } in cases {
             self.budget.spend(5000)?;
-            self.check_row(&[name, algorithm, first, second])?;
+            self.buffer = Some(buffer);
+            self.check_row(&if lead_of_rows > 0 {
+                [algorithm, row, column]
+            } else {
+                [algorithm, column, row]
+            })?;
         }
         Ok(())
+    }
+
+    /// A sheet may have several grids, one below the other, and give each target by its letter too.
+    fn cases(&mut self, source: &Span) -> Result<Vec<Case>> {
+        let (puzzle, mut cases) = (self.reader.puzzle.clone(), Vec::new());
+        let named = |cell: &Cell| sticker_in(&cell.text, &puzzle);
+        let (mut buffer, mut heads, mut start, mut is_heading) =
+            (self.buffer, Vec::new(), 0, false);
+        for row in Rows::new(source, self.headings.separator) {
+            self.budget.allocate::<[u8; 500]>(row.as_ref().map_or(1, Vec::len))?;
+            let Some(row) = self.readable(row, source)? else { continue };
+            let own_start = heads_from(&row);
+            let side = &row[..own_start.unwrap_or(start).min(row.len())];
+            let target = side
+                .iter()
+                .find(|cell| named(cell).is_some())
+                .or(side.iter().find(|cell| is_target(&cell.text)));
+            let is_title = row.iter().skip(side.len().max(1)).all(Cell::is_empty)
+                && !side.iter().any(|cell| is_target(&cell.text));
+            if let Some(own_start) = own_start {
+                buffer = side.iter().find_map(named).or(buffer);
+                if !is_heading || named(&row[own_start]).is_some() {
+                    (start, heads) = (own_start, row.clone());
+                }
+            } else if is_title || heads.is_empty() {
+                buffer = row.iter().find_map(named).or(buffer);
+            } else {
+                let Some(buffer) = buffer else {
+                    let error = error!("this grid does not name its buffer")
+                        .at(&heads[start].span.whole_line());
+                    return Err(error.hint("write it in the top left cell, or give `--buffer UFR`"));
+                };
+                for (at, cell) in
+                    row.iter().enumerate().skip(start).filter(|(_, cell)| !cell.is_empty())
+                {
+                    match heads.get(at).filter(|head| !head.is_empty()).zip(target) {
+                        Some((head, target)) => cases.push(Case {
+                            algorithm: cell.clone(),
+                            buffer,
+                            targets: [head.clone(), target.clone()],
+                        }),
+                        None => {
+                            _ = self.readable(
+                                Err(error!("this cell has no target above it, or none before it")
+                                    .at(&cell.span)),
+                                source,
+                            )?
+                        }
+                    }
+                }
+            }
+            is_heading = own_start.is_some();
+        }
+        Ok(cases)
     }
 }

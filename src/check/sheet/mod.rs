@@ -10,20 +10,20 @@ use std::rc::Rc;
 
 use crate::base::wording::quoted;
 use crate::base::{At, Budget, Diagnostic, Result, Span, error};
-use crate::lang::reader::Reader;
+use crate::lang::reader::{Lower, Reader};
 use crate::lang::{Claim, Host, Sides};
 use crate::perm::{Permutation, Point};
 use crate::puzzle::Metric;
 use cells::{Cell, Rows};
 pub use columns::Column;
 use columns::{Headings, column_of};
-use grid::Grid;
 
 pub struct Options {
     /// The columns that the user has named.
     pub named: Vec<(Column, String)>,
     /// The sticker at which each 3-cycle starts.
     pub buffer: Option<String>,
+    pub lower: Option<Lower>,
     pub metric: Metric,
     /// Whether a turn of `U` may come before an algorithm, and after it, and a rotation after it.
     pub first_turn: bool,
@@ -36,7 +36,7 @@ pub fn has_headings(source: &Span) -> bool {
     let is_heading = |cell: &Cell| {
         column_of(&cell.text) == Some(Column::Algorithm) && !cell.text.contains(['=', '/', '"'])
     };
-    headings.cells.iter().any(is_heading) || Grid::find(source).is_some()
+    headings.cells.iter().any(is_heading) || grid::find(source).is_some()
 }
 
 struct Sheet<'a> {
@@ -62,10 +62,12 @@ pub fn check(
     host: &mut dyn Host,
     budget: &Budget,
 ) -> Result<()> {
+    let reader = options.lower.into_iter().fold(reader, Reader::with_lower);
     budget.reserve(source.text().len().saturating_mul(50))?;
-    let grid = Grid::find(source).filter(|_| options.named.is_empty());
-    let (headings, columns) = match &grid {
-        Some(grid) => grid.as_list(),
+    let grid = grid::find(source).filter(|_| options.named.is_empty());
+    let is_grid = grid.is_some();
+    let (headings, columns) = match grid {
+        Some(headings) => (headings, grid::COLUMNS.map(Some).into()),
         None => {
             let headings = Headings::find(source, &options.named);
             let columns = headings.columns(&options.named, source)?;
@@ -74,19 +76,15 @@ pub fn check(
     };
     let rows = Rows::new(source, headings.separator).skip(headings.skipped());
     let puzzle = reader.puzzle.clone();
-    let place = |name: &String| {
-        let place = puzzle.layout.place(&name.to_lowercase());
-        place.ok_or_else(|| {
+    let sticker = |name: &String| {
+        let sticker = targets::sticker(name, &puzzle);
+        sticker.ok_or_else(|| {
             error!("{} has no sticker {} to be the buffer", puzzle.name, quoted(name))
+                .hint("name it as in `UFR`")
         })
     };
-    let titles = headings
-        .titles
-        .iter()
-        .map(|row| String::from_iter(row.iter().map(|cell| format!("{} ", cell.text))));
-    let mut titles = titles.filter(|title| title.to_lowercase().contains("buffer"));
-    let stated = titles.find_map(|title| targets::sticker_in(&title, &puzzle.layout));
-    let buffer = options.buffer.as_ref().map(place).transpose()?.or(stated);
+    let stated = headings.titles.iter().rev().find_map(|row| targets::stated_buffer(row, &puzzle));
+    let buffer = options.buffer.as_ref().map(sticker).transpose()?.or(stated);
     let turns = |is_allowed: bool| match puzzle.find_move("U") {
         _ if !is_allowed => Ok(vec![Permutation::identity()]),
         Some(turn) if turn.order <= 100.into() => {
@@ -121,8 +119,8 @@ pub fn check(
     sheet.looks = (0..sheet.columns.len())
         .map(|at| if shows(at) { sheet.looks_for(at) } else { Rc::default() })
         .collect();
-    if let Some(grid) = &grid {
-        return sheet.check_grid(grid, source);
+    if is_grid {
+        return sheet.check_grid(source);
     }
     for row in rows {
         budget.spend(5000)?;
@@ -222,20 +220,22 @@ impl Sheet<'_> {
         for at in cases {
             let sample = Vec::from_iter(self.headings.sample_of(at).cloned());
             let mut is_position = |cell: &&Cell| {
-                targets::cycle_if_any(cell, self.buffer, &self.reader.puzzle.layout).is_some()
+                targets::is_cycle(cell, self.buffer.is_some())
                     || (cell.text.len() > 2
                         && self
                             .reader
                             .position(cell.with_span(), &mut (), self.budget)
                             .is_ok_and(|own| !own.permutation.is_identity()))
             };
-            if 2 * sample.iter().filter(&mut is_position).count() <= sample.len() {
+            let has_cycles =
+                self.buffer.is_some() && sample.iter().any(|cell| targets::is_cycle(cell, true));
+            if 2 * sample.iter().filter(&mut is_position).count() <= sample.len() && !has_cycles {
                 self.columns[at] = Some(Column::Name);
                 if !sample.is_empty() && !self.columns.iter().flatten().any(|own| own.is_position())
                 {
                     let warning = Diagnostic::warning("these cases are read as names, so nothing says what an algorithm should do")
                         .hint(format!("`--case {}` reads them as positions", at + 1))
-                        .hint("`--buffer UFR` reads pairs of Speffz letters as 3-cycles");
+                        .maybe_hint(self.buffer.is_none().then_some("`--buffer UFR` reads pairs of Speffz letters as 3-cycles"));
                     return self.host.warn(&warning.at(&self.headings.cells[at].span));
                 }
             }

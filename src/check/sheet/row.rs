@@ -28,6 +28,15 @@ impl Sheet<'_> {
         let filled = |at: &usize| cells.get(*at).is_some_and(|cell| !cell.is_empty());
 
         let algorithms = Vec::from_iter(self.places(Column::Algorithm).filter(filled));
+        // A title may start the cases of another buffer.
+        let is_title =
+            cells.iter().filter(|cell| !cell.is_empty()).count() == 1 || algorithms.is_empty();
+        if let Some(buffer) =
+            is_title.then(|| targets::stated_buffer(cells, &self.reader.puzzle)).flatten()
+        {
+            self.buffer = Some(buffer);
+            return Ok(());
+        }
         let says = |at: &usize| self.columns[*at].is_some_and(Column::is_position);
         if algorithms.is_empty()
             && let Some(at) = (1..self.columns.len()).filter(filled).find(says)
@@ -37,7 +46,21 @@ impl Sheet<'_> {
         for at in algorithms {
             let span = cells[at].span.clone();
             let name = self.places(Column::Name).filter(filled).find(|&own| self.belongs(own, at));
-            let name = name.map(|own| cells[own].text.clone());
+            let is_case = |own: &usize| {
+                self.columns[*own] == Some(Column::Target)
+                    || self.columns[*own] == Some(Column::Case)
+                        && targets::is_cycle(&cells[*own], self.buffer.is_some())
+            };
+            let case = (0..self.columns.len())
+                .filter(filled)
+                .filter(is_case)
+                .filter(|&own| self.belongs(own, at));
+            let name = Vec::from_iter(
+                name.map_or_else(|| case.collect(), |own| vec![own])
+                    .iter()
+                    .map(|&own| &cells[own].text[..]),
+            );
+            let name = (!name.is_empty()).then(|| name.join(" "));
             // Long sheets repeat their headings.
             if self
                 .headings
@@ -90,7 +113,8 @@ impl Sheet<'_> {
                 _ => {}
             }
         }
-        if !faults.notes.is_empty() && cells[own].text.contains(['\n', '/']) {
+        if !faults.notes.is_empty() && ["\n", " / "].iter().any(|gap| cells[own].text.contains(gap))
+        {
             faults.hints = vec![
                 "the whole cell is read as one algorithm; give each alternative a column".into(),
             ];
@@ -102,12 +126,14 @@ impl Sheet<'_> {
     fn position(&mut self, cells: &[Cell], at: usize, own: usize) -> Result<(Element, bool)> {
         let (puzzle, cell) = (self.reader.puzzle.clone(), &cells[at]);
         let effect = |cycle| (Element::bare(Owner::of(&puzzle), cycle), false);
-        if self.columns[at] == Some(Column::Target) {
-            let parts = Vec::from_iter(self.targets(cells, own).map(|at| &cells[at]));
-            return targets::cycle(&parts, self.buffer, &puzzle.layout).map(effect).at(&cell.span);
-        }
-        if let Some(cycle) = targets::cycle_if_any(cell, self.buffer, &puzzle.layout) {
-            return Ok(effect(cycle));
+        let parts = match self.columns[at] {
+            Some(Column::Target) => {
+                Some(Vec::from_iter(self.targets(cells, own).map(|at| &cells[at])))
+            }
+            _ => targets::is_cycle(cell, self.buffer.is_some()).then(|| vec![cell]),
+        };
+        if let Some(parts) = parts {
+            return targets::cycle(&parts, self.buffer, &puzzle).map(effect).at(&cell.span);
         }
         let position = self.reader.position(cell.with_span(), self.host, self.budget)?;
         Ok((position, self.columns[at] == Some(Column::Case)))
@@ -193,7 +219,11 @@ impl Sheet<'_> {
         let maneuver = algorithm.maneuver.as_ref().expect("an algorithm has moves");
         let length = |metric| maneuver.length(metric, self.budget).map(|own| own.into_parts().1);
         let metric = stated.unwrap_or(self.options.metric);
-        if length(metric)? != claimed {
+        // Blindfold solvers count a commutator once its moves have cancelled.
+        let cancelled = || maneuver.simplified(metric, self.budget)?.length(metric, self.budget);
+        if length(metric)? != claimed
+            && !(maneuver.depth() > 0 && cancelled()?.magnitude() == &claimed)
+        {
             let (count, name) = (length(metric)?, metric.name());
             faults
                 .notes

@@ -4,13 +4,16 @@ use super::cells::Cell;
 use crate::base::wording::quoted;
 use crate::base::{At, Result, error};
 use crate::perm::{Permutation, Point};
-use crate::puzzle::Layout;
+use crate::puzzle::Puzzle;
 
 /// The stickers of the letters A to X in the Speffz scheme, for corners and for edges.
 const SPEFFZ: [&str; 2] = [
     "ubl ubr ufr ufl lub luf ldf ldb ful fur fdr fdl ruf rub rdb rdf bur bul bdl bdr dfl dfr dbr dbl",
     "ub ur uf ul lu lf ld lb fu fr fd fl ru rb rd rf bu bl bd br df dr db dl",
 ];
+
+const OTHER_CASES: &str =
+    "twists, flips and parities go in a column headed `Effect`, as in `(+ufr)(-ubr)`";
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|own: char| !own.is_alphanumeric() && own != '\'').filter(|word| !word.is_empty())
@@ -27,7 +30,7 @@ fn is_letter(word: &str) -> bool {
 /// `UBL`, `A` or `A (UBL)`.
 pub fn is_target(text: &str) -> bool {
     match Vec::from_iter(words(text).take(3))[..] {
-        [one] => is_name(one) || is_letter(one),
+        [one] => is_name(one) || is_letter(one) || wing_faces(one).is_some(),
         [a, b] => [(a, b), (b, a)]
             .iter()
             .any(|&(name, letter)| is_name(name) && letter.chars().count() == 1),
@@ -35,16 +38,33 @@ pub fn is_target(text: &str) -> bool {
     }
 }
 
+/// `UFr` is the wing of the edge `UF` that lies towards `R`.
+fn wing_faces(word: &str) -> Option<(&str, &str)> {
+    word.split_at_checked(2)
+        .filter(|(edge, side)| is_name(edge) && side.len() == 1 && "udlrfb".contains(side))
+}
+
 /// The sticker that `text` names in capitals, if it names just one.
-pub fn sticker_in(text: &str, layout: &Layout) -> Option<Point> {
-    let mut names = words(text).filter(|word| is_name(word));
+pub fn sticker_in(text: &str, puzzle: &Puzzle) -> Option<Point> {
+    let mut names = words(text).filter(|word| is_name(word) || wing_faces(word).is_some());
     let only = names.next().filter(|first| names.all(|other| other == *first))?;
-    layout.place(&only.to_lowercase())
+    let Some((edge, side)) = wing_faces(only) else {
+        return puzzle.layout.place(&only.to_lowercase());
+    };
+    let layer = puzzle.layers_of(&side.to_uppercase()).into_iter().nth(1)?;
+    let mut wings =
+        (1..).map_while(|number| puzzle.layout.place(&format!("{}{number}", edge.to_lowercase())));
+    wings.find(|&wing| layer.image(wing) != wing)
+}
+
+/// A sticker by its name, in capitals or as twyst writes it.
+pub fn sticker(name: &str, puzzle: &Puzzle) -> Option<Point> {
+    sticker_in(name, puzzle).or_else(|| puzzle.layout.place(name))
 }
 
 /// The cycle that some cells spell, in their order. They hold three stickers, or two targets.
-pub fn cycle(cells: &[&Cell], buffer: Option<Point>, layout: &Layout) -> Result<Permutation> {
-    let mut parts = Vec::new();
+pub fn cycle(cells: &[&Cell], buffer: Option<Point>, puzzle: &Puzzle) -> Result<Permutation> {
+    let (layout, mut parts) = (&puzzle.layout, Vec::new());
     for cell in cells {
         let text = cell.text.as_str();
         let own = match Vec::from_iter(words(text).take(4))[..] {
@@ -63,8 +83,8 @@ pub fn cycle(cells: &[&Cell], buffer: Option<Point>, layout: &Layout) -> Result<
     }
     let mut stickers = Vec::from_iter(buffer.filter(|_| parts.len() == 2));
     if stickers.len() + parts.len() != 3 {
-        let hint = (parts.len() == 2).then_some("`--buffer UFR` names the buffer");
-        return Err(error!("a case needs a buffer and two targets").maybe_hint(hint));
+        let hint = if parts.len() == 2 { "`--buffer UFR` names the buffer" } else { OTHER_CASES };
+        return Err(error!("a case needs a buffer and two targets").hint(hint));
     }
     for (part, span) in parts {
         let lettered = || {
@@ -72,20 +92,36 @@ pub fn cycle(cells: &[&Cell], buffer: Option<Point>, layout: &Layout) -> Result<
             let letter = Some(part).filter(|own| is_letter(own))?.as_bytes()[0];
             layout.place(scheme.split(' ').nth(usize::from(letter - b'A'))?)
         };
-        let sticker = sticker_in(part, layout)
-            .or_else(|| layout.place(&part.to_lowercase()))
-            .or_else(lettered);
-        stickers.push(sticker.ok_or_else(|| {
+        stickers.push(sticker(part, puzzle).or_else(lettered).ok_or_else(|| {
             error!("{} is no sticker", quoted(part))
                 .at(span)
                 .hint("name it as in `UBL`; a target may also be a letter of Speffz")
         })?);
     }
+    if stickers.iter().any(|&own| layout.slot(own).is_none())
+        || layout.pieces_at(&stickers).count() < 3
+    {
+        return Err(error!("two stickers of this case are on one piece").hint(OTHER_CASES));
+    }
     Ok(Permutation::from_cycles(&layout.twisted_cycle(&stickers, 0)?))
 }
 
-/// The cycle in a cell that might also hold moves, which are in small letters or have primes.
-pub fn cycle_if_any(cell: &Cell, buffer: Option<Point>, layout: &Layout) -> Option<Permutation> {
-    let is_plain = cell.text.chars().all(|own| own.is_uppercase() || " ->→.".contains(own));
-    is_plain.then(|| cycle(&[cell], buffer, layout).ok())?
+/// Whether a cell that might also hold moves spells a cycle: in names, or in letters if `has_buffer`.
+pub fn is_cycle(cell: &Cell, has_buffer: bool) -> bool {
+    let is_plain = cell.text.chars().all(|own| own.is_alphabetic() || " ->→".contains(own));
+    let is_sticker = |word: &&str| is_name(word) || wing_faces(word).is_some();
+    match Vec::from_iter(words(&cell.text).take(4))[..] {
+        _ if !is_plain => false,
+        [pair] => has_buffer && pair.len() == 2 && pair.split_inclusive(|_| true).all(is_letter),
+        ref all @ ([_, _] | [_, _, _]) => all.iter().all(is_sticker),
+        _ => false,
+    }
+}
+
+/// The sticker that a row of titles calls the buffer.
+pub fn stated_buffer(row: &[Cell], puzzle: &Puzzle) -> Option<Point> {
+    let is_title = row.iter().any(|cell| cell.text.to_lowercase().contains("buffer"));
+    is_title.then(|| {
+        sticker_in(&String::from_iter(row.iter().map(|cell| format!("{} ", cell.text))), puzzle)
+    })?
 }

@@ -7,6 +7,7 @@ use crate::base::wording::{counted, did_you_mean, quoted, shorten};
 use crate::base::{Result, bail, error};
 use crate::cli::console::write_text;
 use crate::cli::style::{FAINT, STRONG, harmless, painted};
+use crate::lang::builtins;
 use crate::lang::library::{GEOMETRY, PUZZLES};
 use crate::puzzle::{Puzzle, Role};
 
@@ -70,7 +71,11 @@ impl Repl<'_> {
                     &format!(":{name}"),
                     COMMANDS.map(|(name, ..)| format!(":{name}")),
                 );
-                let hint = suggestion.unwrap_or_else(|| "`:help` lists the commands".into());
+                let function = builtins::all().find(|own| own.name == name);
+                let function =
+                    function.map(|own| format!("a function has no colon: `{}`", own.signature()));
+                let hint =
+                    function.or(suggestion).unwrap_or_else(|| "`:help` lists the commands".into());
                 return Err(error!("unknown command {}", quoted(&format!(":{name}"))).hint(hint));
             }
         };

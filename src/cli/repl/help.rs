@@ -21,7 +21,7 @@ struct Topic {
 
 const TOPICS: &[Topic] = &[
     Topic {
-        names: &["notation", "maneuvers"],
+        names: &["notation", "maneuvers", "commutator", "conjugate"],
         summary: "Moves read from left to right, with or without spaces. A prime inverts and a \
             count repeats. `[A, B]` is `A B A' B'` and `[A: B]` is `A B A'`. `alg(\"…\")` \
             reads text pasted from elsewhere.",
@@ -44,7 +44,7 @@ const TOPICS: &[Topic] = &[
         ],
     },
     Topic {
-        names: &["groups", "in"],
+        names: &["groups", "in", "subgroup"],
         summary: "`<R, U>` is the group that those moves generate. `in` tests membership, of a \
             list too, and `<=` tests for a subgroup. `G'` is the derived subgroup, and \
             `G / N` a quotient. `describe(G)` says what a group is, and `why(p)` why a position \
@@ -54,6 +54,22 @@ const TOPICS: &[Topic] = &[
             ("U in <R, L, F, B, D>", "true"),
             ("<R, U> <= <R, U, F>", "true"),
         ],
+    },
+    Topic {
+        names: &["parity"],
+        summary: "`sign` counts stickers. `on_pieces` gives the permutation of the pieces, and \
+            `restrict` keeps one kind of them.",
+        examples: &[(
+            "{sign(on_pieces(restrict(R, kind))) for kind in {corners, edges}}",
+            "{-1, -1}",
+        )],
+    },
+    Topic {
+        names: &["blindfold"],
+        summary: "A case is a cycle of stickers in small letters, from the buffer on. `commutators` \
+            finds algorithms for it, with slices only if `using:` has them. `alg` reads `U: [S, R2]` \
+            and `[U/M']`, and `twyst check` a whole sheet.",
+        examples: &[("commutators((uf ub df), using: <M, U>, limit: 1)", "{[U2, M']}")],
     },
     Topic {
         names: &["tables"],

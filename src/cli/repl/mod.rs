@@ -155,11 +155,16 @@ impl Repl<'_> {
         self.evaluate(&source).map(|()| Flow::Continue)
     }
 
-    /// The command on `line`. Newcomers type `help` and `quit` without the colon.
+    /// The command on `line`. Newcomers type `help` and the like without the colon.
     fn command_in<'l>(&self, line: &'l str) -> Option<&'l str> {
         let line = line.trim();
-        let is_plain = ["help", "quit", "exit"].contains(&line)
-            && self.interpreter.borrow().lookup(line).is_none();
+        let is_free = self.interpreter.borrow().lookup(line).is_none();
+        let is_plain = match line {
+            "help" | "quit" | "exit" | "play" => is_free,
+            "hint" | "undo" | "reset" | "stop" => is_free && self.game.is_some(),
+            "scramble" => self.game.is_some(),
+            _ => false,
+        };
         line.strip_prefix(':').or(is_plain.then_some(line))
     }
 

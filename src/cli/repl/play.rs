@@ -5,8 +5,9 @@ use std::rc::Rc;
 use super::Repl;
 use crate::base::wording::{counted, quoted, shorten};
 use crate::base::{Result, bail, error};
+use crate::cli::console::Catcher;
 use crate::cli::style::{FAINT, MOVE, STRONG, harmless, painted};
-use crate::cli::{cube_size, is_path};
+use crate::cli::{cube_size, is_path, use_statement};
 use crate::draw::Picture;
 use crate::lang::game::Game;
 use crate::lang::value::Value;
@@ -19,20 +20,29 @@ const LONGEST_ECHO: usize = 200;
 impl Repl<'_> {
     /// `start` is nothing, a puzzle, or a position.
     pub(super) fn play(&mut self, start: &str) -> Result<()> {
-        let name = start.split('(').next().unwrap_or_default();
+        let (name, lower) = (start.split('(').next().unwrap_or_default(), start.to_lowercase());
         let is_puzzle = library::puzzle_names().any(|own| own == name)
             || self.interpreter.borrow().defined_puzzles().any(|(own, _)| own == name)
             || cube_size(start).is_some()
             || start.starts_with('"')
             || is_path(start) && std::path::Path::new(start).is_file();
+        let mut position = None;
         if is_puzzle {
-            self.run(&crate::cli::use_statement(start, false))?;
+            self.run(&use_statement(start, false))?;
+        } else if library::puzzle(&lower).is_some() {
+            // `M12` could be a move, but nobody means that.
+            self.run(&use_statement(&lower, false))?;
+        } else if !start.is_empty() {
+            let (caught, outcome) = self.catch(start, |_| true);
+            position = Some(outcome.map(|()| caught)?.pop().ok_or_else(|| {
+                error!("`:play` takes a puzzle or a position").hint("`:puzzles` lists the puzzles")
+            })?);
         }
-        self.start_game()?;
-        match start {
-            _ if is_puzzle || start.is_empty() => self.redraw(),
-            position => self.play_entry(position),
+        if position.is_none() || self.game.is_none() {
+            self.start_game()?;
         }
+        position.iter().zip(&mut self.game).try_for_each(|(own, game)| game.set_up(own))?;
+        self.redraw()
     }
 
     fn start_game(&mut self) -> Result<()> {
@@ -43,7 +53,11 @@ impl Repl<'_> {
         self.game = Some(Game::new(&puzzle));
         let moves = format!("Type moves: {}", harmless(&shorten(&moves.join(" "), 60)));
         let commands = "Commands: :scramble :hint :undo :reset :stop";
-        self.say(&[painted(FAINT, &moves), painted(FAINT, commands)])
+        let summary = library::puzzle(puzzle.name.split('(').next().unwrap_or_default())
+            .map(|own| own.summary());
+        self.say(&Vec::from_iter(
+            summary.into_iter().chain([&moves, commands]).map(|line| painted(FAINT, line)),
+        ))
     }
 
     /// `:scramble`, `:undo`, `:reset` and `:hint`.
@@ -91,16 +105,7 @@ impl Repl<'_> {
 
     /// Runs an entry, and makes the maneuvers that it would display.
     pub(super) fn play_entry(&mut self, source: &str) -> Result<()> {
-        self.console.caught = Some(Vec::new());
-        let mut outcome = self.run(source);
-        let mut caught = self.console.caught.take().unwrap_or_default();
-        // Players type `m` for `M`. The moves are echoed, so the reading is no secret.
-        if caught.is_empty()
-            && outcome.as_ref().is_err_and(|error| error.is_mistake())
-            && let Some(pasted) = self.as_pasted(source)
-        {
-            (caught, outcome) = (vec![pasted], Ok(()));
-        }
+        let (caught, outcome) = self.catch(source, |element| element.maneuver.is_some());
         let puzzle = self.interpreter.borrow().puzzle().cloned();
         let is_new =
             self.game.as_ref().zip(puzzle).is_some_and(|(game, own)| !game.puzzle.is_same(&own));
@@ -115,6 +120,24 @@ impl Repl<'_> {
             self.redraw()?;
         }
         made.and(outcome)
+    }
+
+    /// Runs `source`, and takes those of its permutations that are `wanted` instead of displaying them.
+    fn catch(
+        &mut self,
+        source: &str,
+        wanted: fn(&Element) -> bool,
+    ) -> (Vec<Rc<Element>>, Result<()>) {
+        self.console.catcher = Some(Catcher { wanted, caught: Vec::new() });
+        let outcome = self.run(source);
+        let caught = self.console.catcher.take().map(|own| own.caught).unwrap_or_default();
+        // Players type `m` for `M`. The moves are echoed, so the reading is no secret.
+        let is_unread =
+            caught.is_empty() && outcome.as_ref().is_err_and(|error| error.is_mistake());
+        match is_unread.then(|| self.as_pasted(source)).flatten() {
+            Some(pasted) => (vec![pasted], Ok(())),
+            None => (caught, outcome),
+        }
     }
 
     fn as_pasted(&self, source: &str) -> Option<Rc<Element>> {

@@ -70,7 +70,11 @@ pub fn trails(scene: &Scene, layout: &Layout, permutation: &Permutation) -> Vec<
             }
         };
         let all = piece.stickers.iter().enumerate().take(6).map(trail);
-        let best = all.min_by_key(|own| anchors.length(own) as u64).expect("a piece has a sticker");
+        // The first is the one that the printed cycle follows.
+        let cost = |own: &Trail| {
+            anchors.length(own) * if own.places[0] == piece.stickers[0] { 0.6 } else { 1.0 }
+        };
+        let best = all.min_by_key(|own| cost(own) as u64).expect("a piece has a sticker");
         best.places
             .iter()
             .flat_map(|&own| layout.whole_place(own))
@@ -92,14 +96,29 @@ struct Pen {
     thickness: f64,
     style: Style,
     bow: f64,
+    /// How far from the middle of a sticker an arrow stops, as a share of its width.
+    clearance: f64,
+    /// The place with the mark of a twist, at which arrows stop short.
+    marked: Option<Point>,
 }
 
 pub fn draw(drawing: &mut Drawing, scene: &Scene, layout: &Layout, trails: &[Trail]) {
     let thickness = (drawing.area.width() / 400.0).max(2.5);
-    let (anchors, pen) =
-        (Anchors::of(scene, layout), Pen { thickness, style: scene.style, bow: scene.bow });
+    let anchors = Anchors::of(scene, layout);
+    // Without faces, stickers have labels.
+    let clearance = if layout.faces().is_empty() { 0.3 } else { 0.14 };
     let mut strokes = Vec::new();
     for Trail { places, twist } in trails {
+        // A box has a label that tells its twist.
+        let is_marked = *twist > 0.0 && scene.style == Style::Stickers;
+        let landing = anchors.0.get(&places[places.len() - 1]).filter(|_| is_marked);
+        let pen = Pen {
+            thickness,
+            style: scene.style,
+            bow: scene.bow,
+            clearance,
+            marked: landing.map(|tile| tile.place),
+        };
         let steps =
             Vec::from_iter(anchors.steps(places).filter(|(from, to)| from.place != to.place));
         // Arrows bow away from the middle of their cycle, and on a ring towards the ring's.
@@ -119,26 +138,24 @@ pub fn draw(drawing: &mut Drawing, scene: &Scene, layout: &Layout, trails: &[Tra
                 strokes.extend(steps.iter().map(|&(from, to)| pen.arrow([from, to], middle, false)))
             }
         }
-        // A box has a label that tells its twist.
-        let is_marked = *twist > 0.0 && scene.style == Style::Stickers;
-        let landing = anchors.0.get(&places[places.len() - 1]).filter(|_| is_marked);
         strokes.extend(landing.map(|tile| pen.twist(tile, *twist)));
     }
     // A white edge shows each stroke on any colour, and where it crosses another.
-    for Stroke { class, line, heads, reach } in strokes {
+    let inks = |is_filled: bool, width: f64| {
+        [("#fff", 0.9), ("#111", 0.0)].map(|(colour, edge)| {
+            let (fill, width) =
+                (if is_filled { colour } else { "none" }, (width + edge) * thickness);
+            format!(r#" fill="{fill}" stroke="{colour}" stroke-width="{width:.1}""#)
+        })
+    };
+    for Stroke { class, line, reach, .. } in &strokes {
         drawing.group(&format!(r#" class="{class}""#), |drawing| {
-            for (colour, extra) in [("#fff", 0.9), ("#111", 0.0)] {
-                let ink = |fill: &str, width: f64| {
-                    format!(
-                        r#" fill="{fill}" stroke="{colour}" stroke-width="{:.1}""#,
-                        (width + extra) * thickness
-                    )
-                };
-                drawing.path(&line, reach.clone(), &ink("none", 1.0));
-                drawing.path(&heads, None, &ink(colour, 0.2));
-            }
+            inks(false, 1.0).iter().for_each(|ink| drawing.path(line, reach.clone(), ink));
         });
     }
+    // The heads come last, so that no line hides one.
+    let heads = String::from_iter(strokes.iter().map(|stroke| &stroke.heads[..]));
+    inks(true, 0.1).iter().for_each(|ink| drawing.path(&heads, None, ink));
 }
 
 impl Pen {
@@ -165,7 +182,10 @@ impl Pen {
                 Style::Boxes => left * (1.2 * STICKER + 0.6 * bow),
             };
         let end = |tile: &Tile, centre: Vector| match self.style {
-            Style::Stickers => centre + (control - centre).unit() * (0.14 * tile.shape.width()),
+            Style::Stickers => {
+                let clear = if self.marked == Some(tile.place) { 0.48 } else { self.clearance };
+                centre + (control - centre).unit() * (clear * tile.shape.width())
+            }
             Style::Tokens => centre + (control - centre).unit() * (STICKER / 2.0),
             Style::Boxes => {
                 let Vector([x, y, _]) = (control - centre).unit();

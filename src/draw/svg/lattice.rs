@@ -26,7 +26,7 @@ impl Node {
 }
 
 /// Each of `lines` is a group and one just above it.
-pub fn lattice(nodes: &[Node], lines: &[[usize; 2]]) -> Drawing {
+pub fn lattice(nodes: &[Node], lines: &[[usize; 2]], what: &str) -> Drawing {
     let mut levels = levels(nodes, lines);
     // A line gets a stop of its own on each level that it passes, so that it runs behind no group.
     let mut route = |&[lower, upper]: &[usize; 2]| {
@@ -66,7 +66,7 @@ pub fn lattice(nodes: &[Node], lines: &[[usize; 2]]) -> Drawing {
         );
         drawing.text(point + at(0.0, 9.0), FONT, Align::Middle, &rough_count(&node.order), "");
     }
-    drawing.caption("Each group with its order; the lines have the indices.", r##" fill="#555""##);
+    drawing.caption(&format!("{what}, with their orders and indices"), r##" fill="#555""##);
     drawing
 }
 

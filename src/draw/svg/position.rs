@@ -192,8 +192,11 @@ impl<'a> Artist<'a> {
             let is_labelled =
                 layout.whole_place(*place).any(|own| !self.palette.mark(own).is_empty());
             // The label of a centre is its twist, which the arrows tell too.
-            let is_told =
-                has_arrows && scene.style == Style::Stickers && layout.face_of(*place).is_some();
+            let is_told = has_arrows
+                && scene.style == Style::Stickers
+                && layout
+                    .slot(*place)
+                    .is_some_and(|(piece, _)| piece.is_centre() && piece.number == 0);
             if is_labelled && !is_told {
                 let (sticker, size) = (sitting.image(*place), (0.45 * shape.width()).min(16.0));
                 let ink = self.palette.colour(sticker).ink().code();

@@ -55,7 +55,7 @@ impl Scene {
     }
 
     fn net(tiles: Vec<Tile>, puzzle: &Puzzle) -> Self {
-        let mut scene = Self::new(Style::Stickers, tiles, 0.12);
+        let mut scene = Self::new(Style::Stickers, tiles, 0.2);
         if let Some(body) = puzzle.body() {
             // Each face shrinks a little, so that the folds show.
             let faces = Vec::from_iter(body.faces.iter().map(|face| polygon(&face.flat)));

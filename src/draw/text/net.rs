@@ -73,8 +73,9 @@ impl Picture<'_> {
         colour: bool,
     ) -> Result<Vec<(Vec<Canvas>, [f64; 2])>> {
         if let Some(grids) = faces.iter().map(grid).collect::<Option<Vec<_>>>() {
-            let [across, down] = grids[0]
+            let [across, down] = grids
                 .iter()
+                .flatten()
                 .fold([0; 2], |most, spot| [0, 1].map(|own| most[own].max(spot[own] + 1)));
             let drawing = |size: usize| {
                 let blocks =
@@ -85,7 +86,7 @@ impl Picture<'_> {
                 (blocks.collect(), scale)
             };
             self.budget.allocate::<[u8; 500]>(grids.iter().map(Vec::len).sum())?;
-            return Ok([(label + 1).max(3), label + 1, label].map(drawing).into());
+            return Ok([label + 2, label + 1, label].map(drawing).into());
         }
         let tiles = || faces.iter().flat_map(|face| &face.tiles);
         // Weighted by area, so that slivers do not make the picture huge.

@@ -25,7 +25,16 @@ pub const BUILTINS: &[Builtin] = &[
         parameters: &[],
         summary: "The group of the ways to hold the puzzle.",
         examples: &[("order(rotations())", "24")],
-        body: |call| Ok(call.puzzle()?.group(&[Role::Rotation]).into()),
+        body: |call| {
+            let puzzle = call.puzzle()?;
+            let rotations = puzzle.group(&[Role::Rotation]);
+            if rotations.generators.is_empty() && !puzzle.layout.faces().is_empty() {
+                let message =
+                    format!("{} declares no `rotation`, so `rotations()` is trivial", puzzle.name);
+                call.machine.host.warn(&crate::base::Diagnostic::warning(message));
+            }
+            Ok(rotations.into())
+        },
     },
     Builtin {
         name: "symmetries",

@@ -40,14 +40,17 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "sign",
         parameters: &[Required("p")],
-        summary: "1 if the permutation of the stickers is even, and -1 if it is odd.",
-        examples: &[("sign((1 2))", "-1"), ("sign(R U)", "1")],
+        summary: "1 if the permutation of the stickers is even, and -1 if it is odd. For that of the pieces, use `on_pieces`.",
+        examples: &[
+            ("sign((1 2))", "-1"),
+            ("{sign(R), sign(on_pieces(R)), sign(on_pieces(restrict(R, edges)))}", "{-1, 1, -1}"),
+        ],
         body: |call| Ok(if element(call, "p")?.permutation.is_even() { 1i64 } else { -1 }.into()),
     },
     Builtin {
         name: "cycle_type",
         parameters: &[Required("p")],
-        summary: "The lengths of the cycles of stickers, longest first, without the fixed ones.",
+        summary: "The lengths of the cycles of stickers, longest first, without the fixed ones. `on_pieces` gives those of pieces.",
         examples: &[("cycle_type(R U)", "{15, 7, 7, 3}")],
         body: |call| Value::list(element(call, "p")?.permutation.cycle_type()),
     },

@@ -55,6 +55,9 @@ pub const BUILTINS: &[Builtin] = &[
     },
 ];
 
+/// Of a group in a lattice.
+const LONGEST_NAME: usize = 30;
+
 /// What can be exported.
 enum Subject {
     Table(Rc<Distances>),
@@ -111,9 +114,9 @@ fn export(call: &mut Call) -> Result<Value> {
         Subject::Positions(all) => call.positions(&all)?,
         Subject::NormalSubgroups(whole) => {
             let all = whole.parts(&whole.group.normal_subgroups(call.budget)?, call.budget)?;
-            call.lattice(&Vec::from_iter(all.into_iter().map(Rc::new)))?
+            call.lattice(&Vec::from_iter(all.into_iter().map(Rc::new)), "The normal subgroups")?
         }
-        Subject::Groups(all) => call.lattice(&all)?,
+        Subject::Groups(all) => call.lattice(&all, "Groups")?,
     };
     match file {
         Some(file) => file
@@ -163,7 +166,7 @@ impl Call<'_, '_> {
         let moved = || positions.iter().flat_map(|own| own.permutation.moved());
         let Some(first) = positions.iter().find_map(|own| own.owner.0.clone()) else {
             let fitting = self.context.0.clone().filter(|puzzle| puzzle.admit(moved()).is_ok());
-            return fitting.map_or_else(|| Puzzle::row(moved()).map(Rc::new), Ok);
+            return fitting.map_or_else(|| Puzzle::row(moved().chain([1])).map(Rc::new), Ok);
         };
         for own in positions {
             Owner::of(&first).join(|| None, &own.owner, || own.permutation.moved())?;
@@ -209,7 +212,7 @@ impl Call<'_, '_> {
         stepper(&puzzle, &element, &start, view, self.budget)
     }
 
-    fn lattice(&self, groups: &[Rc<Subgroup>]) -> Result<String> {
+    fn lattice(&self, groups: &[Rc<Subgroup>], what: &str) -> Result<String> {
         if groups.len() > limits::DRAWN_ITEMS {
             let (count, limit) = (groups.len(), limits::DRAWN_ITEMS);
             let error = error!("{count} groups are too many to draw: the limit is {limit}");
@@ -218,22 +221,16 @@ impl Call<'_, '_> {
             );
         }
         let node = |(own, number): (&Rc<Subgroup>, usize)| {
-            let is_typed = !own.generators.is_empty()
-                && own.generators.iter().all(|own| own.maneuver.is_some());
-            let typed =
-                is_typed.then(|| Value::Group(own.clone()).text(self.budget)).transpose()?;
-            let name = match typed.filter(|text| text.len() <= 30) {
-                Some(text) => text,
-                None => {
-                    let name = Some(own.group.name(self.budget)?).filter(|name| name.is_known());
-                    name.map(|name| name.brief())
-                        .filter(|name| name.chars().count() <= 30)
-                        .unwrap_or_default()
-                }
-            };
+            let is_short = |text: &String| text.chars().count() <= LONGEST_NAME;
+            let name = Some(own.group.name(self.budget)?).filter(|name| name.is_known());
+            let name = name.map(|name| name.brief()).filter(is_short);
+            let is_written = own.generators.len() <= 8 && !own.group.is_trivial();
+            let written =
+                is_written.then(|| Value::Group(own.clone()).text(self.budget)).transpose()?;
+            let name = Vec::from_iter(written.filter(is_short).into_iter().chain(name)).join(" ≅ ");
             Ok(Node { title: format!("#{number} {name}"), order: own.group.order(self.budget)? })
         };
         let nodes = groups.iter().zip(1..).map(node).collect::<Result<Vec<_>>>()?;
-        Ok(lattice(&nodes, &covers(groups, self.budget)?).finish("A lattice of groups"))
+        Ok(lattice(&nodes, &covers(groups, self.budget)?, what).finish(what))
     }
 }

@@ -9,8 +9,8 @@ use crate::lang::alg;
 use crate::lang::eval::Parameter::*;
 use crate::lang::load::cannot_read;
 use crate::lang::value::{Places, Value};
-use crate::perm::{Permutation, Point};
-use crate::puzzle::{Element, Layout, Owner, Puzzle, Role, Subgroup};
+use crate::perm::Permutation;
+use crate::puzzle::{Element, Owner, Puzzle, Role, Subgroup};
 use crate::syntax::tree::Name;
 
 pub const BUILTINS: &[Builtin] = &[
@@ -134,22 +134,13 @@ fn puzzle_for(call: &Call, element: &Element) -> Result<Rc<Puzzle>> {
     Ok(puzzle)
 }
 
-/// The points that a plain permutation has a board on: from 1, or from 0 if that is among them.
-fn plain_layout(has_zero: bool, last: Point) -> Result<Layout> {
-    let mut layout = Layout::default();
-    layout.add_points(&Vec::from_iter(Point::from(!has_zero)..=last))?;
-    Ok(layout)
-}
-
 fn board(call: &mut Call) -> Result<Value> {
     let element: Rc<Element> = call.get("p")?;
     let permutation: &Permutation = &element.permutation;
     if let Ok(puzzle) = puzzle_for(call, &element) {
         return Value::points(&Owner::of(&puzzle), puzzle.layout.board(permutation)?);
     }
-    let layout =
-        plain_layout(permutation.image(0) != 0, permutation.moved().next_back().unwrap_or(0))?;
-    Value::points(&Owner::default(), layout.board(permutation)?)
+    Value::points(&Owner::default(), Puzzle::row(permutation.moved())?.layout.board(permutation)?)
 }
 
 pub fn shown(text: &str, puzzle: &Rc<Puzzle>, budget: &Budget) -> Result<Permutation> {
@@ -204,12 +195,9 @@ fn position(call: &Call) -> Result<Value> {
         Value::List(items) if items.is_empty() => return Err(error!("this board is empty")),
         Value::List(items) => {
             let Places { owner, points } = Places::of(&items, call.context)?;
-            let permutation = match owner.layout() {
-                Some(layout) => layout.board_position(&points)?,
-                None => {
-                    plain_layout(points.contains(&0), points.iter().copied().max().unwrap_or(0))?
-                        .board_position(&points)?
-                }
+            let permutation = match &owner.0 {
+                Some(puzzle) => puzzle.shown_board(&points, call.budget)?,
+                None => Puzzle::row(points.iter().copied())?.layout.board_position(&points)?,
             };
             (owner, permutation)
         }

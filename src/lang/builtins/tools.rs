@@ -8,7 +8,7 @@ use crate::base::{Budget, Diagnostic, Result, deep, error};
 use crate::lang::eval::Parameter::*;
 use crate::lang::solving::pieces;
 use crate::lang::value::{Value, Words};
-use crate::puzzle::{Element, Legend, Owner, Product, Subgroup};
+use crate::puzzle::{Element, Legend, Owner, Product, Role, Subgroup};
 use crate::search::tools::{self, Formula, Pieces, Purpose};
 use crate::search::{Alphabet, Route};
 
@@ -148,7 +148,8 @@ fn commutators(call: &mut Call) -> Result<Value> {
     {
         Some(
             error!("no commutator has this effect, since it is not in the derived subgroup")
-                .note(format!("for that subgroup, {}", derived.why(&effect, budget)?)),
+                .note(format!("for that subgroup, {}", derived.why(&effect, budget)?))
+                .hint("`solve(p')` finds some other maneuver for it"),
         )
     } else {
         None
@@ -162,7 +163,14 @@ fn commutators(call: &mut Call) -> Result<Value> {
             counted(searched as usize, "move")
         ))
         .hint("longer ones were not all tried; `effort: 20` goes further");
-        let warning = call.blame("p", warning);
+        let has_slices = call.given("using").is_none()
+            && call
+                .puzzle_of(&effect.owner)?
+                .find_move("M")
+                .is_some_and(|own| own.role == Role::Alias);
+        let slices =
+            has_slices.then_some("slices are tried only if they are named, as in `using: <M, U>`");
+        let warning = call.blame("p", warning.maybe_hint(slices));
         call.machine.host.warn(&warning);
     }
     call.maneuvers(&found, &using)

@@ -83,7 +83,11 @@ impl Maker<'_, '_> {
             }
             Declaration::Net(outlines) => {
                 let all = self.value::<Rc<List>>(outlines)?;
-                let net = all.iter().map(|item| outline(item, puzzle)).collect::<Result<_>>();
+                let is_flat = |row: &Value| matches!(row, Value::List(own) if !own.iter().any(|item| matches!(item, Value::List(_))));
+                let net = match all.iter().all(is_flat) {
+                    true => squares(&all, puzzle),
+                    false => all.iter().map(|item| outline(item, puzzle)).collect(),
+                };
                 net.map(|net| puzzle.set_net(net)).at(&outlines.span)
             }
             Declaration::Twizzle(name) => {
@@ -211,6 +215,20 @@ fn written(text: &Span, layout: &Layout) -> Option<Written> {
         }
     }
     Some(cycles)
+}
+
+/// Reads rows of places, in which `""` is a gap.
+fn squares(rows: &[Value], puzzle: &Rc<Puzzle>) -> Result<Vec<Outline>> {
+    let mut net = Vec::new();
+    for (row, y) in rows.iter().zip((0u32..).map(f64::from)) {
+        for (item, x) in row.get::<Rc<List>>()?.iter().zip((0u32..).map(f64::from)) {
+            if !matches!(item, Value::Text(gap) if gap.is_empty()) {
+                let corners = vec![[x, y], [x + 1.0, y], [x + 1.0, y + 1.0], [x, y + 1.0]];
+                net.push(Outline { sticker: Places::on(item, &Owner::of(puzzle))?[0], corners });
+            }
+        }
+    }
+    Ok(net)
 }
 
 /// Reads `{sticker, {{x, y}, {x, y}, …}}`.

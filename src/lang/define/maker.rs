@@ -159,6 +159,14 @@ impl Maker<'_, '_> {
                 &Diagnostic::warning(message).at(line.map_or(name, |(span, _)| span)).hint(hint),
             );
         }
+        if !layout.faces().is_empty() && layout.pieces().iter().all(|piece| piece.faces.is_empty())
+        {
+            let warning = Diagnostic::warning(
+                "no piece is spelt with the faces, so each has just one sticker",
+            )
+            .hint("spell both alike, as in `faces u r f` and `pieces corners = urf`");
+            self.machine.host.warn(&warning.at(name));
+        }
         if let Some(keyword) = layout.names().find(|name| KEYWORDS.contains(name)) {
             return Err(error!(
                 "one of this puzzle's places would be spelt `{keyword}`, which is a keyword"

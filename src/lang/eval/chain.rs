@@ -118,7 +118,9 @@ impl Machine<'_> {
             (Some(_), other) => {
                 let hint = match other {
                     Value::Place(..) => "a twist is a cycle, in parentheses: `(+urf)`",
-                    _ => "an inverse is written with a prime: `R'`",
+                    _ => {
+                        "an inverse is written with a prime, `R'`, and a twist in lower case, `(+urf)`"
+                    }
                 };
                 let error = error!("a sign goes with a number, but this is {}", other.kind());
                 return Err(error.at(&span(taken(links))).hint(hint).unreadable());
@@ -267,6 +269,10 @@ fn scale(joint: Joint, a: &Value, b: &Value, budget: &Budget) -> Result<Value> {
         }
         (Joint::Times, Value::Group(_), Value::Group(_)) => {
             ('*', Some("the group that both generate is `<G, H>`"))
+        }
+        (Joint::Times, Value::Group(_), Value::Permutation(_))
+        | (Joint::Times, Value::Permutation(_), Value::Group(_)) => {
+            ('*', Some("a coset is a list, such as `sort({h g for h in H})`"))
         }
         (Joint::Times, ..) => ('*', None),
         (Joint::Divide, Value::Permutation(_), Value::Permutation(_)) => {

@@ -14,6 +14,7 @@ impl<'a> Resolver<'a, '_> {
     pub(super) fn chain(&mut self, links: &'a [Link<Expr>]) -> Result<TermKind> {
         let mut factors = Factors::new(&links[0].span);
         let mut after_cycle = false;
+        self.warn_if_run_together(links);
         for (index, link) in links.iter().enumerate() {
             let (previous, next) = (links[..index].last(), links.get(index + 1));
             let count_before = touching_count(previous, link);
@@ -109,6 +110,7 @@ impl<'a> Resolver<'a, '_> {
         let holds_chain =
             matches!(arguments, [only] if matches!(only.value.kind, ExprKind::Chain(_)));
         self.warn_if_capital_places(arguments);
+        self.warn_if_group_name(arguments);
         let is_kept = holds_chain && !matches!(joint, Joint::Power { .. });
         let (arguments, context) = (self.arguments(arguments)?, self.scope.owner());
         Ok(TermKind::Parens(Box::new(Parens { arguments, context, is_kept })))

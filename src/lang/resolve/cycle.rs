@@ -145,7 +145,17 @@ impl Resolver<'_, '_> {
             return error!("expected another numbered point in this cycle, but found {found}")
                 .hint(variables);
         };
+        let letters = |name: &str| std::collections::BTreeSet::from_iter(name.chars());
+        let is_respelt = || puzzle.layout.names().any(|name| letters(name) == letters(item.text()));
         let hint = match self.name(item.text()) {
+            None if puzzle.layout.pieces().iter().all(|piece| piece.faces.is_empty())
+                && is_respelt() =>
+            {
+                Some(
+                    "a piece has other spellings only if its letters are declared as `faces`"
+                        .into(),
+                )
+            }
             Some(TermKind::Constant(Value::Permutation(_))) | None => {
                 did_you_mean(item.text(), puzzle.layout.names())
                     .or_else(|| spaced_moves_hint(puzzle, first_span.text()))

@@ -58,6 +58,59 @@ impl Resolver<'_, '_> {
         self.warnings.push(Diagnostic::warning(message).at(span).hint(hint));
     }
 
+    /// Textbooks write `(12)(34)` for `(1 2)(3 4)`. Here those are two fixed points, which a list
+    /// of real ones would have beside 10 or 11.
+    pub(super) fn warn_if_run_together(&mut self, links: &[Link<Expr>]) {
+        let cycles =
+            || links.iter().filter(|link| matches!(link.operand.kind, ExprKind::Parens(_)));
+        let inside =
+            |link: &Link<Expr>| link.operand.span.text().trim_matches(['(', ')', ' ']).to_owned();
+        let is_digits = |text: &str| text.bytes().all(|own| own.is_ascii_digit());
+        let is_cycle = |text: &str| {
+            let distinct = std::collections::BTreeSet::from_iter(text.bytes()).len();
+            (2..10).contains(&text.len())
+                && is_digits(text)
+                && distinct == text.len()
+                && !text.contains('0')
+        };
+        let is_small = |link: &Link<Expr>| {
+            let text = inside(link);
+            link.joint == Joint::Juxtaposed
+                && (is_cycle(&text)
+                    || text.split([' ', ',']).all(|own| own.len() < 2 && is_digits(own)))
+        };
+        if cycles().nth(1).is_some()
+            && cycles().all(is_small)
+            && let Some(link) = cycles().find(|link| is_cycle(&inside(link)))
+        {
+            let (number, points) =
+                (inside(link), Vec::from_iter(inside(link).chars().map(String::from)));
+            let warning = Diagnostic::warning(format!(
+                "this is the one point {number}, which stays where it is"
+            ))
+            .hint(format!("a cycle has spaces between its points: `({})`", points.join(" ")));
+            self.warnings.push(warning.at(&link.operand.span));
+        }
+    }
+
+    /// `order(S4)` is more likely meant of a group than of four turns of `S`.
+    pub(super) fn warn_if_group_name(&mut self, arguments: &[Argument<Expr>]) {
+        let [Argument { value, .. }] = arguments else { return };
+        let (word, before) = (value.span.text(), value.span.before());
+        if before.ends_with("order(")
+            && let Some((letter @ ("S" | "D"), count)) = word.split_at_checked(1)
+            && count.parse::<u32>().is_ok_and(|count| count > 2)
+            && self.name(word).is_none()
+            && self.scope.puzzle().is_some_and(|puzzle| puzzle.find_move(letter).is_some())
+        {
+            let warning = Diagnostic::warning(format!(
+                "this is the move `{letter}` made {count} times, and no group"
+            ))
+            .hint("a group is written by its generators, as `<cycle(1..4), (1 2)>` is S4");
+            self.warnings.push(warning.at(&value.span));
+        }
+    }
+
     /// Blindfold solvers write the cycle `(ufr ufl ldf)` in capitals, which here spell moves.
     pub(super) fn warn_if_capital_places(&mut self, arguments: &[Argument<Expr>]) {
         let ([Argument { value, .. }], Some(puzzle)) = (arguments, self.scope.puzzle()) else {

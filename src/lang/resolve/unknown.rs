@@ -11,6 +11,16 @@ use crate::lang::scope::ANSWER;
 use crate::puzzle::Role;
 use crate::syntax::characters::KEYWORDS;
 
+/// Names that people know from elsewhere, with what to write here.
+const EXPECTED: [(&str, &str); 6] = [
+    ("is_subgroup", "`H <= G` tests for a subgroup"),
+    ("parity", "`sign(on_pieces(restrict(p, corners)))` is the parity of the corners"),
+    ("Sym symmetric SymmetricGroup", "the symmetric group is `<cycle(1..n), (1 2)>`"),
+    ("Alt alternating AlternatingGroup", "the alternating group is `<cycle(1..n), (1 2)>'`"),
+    ("dihedral DihedralGroup", "the dihedral group is `<cycle(1..n), position(reverse(1..n))>`"),
+    ("play hint undo reset", "at the prompt, commands start with a colon, as in `:play`"),
+];
+
 impl Resolver<'_, '_> {
     /// The error for `word`, of which no name covers `gap`.
     pub(super) fn unknown(&self, word: Word, gap: Range<usize>) -> Diagnostic {
@@ -43,7 +53,11 @@ impl Resolver<'_, '_> {
             _ if word.text == ANSWER => {
                 Some("`ans` is the last value displayed, and there is none yet".into())
             }
-            _ if word.text == "is_subgroup" => Some("`H <= G` tests for a subgroup".into()),
+            _ if let Some((_, advice)) =
+                EXPECTED.iter().find(|(names, _)| names.split(' ').any(|own| own == word.text)) =>
+            {
+                Some((*advice).into())
+            }
             _ if missing.text.starts_with(|c: char| c.is_ascii_digit()) => {
                 Some("a name that ends in a digit takes a count only through `^`".into())
             }

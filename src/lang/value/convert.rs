@@ -74,6 +74,12 @@ impl Value {
             Self::Text(_) if expected.contains("maneuver") => {
                 Some("`alg(\"…\")` reads a string as moves".into())
             }
+            Self::Number(number)
+                if expected.contains("permutation")
+                    && number.integer().is_some_and(|own| own > 11.into()) =>
+            {
+                Some("a cycle has spaces between its points: `(1 2 3)`".into())
+            }
             Self::Function(function) => {
                 Some(format!("to call it, write `{}`", function.signature()))
             }
@@ -102,6 +108,8 @@ impl Value {
                 error!("{name} is {}, not a move or a function", self.kind())
                     .note(format!("your {name} hides the built-in of that name"))
             }
+            Self::Number(_) if written.starts_with('(') => error!("{name} is a number, not a move")
+                .hint("where `p` takes the point 1 is written `1^p`"),
             Self::Number(_) => error!("{name} is a number, not a move").hint(
                 "only permutations stand side by side: multiply with `*`, and repeat with `^`",
             ),

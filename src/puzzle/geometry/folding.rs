@@ -3,10 +3,10 @@
 //! A puzzle is taken to lie on a solid if it has that solid's faces. So a net folds up again after
 //! an export, and a cube that is written by hand needs none.
 
-use super::solid::{Flattening, SHAPES, Solid};
+use super::solid::{Flattening, Grip, Kind, SHAPES, Solid};
 use super::space::{Polygon, Vector};
 use crate::perm::Point;
-use crate::puzzle::{Colour, Layout, Outline, Piece, Puzzle};
+use crate::puzzle::{Colour, Layout, Outline, Puzzle};
 
 /// A solid laid flat. Its net starts at 0 and has y downwards.
 pub struct Unfolding {
@@ -70,26 +70,23 @@ impl Fit {
 
     /// The usual cuts, if each piece is alone at its corner, edge or centre.
     fn usual_net(&self, layout: &Layout) -> Option<Vec<Outline>> {
-        let has = |kind: fn(&Piece) -> bool| layout.pieces().iter().any(kind);
-        let has_edges = has(|piece| !piece.is_centre() && piece.faces.len() == 2);
-        let has_corners = has(|piece| !piece.is_centre() && piece.faces.len() > 2);
-        let has_centres = has(Piece::is_centre);
-        let (unfolding, mut net) = (Unfolding::of(&self.solid), Vec::new());
-        let mut taken = Vec::new();
+        let mut grips = Vec::<(&Grip, _)>::new();
         for piece in layout.pieces() {
             let faces = Vec::from_iter(piece.faces.iter().map(|&face| self.faces[face]));
-            let is_at = |own: &[usize]| {
-                own.iter().all(|face| faces.contains(face))
-                    && faces.iter().all(|face| own.contains(face))
-            };
-            let grip = self.solid.grips.iter().position(|grip| is_at(&grip.faces))?;
-            if taken.contains(&grip) {
+            let grip = self.solid.grips.iter().find(|grip| are_same(&grip.faces, &faces))?;
+            if grips.iter().any(|(own, _)| std::ptr::eq(*own, grip)) {
                 return None;
             }
-            taken.push(grip);
-            for (&sticker, &face) in piece.stickers.iter().zip(&faces) {
-                let cuts = Cuts::new(self.solid.outline(face), has_corners, has_edges, has_centres);
+            grips.push((grip, faces));
+        }
+        let has = |faces: &[usize]| grips.iter().any(|(grip, _)| are_same(&grip.faces, faces));
+        let has_corners = grips.iter().any(|(grip, _)| grip.kind == Kind::Vertex);
+        let (unfolding, mut net) = (Unfolding::of(&self.solid), Vec::new());
+        for (piece, (_, faces)) in layout.pieces().iter().zip(&grips) {
+            for (&sticker, &face) in piece.stickers.iter().zip(faces) {
                 let ring = &self.solid.neighbours[face];
+                let edges = Vec::from_iter(ring.iter().map(|&other| has(&[face, other])));
+                let cuts = Cuts::new(self.solid.outline(face), &edges, has_corners, has(&[face]));
                 let touches = |side: usize| faces.contains(&ring[side % ring.len()]);
                 let corner = (0..ring.len()).find(|&side| touches(side) && touches(side + 1));
                 let shape = match (corner, (0..ring.len()).find(|&side| touches(side))) {
@@ -104,60 +101,88 @@ impl Fit {
     }
 }
 
+fn are_same(a: &[usize], b: &[usize]) -> bool {
+    a.iter().all(|face| b.contains(face)) && b.iter().all(|face| a.contains(face))
+}
+
 /// A face with cuts round its corners. The corner `i` lies between the sides `i` and `i + 1`.
 struct Cuts {
     face: Polygon,
-    /// The share of a side that each of its corners takes.
-    along: f64,
-    /// How far a corner reaches towards the centre, as a share of the way.
-    inwards: f64,
+    /// By side, the share of it that each of its corners takes.
+    shares: Vec<f64>,
+    /// How the cuts from a corner's two sides meet.
+    meeting: Meeting,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Meeting {
+    /// As on the 3x3x3, where a corner is a parallelogram.
+    Parallel,
+    /// As on the 2x2x2.
+    Centre,
+    /// As on the skewb, where a corner is a triangle.
+    Straight,
 }
 
 impl Cuts {
-    fn new(face: Polygon, has_corners: bool, has_edges: bool, has_centres: bool) -> Self {
-        let mut cuts = Self { face, along: 0.0, inwards: 0.0 };
-        // How far the middle of a corner's two neighbours is on that way.
-        let chord = 1.0 - (std::f64::consts::TAU / cuts.face.0.len() as f64).cos();
-        let third = if chord > 1.0 { 0.25 } else { 1.0 / 3.0 };
-        (cuts.along, cuts.inwards) = match (has_corners, has_edges, has_centres) {
-            (false, true, false) => (0.0, 1.0),
-            (true, false, false) => (0.5, 1.0),
-            (true, false, true) => (0.5, chord / 2.0),
-            _ => (third, 2.0 * third * chord),
+    /// `edges` says for each side whether it has a piece of its own.
+    fn new(face: Polygon, edges: &[bool], has_corners: bool, has_centre: bool) -> Self {
+        let usual = if edges.len() == 3 { 0.25 } else { 1.0 / 3.0 };
+        let (meeting, shares) = match (has_corners, edges.contains(&true), has_centre) {
+            (false, true, false) => (Meeting::Centre, vec![0.0; edges.len()]),
+            (true, false, false) => (Meeting::Centre, vec![0.5; edges.len()]),
+            (true, false, true) => (Meeting::Straight, vec![0.5; edges.len()]),
+            // A side of a cuboid has edges only one way.
+            (true, true, false) if edges.len() == 4 => (
+                Meeting::Parallel,
+                edges.iter().map(|&edge| if edge { usual } else { 0.5 }).collect(),
+            ),
+            _ => (Meeting::Parallel, vec![usual; edges.len()]),
         };
-        cuts
+        Self { face, shares, meeting }
     }
 
     fn vertex(&self, at: usize) -> Vector {
         self.face.0[at % self.face.0.len()]
     }
 
-    fn on_side(&self, from: usize, to: usize) -> Vector {
-        self.vertex(from) + (self.vertex(to) - self.vertex(from)) * self.along
+    /// Where the cuts round a corner meet the side before it, and the side after it.
+    fn on_sides(&self, at: usize) -> [Vector; 2] {
+        let sides = self.shares.len();
+        [(at + sides - 1, at), (at + 1, at + 1)].map(|(towards, side)| {
+            self.vertex(at) + (self.vertex(towards) - self.vertex(at)) * self.shares[side % sides]
+        })
     }
 
     fn inner(&self, at: usize) -> Vector {
-        self.vertex(at) + (self.face.centre() - self.vertex(at)) * self.inwards
+        let [before, after] = self.on_sides(at);
+        match self.meeting {
+            Meeting::Parallel => before + after - self.vertex(at),
+            Meeting::Centre => self.face.centre(),
+            Meeting::Straight => (before + after) * 0.5,
+        }
     }
 
     fn corner(&self, at: usize) -> Polygon {
-        let [before, after] = [at + self.face.0.len() - 1, at + 1].map(|to| self.on_side(at, to));
+        let [before, after] = self.on_sides(at);
         Polygon(vec![self.vertex(at), after, self.inner(at), before])
     }
 
     fn edge(&self, side: usize) -> Polygon {
-        let (from, to) = (side + self.face.0.len() - 1, side);
+        let (from, to) = (side + self.shares.len() - 1, side);
         Polygon(vec![
-            self.on_side(from, to),
-            self.on_side(to, from),
+            self.on_sides(from)[1],
+            self.on_sides(to)[0],
             self.inner(to),
             self.inner(from),
         ])
     }
 
     fn centre(&self) -> Polygon {
-        let point = |at| if self.along == 0.5 { self.on_side(at, at + 1) } else { self.inner(at) };
-        Polygon((0..self.face.0.len()).map(point).collect())
+        let point = |at| {
+            if self.meeting == Meeting::Straight { self.on_sides(at)[1] } else { self.inner(at) }
+        };
+        Polygon((0..self.shares.len()).map(point).collect())
     }
 }
 
@@ -170,7 +195,8 @@ impl Puzzle {
 
     /// By face: the declared colours, or else the usual ones.
     pub fn painted_colours(&self) -> Vec<Colour> {
-        let declared = Some(self.colours()).filter(|colours| !colours.is_empty());
+        let declared =
+            Some(self.colours()).filter(|colours| colours.len() == self.layout.faces().len());
         let usual = || {
             let Fit { solid, faces } = Fit::of(&self.layout)?;
             Some(faces.iter().map(|&face| solid.shape.colour(face)).collect())

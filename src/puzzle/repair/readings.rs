@@ -8,7 +8,7 @@ use super::outline::{Bracket, Convention, Outline};
 use super::{Goal, Repair, edits, quoted_text};
 use crate::base::wording::quoted;
 use crate::base::{Budget, Result, limits};
-use crate::puzzle::{Element, Owner, Product, Puzzle, Role};
+use crate::puzzle::{Element, Maneuver, Owner, Product, Puzzle, Role};
 
 /// Those of GAP and of many textbooks.
 const CONVENTIONS: [(&str, Convention); 3] = [
@@ -39,7 +39,12 @@ pub fn all(
     let mut add = |maneuver: Element, cause: String| repairs.push(Repair { maneuver, cause });
     let (effect, inverse) = (&element.permutation, element.inverse());
     if reaches(&inverse.permutation) {
-        add(spelt(&inverse, budget)?, "it is the inverse of what is meant".into());
+        let short = element.maneuver.as_ref().filter(|own| own.written_length() <= 200);
+        let undone = short.map(|own| with_half_turns(&own.undone(), budget)).transpose()?;
+        add(
+            undone.map_or(inverse.clone(), |own| inverse.rewritten(Some(own))),
+            "it is the inverse of what is meant".into(),
+        );
     }
     if let Some(maneuver) = element.maneuver.as_ref().filter(|own| edits::can_outline(own, puzzle))
     {
@@ -100,16 +105,20 @@ fn seen_through(element: &Element, symmetry: &Element, budget: &Budget) -> Resul
     }
 }
 
-/// Without brackets if it is short, and with a half turn as cubers write it.
+/// Without brackets if it is short.
 fn spelt(element: &Element, budget: &Budget) -> Result<Element> {
     let Some(maneuver) = element.maneuver.as_ref().filter(|own| own.expanded_length() <= 200)
     else {
         return Ok(element.clone());
     };
-    let plain = maneuver.expanded(budget)?.map_turns(budget, &mut |turn, count| {
+    Ok(element.rewritten(Some(with_half_turns(&maneuver.expanded(budget)?, budget)?)))
+}
+
+/// With `U2` for `U2'`, as cubers write it.
+fn with_half_turns(maneuver: &Maneuver, budget: &Budget) -> Result<Maneuver> {
+    maneuver.map_turns(budget, &mut |turn, count| {
         Ok((turn.clone(), if &count * -2 == turn.order { -count } else { count }))
-    })?;
-    Ok(element.rewritten(Some(plain)))
+    })
 }
 
 fn product(factors: [&Element; 2], budget: &Budget) -> Result<Element> {

@@ -47,6 +47,11 @@ impl Survey {
         own.spread(budget).map(|()| own)
     }
 
+    /// The greatest distance so far.
+    pub fn reach(&self) -> usize {
+        self.counts.len() - 1
+    }
+
     pub fn is_finished(&self) -> bool {
         self.is_whole || self.brief.depth.is_some_and(|depth| depth < self.counts.len())
     }

@@ -224,7 +224,11 @@ impl<'a> Reader<'a> {
         let Some(&[slash]) = self.take(&[Symbol('/')]) else { return Ok(a) };
         let b = self.sequence()?;
         self.need_both(&a, &b, slash)?;
-        a.conjugate(&b.commutator(&a.pow(&(-2).into()))?)
+        let mut all = Product::default();
+        [&a, &b, &a.pow(&(-2).into()), &b.inverse(), &a]
+            .into_iter()
+            .try_for_each(|own| all.push(own, self.budget))?;
+        Ok(all.finish())
     }
 
     fn sequence(&mut self) -> Result<Element> {
@@ -358,6 +362,17 @@ impl<'a> Reader<'a> {
                 return Err(self.unexpected(token));
             }
             _ => bail!(&self.span(opener) => "unclosed `{open}`: the closing `{close}` is missing"),
+        }
+        // Elsewhere a semicolon is a pause, so the commutator would be lost without a word.
+        let whole = self.span(opener).through(&self.span(self.tokens[self.next - 1]));
+        if open == "["
+            && whole.text().len() < 1000
+            && !whole.text().contains([',', ':'])
+            && let Some(at) = whole.text().find(';')
+        {
+            return Err(error!("a semicolon in square brackets has no meaning")
+                .at(&whole.part(at..at + 1))
+                .hint("write `[A, B]` or `[A: B]`"));
         }
         Ok(if open == "(" { inside.bracketed() } else { inside })
     }
