@@ -64,6 +64,9 @@ pub const DRAWN_ITEMS: usize = 500;
 /// Moves that a page steps through.
 pub const PAGE_MOVES: u64 = 10_000;
 
+/// Columns of a sheet, which is as many as a spreadsheet has.
+pub const SHEET_COLUMNS: usize = 16_384;
+
 /// Points of a puzzle in which `lint` looks for a wrong number, and of an orbit that it weighs.
 pub const LINT_POINTS: usize = 2_000;
 /// Generators squared, times points, up to which `lint` tries the puzzle without each generator.

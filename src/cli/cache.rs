@@ -9,7 +9,8 @@ use etcetera::{BaseStrategy, choose_base_strategy};
 use serde_json::json;
 
 use super::arguments::size;
-use super::console::{Console, write_whole};
+use super::console::Console;
+use super::files::write_whole;
 use crate::base::wording::{byte_size, counted};
 use crate::base::{Result, error};
 use crate::search::Cache;

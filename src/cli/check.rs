@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::arguments::{Arguments, CheckArguments, SheetArguments};
-use super::console::{Console, write_text};
+use super::console::Console;
+use super::files::write_text;
 use super::{choose_puzzle, new_interpreter};
 use crate::base::{Budget, Diagnostic, Result, error};
 use crate::check::report::Report;

@@ -6,16 +6,15 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use atomic_write_file::AtomicWriteFile;
-
+use super::files::{read_source, write_whole};
 use super::style::wants_colour;
 use super::{display, json, progress, report};
-use crate::base::{Budget, Diagnostic, Result, error, limits};
+use crate::base::{Budget, Diagnostic, Result, error};
 use crate::check::report::Report;
 use crate::check::{Tally, Verdict};
 use crate::draw::Picture;
 use crate::lang::value::Value as Stored;
-use crate::lang::{Claim, Host, Value, cannot_write};
+use crate::lang::{Claim, Host, Value};
 use crate::puzzle::Element;
 
 /// What diagnostics call an entry at the prompt.
@@ -44,32 +43,6 @@ pub struct Console {
 pub struct Catcher {
     pub wanted: fn(&Element) -> bool,
     pub caught: Vec<Rc<Element>>,
-}
-
-/// Reads just enough of an endless input to show that it is past the limit.
-pub fn read_source(input: impl Read) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    input.take(limits::SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
-}
-
-/// Writes beside `path` and renames, so that a failure or a kill leaves what was there.
-pub fn write_whole(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<()> {
-    // Following a link, so that the file is replaced and not the link.
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    if target.metadata().is_ok_and(|old| !old.is_file()) {
-        return Err(io::Error::other("it is not a plain file"));
-    }
-    let mut file = AtomicWriteFile::open(target)?;
-    write(&mut file)?;
-    file.commit()
-}
-
-pub fn write_text(path: &Path, text: &str) -> Result<()> {
-    write_whole(path, |file| file.write_all(text.as_bytes()))
-        .map_err(|why| cannot_write(&path.display().to_string(), &why))
 }
 
 impl Console {

@@ -4,8 +4,10 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use super::arguments::Arguments;
-use super::console::{Console, write_text};
-use super::{is_path, new_interpreter, use_statement};
+use super::choice::{is_path, use_statement};
+use super::console::Console;
+use super::files::write_text;
+use super::new_interpreter;
 use crate::base::wording::{counted, quoted};
 use crate::base::{Budget, Result, bail, error};
 use crate::formats::Format;

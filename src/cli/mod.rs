@@ -3,9 +3,11 @@
 mod arguments;
 mod cache;
 mod check;
+mod choice;
 mod console;
 mod definitions;
 mod display;
+mod files;
 mod json;
 mod manual;
 mod progress;
@@ -25,10 +27,11 @@ use clap::Parser;
 
 use crate::base::{Budget, DiagnosticKind, Result, bail, error};
 use crate::check::Tally;
-use crate::lang::{Interpreter, library};
+use crate::lang::Interpreter;
 use crate::search::Solvers;
-use crate::syntax::{self, quote};
+use crate::syntax;
 use arguments::{Arguments, CacheAction, Command};
+use choice::use_statement;
 use console::{Console, Setting};
 use resources::Resources;
 
@@ -124,7 +127,7 @@ fn dispatch(arguments: &Arguments, resources: &Resources, console: &mut Console)
 }
 
 fn read_input() -> Result<String> {
-    let bytes = console::read_source(io::stdin().lock());
+    let bytes = files::read_source(io::stdin().lock());
     syntax::decode(&bytes.map_err(|why| error!("cannot read the standard input: {why}"))?)
 }
 
@@ -135,41 +138,6 @@ fn new_interpreter(arguments: &Arguments) -> Interpreter {
         interpreter.solvers = Solvers::with_cache(Arc::new(folder));
     }
     interpreter
-}
-
-/// Whether `puzzle`, which is whatever `use` takes or a path without its quotes, is such a path.
-fn is_path(puzzle: &str) -> bool {
-    let is_code = library::puzzle_names().any(|name| name == puzzle)
-        || puzzle.starts_with('"')
-        || (puzzle.ends_with(')') && !Path::new(puzzle).is_file());
-    !is_code && (puzzle.contains(['/', '\\', '.']) || Path::new(puzzle).exists())
-}
-
-/// The 4 of `4x4x4` or `4x4`.
-fn cube_size(puzzle: &str) -> Option<u32> {
-    let (size, rest) = puzzle.split_once('x')?;
-    size.parse().ok().filter(|_| rest == size || rest == format!("{size}x{size}"))
-}
-
-fn use_statement(puzzle: &str, unbandaged: bool) -> String {
-    match (is_path(puzzle), unbandaged) {
-        _ if matches!(puzzle.as_bytes(), [_, b' ', b'f' | b'e' | b'v', b' ', ..])
-            && !Path::new(puzzle).exists() =>
-        {
-            format!("use {}({})", library::GEOMETRY, quote(puzzle))
-        }
-        (true, true) => format!("use {} (unbandaged: true)", quote(puzzle)),
-        (true, false) => format!("use {}", quote(puzzle)),
-        (false, _) if let Some(size) = cube_size(puzzle) => format!("use cube({size})"),
-        (false, _)
-            if let Some((file, rest)) = puzzle.split_once('(')
-                && Path::new(file).is_file()
-                && file.contains('.') =>
-        {
-            format!("use {} ({rest}", quote(file))
-        }
-        (false, _) => format!("use {puzzle}"),
-    }
 }
 
 /// Acts on `-p`.

@@ -5,9 +5,11 @@ use std::path::Path;
 use serde_json::json;
 
 use super::arguments::Arguments;
-use super::console::{Console, write_text};
+use super::choice::{is_path, use_statement};
+use super::console::Console;
+use super::files::write_text;
 use super::style::{FAINT, FAULT, MOVE, harmless, painted};
-use super::{choose_puzzle, is_path, json, new_interpreter, read_input, use_statement};
+use super::{choose_puzzle, json, new_interpreter, read_input};
 use crate::base::wording::{counted, shorten};
 use crate::base::{At, Budget, Diagnostic, Result, Span, error};
 use crate::check::scan::{self, Agreement, Finding, Printed};

@@ -121,6 +121,7 @@ impl Input {
         let end = loop {
             budget.reserve(0)?;
             limits::check_text(self.pending.len())?;
+            let searched = self.pending.len();
             match self.chunks.recv_timeout(Duration::from_millis(50)) {
                 Ok(chunk) => {
                     self.pending.extend(chunk.map_err(|why| cannot_read(&self.name, &why))?)
@@ -133,10 +134,12 @@ impl Input {
             }
             // UTF-16 cannot be cut at a byte, so it is read to its end.
             let is_wide = self.pending.iter().take(4).any(|&byte| byte == 0 || byte == 0xFF);
-            if let Some(last) =
-                self.pending.iter().rposition(|&byte| byte == b'\n').filter(|_| !is_wide)
+            if let Some(last) = self.pending[searched..]
+                .iter()
+                .rposition(|&byte| byte == b'\n')
+                .filter(|_| !is_wide)
             {
-                break last + 1;
+                break searched + last + 1;
             }
         };
         if end == 0 {

@@ -9,6 +9,7 @@ use crate::base::numbers::parse_integer;
 use crate::base::wording::{did_you_mean, quoted};
 use crate::base::{At, Budget, Result, Span, bail, deep, error, limits};
 use crate::perm::Permutation;
+use crate::puzzle::Role;
 use crate::syntax::characters::{is_prime, prefix_length};
 
 /// By name, where a move is named and the maneuver that it stands for.
@@ -69,7 +70,13 @@ impl Deriver<'_> {
             bail!(&rest.part(0..1) => "did not expect this in a maneuver");
         }
         self.open.pop();
-        self.moves.add(name, at, Ok(permutation.clone()))?;
+        let role = self.moves.add(name, at, Ok(permutation.clone()))?.role;
+        // Where `y2` is just another name for a move, that move is a rotation too.
+        if let Some(same) =
+            self.moves.0.get_mut(maneuver.text().trim()).filter(|_| role == Role::Rotation)
+        {
+            same.role = role;
+        }
         Ok(Some(permutation))
     }
 

@@ -6,6 +6,9 @@ use super::Group;
 use crate::base::{Budget, Result};
 use crate::perm::Point;
 
+/// Nearly every puzzle is settled within so many.
+const PLAIN_ROUNDS: usize = 8;
+
 impl Group {
     /// The moved points, gathered into those that go together: wherever they are taken, each
     /// generator moves all of them or none.
@@ -13,16 +16,22 @@ impl Group {
         let mut points = self.moved();
         let (mut kinds, mut count) = (vec![0u32; self.width()], 0);
         // Splitting goes on until the generators keep the kinds, as when an automaton is minimised.
-        while count < points.len() {
+        let mut powers = self.generators().to_vec();
+        for round in 0.. {
             let before = count;
-            for generator in self.generators() {
+            // Their squares, fourth powers and so on must keep them too. Those reach round a long ring in few rounds.
+            let shortcuts = if round < PLAIN_ROUNDS { &mut [] } else { &mut powers[..] };
+            shortcuts.iter_mut().for_each(|power| *power = power.then(power));
+            for (index, step) in self.generators().iter().chain(&*shortcuts).enumerate() {
                 budget.spend(20 * points.len())?;
-                let mut finer = FxHashMap::default();
+                let (mut finer, is_generator) =
+                    (FxHashMap::default(), index < self.generators().len());
                 let split = |&point: &Point| {
-                    let image = generator.image(point);
-                    let (key, next) = (
-                        (kinds[point as usize], kinds[image as usize], image == point),
-                        finer.len(),
+                    let (image, next) = (step.image(point), finer.len());
+                    let key = (
+                        kinds[point as usize],
+                        kinds[image as usize],
+                        is_generator && image == point,
                     );
                     *finer.entry(key).or_insert(next as u32)
                 };
@@ -30,7 +39,7 @@ impl Group {
                 points.iter().zip(new).for_each(|(&point, kind)| kinds[point as usize] = kind);
                 count = finer.len();
             }
-            if count == before {
+            if count == before || count == points.len() {
                 break;
             }
         }

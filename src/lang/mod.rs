@@ -24,6 +24,7 @@ mod journal;
 mod judge;
 pub mod library;
 mod load;
+mod named_file;
 mod public;
 #[cfg(feature = "cli")]
 pub mod reader;

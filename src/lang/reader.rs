@@ -7,7 +7,7 @@ use super::builtins::positions::shown;
 use super::eval::Machine;
 use super::value::Value;
 use super::{Host, Interpreter, alg};
-use crate::base::{At, Budget, Result, Span, error};
+use crate::base::{At, Budget, Diagnostic, Result, Span, error};
 use crate::puzzle::{Element, Owner, Puzzle};
 use crate::syntax;
 use crate::syntax::tree::{Statement, StatementKind};
@@ -34,6 +34,12 @@ impl Reader {
     /// With another meaning for a face's letter in lower case.
     pub fn with_lower(self, lower: Lower) -> Self {
         Self { vocabulary: alg::Vocabulary::new(&self.puzzle, lower), lower: Some(lower), ..self }
+    }
+
+    /// For text whose words are mostly no moves, so that nobody will see the errors.
+    pub fn without_hints(mut self) -> Self {
+        self.interpreter.scope.spares_hints = true;
+        self
     }
 
     pub fn define(&mut self, name: &str, element: Element) {
@@ -103,6 +109,17 @@ impl Reader {
             return Ok(Element::bare(owner, puzzle.shown_board(&board, budget).at(span)?));
         } else if !text.contains(['\'', '(', '2']) && puzzle.is_position_text(text) {
             return Ok(Element::bare(owner, shown(text, puzzle, budget).at(span)?));
+        }
+        let is_place = |word: &str| {
+            word.len() > 1
+                && !word.contains(char::is_lowercase)
+                && puzzle.layout.place(&word.to_lowercase()).is_some()
+        };
+        if text.contains(' ') && text.split(' ').all(is_place) {
+            let warning = Diagnostic::warning("these words are read as moves, not as places");
+            host.warn(
+                &warning.at(span).hint(format!("a cycle is written `({})`", text.to_lowercase())),
+            );
         }
         // `alg` would take a cycle's places for wide moves.
         let is_cycle = self.starts_with_cycle(text);

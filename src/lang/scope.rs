@@ -33,6 +33,8 @@ pub struct Scope {
     loaded: Option<Loaded>,
     pub definitions: Names<Rc<Definition>>,
     pub answer: Option<Value>,
+    /// Looking for a name like an unknown one takes longer the more there are.
+    pub spares_hints: bool,
     /// The unknown words of function bodies, each waiting for a `fn` of that name.
     awaited: RefCell<FxHashMap<String, Rc<OnceCell<Value>>>>,
     /// Covers every name that has ever been in force here.

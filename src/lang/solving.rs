@@ -139,11 +139,7 @@ impl Solving {
         budget: &Budget,
     ) -> Result<Element> {
         let moves = self.moves.spell(&Route { goal: Vec::new(), turns }, budget)?;
-        let mut product = Product::default();
-        [moves, self.rotation(rotation, budget)?]
-            .iter()
-            .try_for_each(|part| product.push(part, budget))?;
-        Ok(product.finish())
+        Product::of([&moves, &self.rotation(rotation, budget)?], budget)
     }
 
     pub fn rotation(&self, turns: Vec<Turn>, budget: &Budget) -> Result<Element> {

@@ -1,51 +1,18 @@
 //! The file of a distance table: loading from it, and writing to it as the search goes on.
 
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::io;
 use std::time::{Duration, Instant};
 
 use super::Host;
-use super::load::{beside, cannot_read, cannot_write};
-use crate::base::{At, Budget, Diagnostic, DiagnosticKind, Result, Span, bail, error};
+use super::load::cannot_read;
+use super::named_file::NamedFile;
+use crate::base::{Budget, Diagnostic, DiagnosticKind, Result, error};
 use crate::search::{Brief, Survey, is_table_file};
-use crate::syntax::tree::Name;
 
 /// Distances that are found sooner than this after the last writing are not worth another.
 const BETWEEN_WRITINGS: Duration = Duration::from_secs(1);
 
-/// A file that a program names, counted from that program's folder.
-pub struct NamedFile {
-    path: PathBuf,
-    name: String,
-    span: Option<Span>,
-}
-
 impl NamedFile {
-    pub fn new(text: &str, span: Option<&Span>) -> Result<Self> {
-        if text.is_empty() {
-            bail!("a file needs a name");
-        }
-        let (path, name) = match span {
-            Some(span) => beside(&Name { text: text.into(), span: span.clone() }),
-            None => (text.into(), text.to_owned()),
-        };
-        Ok(Self { path, name, span: span.cloned() })
-    }
-
-    fn blame(&self, error: Diagnostic) -> Diagnostic {
-        self.span.iter().fold(error, At::at)
-    }
-
-    pub fn write(
-        &self,
-        host: &mut dyn Host,
-        mut write: impl FnMut(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<()> {
-        host.write_file(&self.path, &mut write).map_err(|why| {
-            self.blame(why.downcast().unwrap_or_else(|why| cannot_write(&self.name, &why)))
-        })
-    }
-
     /// Replaces no file but another table.
     pub fn save(&self, survey: &Survey, host: &mut dyn Host, budget: &Budget) -> Result<()> {
         if host.open_file(&self.path).is_ok_and(|mut old| !is_table_file(&mut old)) {

@@ -173,6 +173,15 @@ pub struct Product {
 }
 
 impl Product {
+    pub fn of<'e>(
+        factors: impl IntoIterator<Item = &'e Element>,
+        budget: &Budget,
+    ) -> Result<Element> {
+        let mut product = Self::default();
+        factors.into_iter().try_for_each(|factor| product.push(factor, budget))?;
+        Ok(product.finish())
+    }
+
     #[inline]
     pub fn push(&mut self, factor: &Element, budget: &Budget) -> Result<()> {
         budget.spend(factor.permutation.width())?;

@@ -5,6 +5,7 @@ mod draft;
 mod element;
 mod facelets;
 pub mod geometry;
+mod holds;
 mod inherit;
 mod laws;
 mod layers;

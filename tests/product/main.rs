@@ -8,6 +8,7 @@ mod files;
 mod formats;
 mod gap;
 mod geometry;
+mod layers;
 mod lint;
 mod peers;
 mod pictures;

@@ -104,7 +104,7 @@ pub fn scan(source: &Span, reader: Reader, budget: &Budget) -> Result<(Vec<Findi
     let plain = Plain::new(source, budget)?;
     let mut scan = Scan {
         text: &plain.text,
-        runs: Runs::new(reader, &plain, budget),
+        runs: Runs::new(reader.without_hints(), &plain, budget),
         terms: Vec::new(),
         budget,
     };

@@ -8,8 +8,8 @@ mod targets;
 
 use std::rc::Rc;
 
-use crate::base::wording::quoted;
-use crate::base::{At, Budget, Diagnostic, Result, Span, error};
+use crate::base::wording::{quoted, with_commas};
+use crate::base::{At, Budget, Diagnostic, Result, Span, error, limits};
 use crate::lang::reader::{Lower, Reader};
 use crate::lang::{Claim, Host, Sides};
 use crate::perm::{Permutation, Point};
@@ -50,6 +50,7 @@ struct Sheet<'a> {
     lasts: Rc<[Permutation]>,
     /// By column.
     looks: Vec<Rc<[Point]>>,
+    subjects: Vec<Option<usize>>,
     diagnoses: usize,
     host: &'a mut dyn Host,
     budget: &'a Budget,
@@ -74,6 +75,12 @@ pub fn check(
             (headings, columns)
         }
     };
+    if columns.len() > limits::SHEET_COLUMNS {
+        let limit = with_commas(limits::SHEET_COLUMNS);
+        return Err(
+            error!("this sheet has too many columns: the limit is {limit}").at(&source.part(0..0))
+        );
+    }
     let rows = Rows::new(source, headings.separator).skip(headings.skipped());
     let puzzle = reader.puzzle.clone();
     let sticker = |name: &String| {
@@ -109,11 +116,14 @@ pub fn check(
         firsts,
         lasts,
         looks: Vec::new(),
+        subjects: Vec::new(),
         diagnoses: 0,
         host,
         budget,
     };
     sheet.settle_columns();
+    let algorithms = Vec::from_iter(sheet.places(Column::Algorithm));
+    sheet.subjects = (0..sheet.columns.len()).map(|at| sheet.subject(at, &algorithms)).collect();
     sheet.warn_of_unread_moves();
     let shows = |at: usize| sheet.columns[at].is_some_and(Column::is_position);
     sheet.looks = (0..sheet.columns.len())
@@ -143,24 +153,26 @@ impl Sheet<'_> {
         (0..self.columns.len()).filter(move |&at| self.columns[at] == Some(column))
     }
 
-    /// Whether the cell at `at` speaks of the algorithm at `own`. Tables side by side repeat their
-    /// headings. Otherwise a count or an order belongs to the nearest algorithm on its left.
+    /// Whether the cell at `at` speaks of the algorithm at `own`.
     fn belongs(&self, at: usize, own: usize) -> bool {
-        let (Some(column), algorithms) = (self.columns[at], || self.places(Column::Algorithm))
-        else {
-            return false;
-        };
+        self.subjects[at].is_none_or(|subject| subject == own)
+    }
+
+    /// The one algorithm that a column speaks of, unless that is all. Tables side by side repeat their
+    /// headings. Otherwise a count or an order belongs to the nearest algorithm on its left.
+    fn subject(&self, at: usize, algorithms: &[usize]) -> Option<usize> {
+        let column = self.columns[at].filter(|_| algorithms.len() > 1)?;
         let heading = |at: usize| self.headings.cells.get(at).map(|cell| &cell.text);
-        let is_alike = |&other: &usize| heading(other) == heading(at);
+        let alike =
+            Vec::from_iter(self.places(column).filter(|&other| heading(other) == heading(at)));
         match column {
-            Column::Target if algorithms().count() == 1 => true,
-            _ if self.places(column).filter(is_alike).count() == algorithms().count() => {
-                self.places(column).filter(is_alike).zip(algorithms()).any(|pair| pair == (at, own))
+            _ if alike.len() == algorithms.len() => {
+                Some(algorithms[alike.partition_point(|&other| other < at)])
             }
             Column::Count | Column::Order => {
-                algorithms().filter(|&other| other < at).last().or(algorithms().next()) == Some(own)
+                Some(algorithms[algorithms.partition_point(|&other| other < at).saturating_sub(1)])
             }
-            _ => true,
+            _ => None,
         }
     }
 

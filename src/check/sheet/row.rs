@@ -44,6 +44,7 @@ impl Sheet<'_> {
             self.host.warn(&Diagnostic::warning("this row has no algorithm").at(&cells[at].span));
         }
         for at in algorithms {
+            self.budget.spend(100 * cells.len())?;
             let span = cells[at].span.clone();
             let name = self.places(Column::Name).filter(filled).find(|&own| self.belongs(own, at));
             let is_case = |own: &usize| {

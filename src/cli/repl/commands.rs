@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Repl, help};
 use crate::base::wording::{counted, did_you_mean, quoted, shorten};
 use crate::base::{Result, bail, error};
-use crate::cli::console::write_text;
+use crate::cli::files::write_text;
 use crate::cli::style::{FAINT, STRONG, harmless, painted};
 use crate::lang::builtins;
 use crate::lang::library::{GEOMETRY, PUZZLES};

@@ -5,6 +5,7 @@ mod completion;
 mod editing;
 mod help;
 mod play;
+mod topics;
 
 use std::cell::RefCell;
 use std::io::{self, IsTerminal, Write};

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::drawing::{Drawing, pair};
 use super::scene::{STICKER, Scene, Style};
+use crate::base::{Budget, Result};
 use crate::draw::area::{Area, at};
 use crate::draw::plan::Tile;
 use crate::perm::{Permutation, Point};
@@ -102,7 +103,13 @@ struct Pen {
     marked: Option<Point>,
 }
 
-pub fn draw(drawing: &mut Drawing, scene: &Scene, layout: &Layout, trails: &[Trail]) {
+pub fn draw(
+    drawing: &mut Drawing,
+    scene: &Scene,
+    layout: &Layout,
+    trails: &[Trail],
+    budget: &Budget,
+) -> Result<()> {
     let thickness = (drawing.area.width() / 400.0).max(2.5);
     let anchors = Anchors::of(scene, layout);
     // Without faces, stickers have labels.
@@ -149,6 +156,7 @@ pub fn draw(drawing: &mut Drawing, scene: &Scene, layout: &Layout, trails: &[Tra
         })
     };
     for Stroke { class, line, reach, .. } in &strokes {
+        budget.spend(3000)?;
         drawing.group(&format!(r#" class="{class}""#), |drawing| {
             inks(false, 1.0).iter().for_each(|ink| drawing.path(line, reach.clone(), ink));
         });
@@ -156,6 +164,7 @@ pub fn draw(drawing: &mut Drawing, scene: &Scene, layout: &Layout, trails: &[Tra
     // The heads come last, so that no line hides one.
     let heads = String::from_iter(strokes.iter().map(|stroke| &stroke.heads[..]));
     inks(true, 0.1).iter().for_each(|ink| drawing.path(&heads, None, ink));
+    Ok(())
 }
 
 impl Pen {

@@ -62,10 +62,11 @@ impl Drawing {
     }
 
     /// What `draw` adds takes its `attributes` from the group.
-    pub fn group(&mut self, attributes: &str, draw: impl FnOnce(&mut Self)) {
+    pub fn group<T>(&mut self, attributes: &str, draw: impl FnOnce(&mut Self) -> T) -> T {
         _ = writeln!(self.body, "<g{attributes}>");
-        draw(self);
+        let outcome = draw(self);
         self.body += "</g>\n";
+        outcome
     }
 
     fn element(&mut self, name: &str, attributes: &str, tip: &str) {

@@ -170,6 +170,7 @@ impl<'a> Artist<'a> {
         drawing.group(r##" stroke="#222" stroke-width="2""##, |drawing| {
             scene.faces.iter().for_each(|face| drawing.polygon(face, r##" fill="#444""##, ""));
             for Tile { place, shape } in scene.tiles.iter().chain(&scene.sides) {
+                self.budget.spend(3000)?;
                 let colour = self.palette.colour(sitting.image(*place));
                 let attributes = format!(r#" fill="{}" data-place="{place}""#, colour.code());
                 match scene.style {
@@ -179,16 +180,18 @@ impl<'a> Artist<'a> {
                     _ => drawing.polygon(shape, &attributes, &layout.sticker_name(*place)),
                 }
             }
-        });
+            Result::<_>::Ok(())
+        })?;
         let trails =
             if arrows == Some(false) { Vec::new() } else { arrows::trails(scene, layout, effect) };
         let count = trails.iter().map(|trail| trail.places.len() - 1).sum::<usize>();
         let has_arrows = count > 0 && arrows.unwrap_or(count <= MOST_ARROWS);
         if has_arrows {
             self.budget.allocate::<[u8; 2000]>(count)?;
-            arrows::draw(&mut drawing, scene, layout, &trails);
+            arrows::draw(&mut drawing, scene, layout, &trails, self.budget)?;
         }
         for Tile { place, shape } in &scene.tiles {
+            self.budget.spend(2000)?;
             let is_labelled =
                 layout.whole_place(*place).any(|own| !self.palette.mark(own).is_empty());
             // The label of a centre is its twist, which the arrows tell too.

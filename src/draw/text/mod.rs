@@ -1,6 +1,7 @@
 //! A position drawn with characters. Labels tell all that the colours do.
 
 mod canvas;
+mod face;
 mod net;
 
 use unicode_width::UnicodeWidthStr;

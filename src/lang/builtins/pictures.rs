@@ -25,7 +25,7 @@ pub const BUILTINS: &[Builtin] = &[
             let position = call.optional::<Rc<Element>>("p")?.unwrap_or_else(|| {
                 Element::bare(call.context.clone(), Permutation::identity()).into()
             });
-            let puzzle = call.puzzle_for(std::slice::from_ref(&position))?;
+            let puzzle = call.puzzle_to_draw(std::slice::from_ref(&position))?;
             let picture = Picture::of(&puzzle, &position.permutation, call.budget)?;
             call.machine.host.draw(&picture).map(|()| Value::Nothing)
         },
@@ -162,7 +162,7 @@ impl Call<'_, '_> {
     }
 
     /// The puzzle of `positions`. Plain permutations get the one in force, or else a row.
-    fn puzzle_for(&self, positions: &[Rc<Element>]) -> Result<Rc<Puzzle>> {
+    fn puzzle_to_draw(&self, positions: &[Rc<Element>]) -> Result<Rc<Puzzle>> {
         let moved = || positions.iter().flat_map(|own| own.permutation.moved());
         let Some(first) = positions.iter().find_map(|own| own.owner.0.clone()) else {
             let fitting = self.context.0.clone().filter(|puzzle| puzzle.admit(moved()).is_ok());
@@ -180,7 +180,7 @@ impl Call<'_, '_> {
     }
 
     fn positions(&self, positions: &[Rc<Element>]) -> Result<String> {
-        let (puzzle, arrows) = (self.puzzle_for(positions)?, self.optional("arrows")?);
+        let (puzzle, arrows) = (self.puzzle_to_draw(positions)?, self.optional("arrows")?);
         if positions.len() > limits::DRAWN_ITEMS {
             return Err(self.blame(
                 "x",
@@ -201,7 +201,7 @@ impl Call<'_, '_> {
         let start = self.optional::<Rc<Element>>("start")?;
         let both = Vec::from_iter([element.clone()].into_iter().chain(start.clone()));
         let (puzzle, view) =
-            (self.puzzle_for(&both).map_err(|error| self.blame("start", error))?, self.view()?);
+            (self.puzzle_to_draw(&both).map_err(|error| self.blame("start", error))?, self.view()?);
         let start = match start {
             Some(start) => start.permutation.clone(),
             None if matches!(view, Some(View::Orientation | View::Permutation)) => {

@@ -161,7 +161,7 @@ fn scrambles(call: &mut Call) -> Result<Value> {
         .read_beside(&path)
         .map_err(|why| cannot_read(&path.text, &why).at(&path.span))??;
     let bare = |permutation| Element::bare(Owner::of(&puzzle), permutation);
-    let mut all = Vec::new();
+    let (vocabulary, mut all) = (alg::Vocabulary::new(&puzzle, alg::Lower::Wide), Vec::new());
     for scramble in
         formats::scrambles(&source, &puzzle, call.optional("exported")?.unwrap_or(false), budget)?
     {
@@ -171,10 +171,10 @@ fn scrambles(call: &mut Call) -> Result<Value> {
                 bare(shown(line.text(), &puzzle, budget).at(&line)?)
             }
             Scramble::Line(moves) | Scramble::Moves(moves) => {
-                let (maneuver, warnings) = alg::read(
+                let (maneuver, warnings) = alg::read_with(
                     moves.text(),
                     Some(&moves),
-                    &puzzle,
+                    &vocabulary,
                     alg::Options::default(),
                     budget,
                 )?;

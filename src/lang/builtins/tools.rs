@@ -89,9 +89,7 @@ fn product<'e>(
     owner: &Owner,
     budget: &Budget,
 ) -> Result<Element> {
-    let mut product = Product::default();
-    factors.into_iter().try_for_each(|factor| product.push(factor, budget))?;
-    Ok(Element { owner: owner.clone(), ..product.finish() })
+    Ok(Element { owner: owner.clone(), ..Product::of(factors, budget)? })
 }
 
 impl Call<'_, '_> {

@@ -24,7 +24,7 @@ const EXPECTED: [(&str, &str); 6] = [
 impl Resolver<'_, '_> {
     /// The error for `word`, of which no name covers `gap`.
     pub(super) fn unknown(&self, word: Word, gap: Range<usize>) -> Diagnostic {
-        let mut names = self.scope.all_names();
+        let mut names = if self.scope.spares_hints { Vec::new() } else { self.scope.all_names() };
         names.extend(self.locals.iter().map(|(name, _)| *name).chain(KEYWORDS).map(String::from));
         let suggestion = did_you_mean(word.text, &names)
             .filter(|_| word.text.len() > 3 || !word.text.contains(['.', '_']));

@@ -5,6 +5,8 @@ use std::sync::atomic::AtomicU64;
 
 use crate::base::{Budget, Diagnostic, DiagnosticKind, Result};
 
+pub const HUGE_PAGE: usize = 2 << 20;
+
 /// # Safety
 ///
 /// Bytes that are all zero must be a value of the type, and it must have some.
@@ -35,7 +37,6 @@ pub fn zeroed<T: Zeroable>(count: usize, budget: &Budget) -> Result<Vec<T>> {
 /// With small pages, most of the time of a random access goes to finding the page.
 #[cfg(target_os = "linux")]
 fn ask_for_huge_pages(start: *mut u8, bytes: usize) {
-    const HUGE_PAGE: usize = 2 << 20;
     let skipped = start.align_offset(HUGE_PAGE);
     let length = bytes.saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
     if length > 0 {

@@ -86,7 +86,7 @@ mod tables;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub use memory::{prefetch, zeroed};
+pub use memory::{HUGE_PAGE, prefetch, zeroed};
 pub use tables::Tables;
 
 mod portable {

@@ -2,13 +2,11 @@
 
 use std::rc::Rc;
 
-use indexmap::IndexMap;
-
 use super::outline::{Bracket, Convention, Outline};
 use super::{Goal, Repair, edits, quoted_text};
 use crate::base::wording::quoted;
-use crate::base::{Budget, Result, limits};
-use crate::puzzle::{Element, Maneuver, Owner, Product, Puzzle, Role};
+use crate::base::{Budget, Result};
+use crate::puzzle::{Element, Maneuver, Product, Puzzle, Role};
 
 /// Those of GAP and of many textbooks.
 const CONVENTIONS: [(&str, Convention); 3] = [
@@ -91,7 +89,7 @@ pub fn all(
                 "it leaves the puzzle turned, and {} is missing at the end",
                 quoted_text(hold, budget)?
             );
-            add(product([element, hold], budget)?, cause);
+            add(Product::of([element, hold], budget)?, cause);
         }
     }
     Ok((repairs, tries))
@@ -119,34 +117,4 @@ fn with_half_turns(maneuver: &Maneuver, budget: &Budget) -> Result<Maneuver> {
     maneuver.map_turns(budget, &mut |turn, count| {
         Ok((turn.clone(), if &count * -2 == turn.order { -count } else { count }))
     })
-}
-
-fn product(factors: [&Element; 2], budget: &Budget) -> Result<Element> {
-    let mut product = Product::default();
-    factors.into_iter().try_for_each(|factor| product.push(factor, budget))?;
-    Ok(product.finish())
-}
-
-impl Puzzle {
-    /// Each way to hold the puzzle as a short maneuver, none first. Past a limit, just the nearest.
-    pub fn holds(self: &Rc<Self>, budget: &Budget) -> Result<Vec<Element>> {
-        let mut steps = Vec::new();
-        for turn in self.moves_of(Role::Rotation) {
-            let rotation = Element::of_move(self, &turn);
-            steps.extend([1, -1, 2].map(|count| rotation.pow(&count.into())));
-        }
-        let none = Element { owner: Owner::of(self), ..Product::default().finish() };
-        let (mut holds, mut next) = (IndexMap::from([(none.permutation.clone(), none)]), 0);
-        while next < holds.len() && holds.len() < limits::SOLVER_SYMMETRIES {
-            for step in &steps {
-                budget.spend(4 * step.permutation.width())?;
-                if !holds.contains_key(&holds[next].permutation.then(&step.permutation)) {
-                    let hold = product([&holds[next], step], budget)?;
-                    holds.insert(hold.permutation.clone(), hold);
-                }
-            }
-            next += 1;
-        }
-        Ok(holds.into_values().collect())
-    }
 }

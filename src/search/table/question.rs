@@ -3,7 +3,7 @@
 use num_traits::ToPrimitive;
 
 use crate::base::wording::with_commas;
-use crate::base::{Budget, Result, error, limits};
+use crate::base::{Budget, Diagnostic, Result, error, limits};
 use crate::group::Group;
 use crate::perm::Permutation;
 use crate::puzzle::Metric;
@@ -89,6 +89,9 @@ pub fn charged_moves(
             Metric::Qtm => 1..3,
             _ => 1..order,
         };
+        if free.is_trivial() && powers.end > limits::TABLE_MOVES as i64 + 1 {
+            return Err(too_many_moves(metric));
+        }
         for nth in powers {
             let power = match metric {
                 Metric::Qtm => 3 - 2 * nth,
@@ -101,13 +104,15 @@ pub fn charged_moves(
                 moves.entry(effect).or_insert(Turn { generator, power });
             }
             if moves.len() + 2 * free.generators().len() > limits::TABLE_MOVES {
-                let limit = with_commas(limits::TABLE_MOVES);
-                return Err(error!("this search has too many moves: the limit is {limit}")
-                    .maybe_hint((metric == Metric::Htm).then_some(
-                        "under `htm` every power of a generator is a move; try `metric: qtm`",
-                    )));
+                return Err(too_many_moves(metric));
             }
         }
     }
     Ok(moves.into_iter().map(|(effect, turn)| (turn, effect)).collect())
+}
+
+fn too_many_moves(metric: Metric) -> Diagnostic {
+    let hint = "under `htm` every power of a generator is a move; try `metric: qtm`";
+    error!("this search has too many moves: the limit is {}", with_commas(limits::TABLE_MOVES))
+        .maybe_hint((metric == Metric::Htm).then_some(hint))
 }

@@ -224,11 +224,7 @@ impl<'a> Reader<'a> {
         let Some(&[slash]) = self.take(&[Symbol('/')]) else { return Ok(a) };
         let b = self.sequence()?;
         self.need_both(&a, &b, slash)?;
-        let mut all = Product::default();
-        [&a, &b, &a.pow(&(-2).into()), &b.inverse(), &a]
-            .into_iter()
-            .try_for_each(|own| all.push(own, self.budget))?;
-        Ok(all.finish())
+        Product::of([&a, &b, &a.pow(&(-2).into()), &b.inverse(), &a], self.budget)
     }
 
     fn sequence(&mut self) -> Result<Element> {

@@ -5,7 +5,7 @@
 
 use crate::base::{Budget, Result};
 use crate::perm::kernel::bits::{self, Job, Picks};
-use crate::perm::kernel::{prefetch, zeroed};
+use crate::perm::kernel::{HUGE_PAGE, prefetch, zeroed};
 use crate::search::index::{Cell, Index, MOST_BLOCKS};
 
 pub struct Planes {
@@ -134,7 +134,13 @@ impl Planes {
     }
 
     pub fn add_plane(&mut self, budget: &Budget) -> Result<()> {
-        self.planes.push(zeroed(self.bytes, budget)?);
+        let mut plane = zeroed(self.bytes, budget)?;
+        // The system takes seconds to supply gigabytes, which could not be stopped within a sweep.
+        for byte in plane.iter_mut().step_by(HUGE_PAGE) {
+            *byte = std::hint::black_box(0);
+            budget.spend(HUGE_PAGE / 10)?;
+        }
+        self.planes.push(plane);
         Ok(())
     }
 

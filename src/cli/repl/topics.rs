@@ -1,0 +1,189 @@
+//! What `:help` says of all but functions.
+
+pub type Examples = &'static [(&'static str, &'static str)];
+
+pub struct Topic {
+    pub names: &'static [&'static str],
+    pub summary: &'static str,
+    /// As for a built-in: programs that start on `cube3`, with the text of their last value.
+    pub examples: Examples,
+}
+
+pub const TOPICS: &[Topic] = &[
+    Topic {
+        names: &["notation", "maneuvers", "commutator", "conjugate"],
+        summary: "Moves read from left to right, with or without spaces. A prime inverts and a \
+            count repeats. `[A, B]` is `A B A' B'` and `[A: B]` is `A B A'`. `alg(\"…\")` \
+            reads text pasted from elsewhere.",
+        examples: &[
+            ("RUR'U' == [R, U]", "true"),
+            ("expand([F: (R U)2])", "F R U R U F'"),
+            ("R^{-1}U^2", "R' U2"),
+            ("r == Rw and Rw == R 2R", "true"),
+        ],
+    },
+    Topic {
+        names: &["cycles"],
+        summary: "A cycle says where things go. With named pieces it moves whole pieces, and a \
+            name's first face picks the sticker. `+` means that the piece comes back to the \
+            start turned clockwise, and `-` anticlockwise.",
+        examples: &[
+            ("effect([R, U])", "(+urf rdf)(-ulb rub)(ur ub fr)"),
+            ("(+urf)(-dlb) in group()", "true"),
+            ("(1 2 3)(3 4)", "(1 2 4 3)"),
+        ],
+    },
+    Topic {
+        names: &["groups", "in", "subgroup"],
+        summary: "`<R, U>` is the group that those moves generate. `in` tests membership, of a \
+            list too, and `<=` tests for a subgroup. `G'` is the derived subgroup, and \
+            `G / N` a quotient. `describe(G)` says what a group is, and `why(p)` why a position \
+            is out of reach. `:help functions` lists the other questions.",
+        examples: &[
+            ("order(<R2, U2>)", "12"),
+            ("U in <R, L, F, B, D>", "true"),
+            ("<R, U> <= <R, U, F>", "true"),
+        ],
+    },
+    Topic {
+        names: &["parity"],
+        summary: "`sign` counts stickers. `on_pieces` gives the permutation of the pieces, and \
+            `restrict` keeps one kind of them.",
+        examples: &[(
+            "{sign(on_pieces(restrict(R, kind))) for kind in {corners, edges}}",
+            "{-1, -1}",
+        )],
+    },
+    Topic {
+        names: &["blindfold"],
+        summary: "A case is a cycle of stickers in small letters, from the buffer on. `commutators` \
+            finds algorithms for it, with slices only if `using:` has them. `alg` reads `U: [S, R2]` \
+            and `[U/M']`, and `twyst check` a whole sheet.",
+        examples: &[("commutators((uf ub df), using: <M, U>, limit: 1)", "{[U2, M']}")],
+    },
+    Topic {
+        names: &["tables"],
+        summary: "`distances(G)` finds how far every position is from solved, with the generators \
+            of `G` as moves. `:help distances` lists its options. `counts`, `diameter`, \
+            `distance`, `path` and `at_distance` read the table, and `export` writes it out.",
+        examples: &[
+            ("counts(distances(<R2, U2>))", "{1, 2, 2, 2, 2, 2, 1}"),
+            ("let t = distances(<R, U>, only: corners); distance(t, [R, U]2)", "8"),
+        ],
+    },
+    Topic {
+        names: &["solving"],
+        summary: "`solve(p)` gives a short solution, `shortest(p)` a proved shortest one, and \
+            `explain(p)` one to follow step by step. `scramble()` leads to a random position. \
+            `algorithms()` and `commutators(p)` find maneuvers that move few pieces.",
+        examples: &[
+            ("shortest(R U F, up_to: <R>)", "F' U'"),
+            ("length(shortest((urf ubr lfd)))", "8"),
+        ],
+    },
+    Topic {
+        names: &["pictures"],
+        summary: "`show(p)` draws a position here. `export(p, \"p.svg\")` draws it in a file, with \
+            arrows for its cycles, and `export(m, \"m.html\")` writes a page that steps through a \
+            maneuver. `:help export` lists the views, and what else can be drawn.",
+        examples: &[],
+    },
+    Topic {
+        names: &["play"],
+        summary: "`:play` starts a game on this puzzle, `:play m12` on another, and `:play R U` \
+            from a position. Each maneuver that you type is then made, and the puzzle is drawn. \
+            `let` makes macros, and `ans` is the position. `:scramble` mixes it up, or `:scramble 3` \
+            a little. `:hint`, `:undo` and `:reset` help, and `:stop` ends the game.",
+        examples: &[],
+    },
+    Topic {
+        names: &["lists", "for"],
+        summary: "Braces make lists, which count from 1. `a..b` is a list of integers, `+` joins \
+            two lists, and `x |> f` is `f(x)`.",
+        examples: &[
+            ("{order(R^k U) for k in 1..3 if k != 2}", "{105, 63}"),
+            ("corners[1]", "urf"),
+            ("1..4 |> sum", "10"),
+        ],
+    },
+    Topic {
+        names: &["metrics", "htm", "qtm", "stm", "etm", "forward"],
+        summary: "Ways to count moves. In `htm` any turn of a face is 1 and a slice is 2. `qtm` \
+            counts quarter turns, and `forward` does so without inverses. In `stm` a slice \
+            is 1. `etm` counts every move, rotations too.",
+        examples: &[(
+            "{length(M2 U' x, metric: m) for m in {htm, qtm, forward, stm, etm}}",
+            "{3, 5, 7, 2, 3}",
+        )],
+    },
+    Topic {
+        names: &["let"],
+        summary: "`let name = value` gives a name, which then works like a move, even inside a \
+            word. `let name = value in …` gives one for just that expression.",
+        examples: &[("let sexy = [R, U]; Fsexy3F'", "F [R, U]3 F'"), ("let n = 3 in n * n", "9")],
+    },
+    Topic {
+        names: &["fn"],
+        summary: "`fn name(a, b) = …` defines a function, and `fn(a) => …` is one without a name. \
+            It keeps the names and the puzzle in force where it is written.",
+        examples: &[
+            ("fn twice(m) = m m; twice(R U)", "R U R U"),
+            ("map({R, U}, fn(m) => [F: m])", "{[F: R], [F: U]}"),
+        ],
+    },
+    Topic {
+        names: &["if", "then", "else", "and", "or", "not", "true", "false"],
+        summary: "`if … then … else …` chooses a value. Conditions join with `and`, `or` and \
+            `not`.",
+        examples: &[("if R == U or not solved(R4) then 1 else 2", "2")],
+    },
+    Topic {
+        names: &["use", "import"],
+        summary: "`use` switches to a puzzle: one of `:puzzles`, or the last that a file defines, \
+            as in `use \"mine.twy\"`. It also reads the files of twsearch, ksolve, cubing.js and \
+            GAP. `import \"algs.twy\"` takes in a file's names and \
+            puzzles.",
+        examples: &[("use m12; order(M2IM9)", "2")],
+    },
+    Topic {
+        names: &["check", "refute"],
+        summary: "`check` claims that something is true, and `refute` that it is false. A label \
+            may come first. `twyst check FILE` counts the verdicts, also in Markdown and sheets, \
+            and `repair(m, claimed)` looks for the slip.",
+        examples: &[("check \"RU\": order(R U) == 105; refute R == U; true", "true")],
+    },
+    Topic {
+        names: &["puzzle"],
+        summary: "Defines a puzzle from its numbered `points`, or its `faces` and `pieces`, and \
+            then its moves. `:help cube2` shows a whole definition.",
+        examples: &[(
+            "puzzle ring(n) { points 1..n; move T = cycle(1..n) }; use ring(5); order(T)",
+            "5",
+        )],
+    },
+    Topic {
+        names: &["geometry"],
+        summary: "`use geometry(\"d f 0.7\")` cuts a solid: `t`, `c`, `o`, `d` or `i`, for \
+            tetrahedron, cube, octahedron, dodecahedron or icosahedron. Each cut is `f`, `e` or \
+            `v`, for planes across the faces, edges or vertices, and then their distance from the \
+            centre, where a face is at 1. `:moves` lists the names that it gives.",
+        examples: &[("use geometry(\"c v 0\"); positions(group(), up_to: rotations())", "3149280")],
+    },
+    Topic {
+        names: &["ans"],
+        summary: "The last value displayed.",
+        examples: &[("R U; order(ans)", "105")],
+    },
+];
+
+pub const FIRST_STEPS: Examples = &[
+    ("[R' D R, U]", "a maneuver's effect and order"),
+    ("let sexy = RUR'U'", "a name for it"),
+    ("show(R U)", "a picture of it"),
+    ("order(<R, U>)", "the size of a subgroup"),
+    ("distances(<R2, U2>)", "how far each position is from solved"),
+    ("solve((fr br fl))", "a short solution"),
+    ("why((ur uf))", "why a position is out of reach"),
+    ("alg(\"Ri Di R D\")", "text pasted from elsewhere"),
+    ("use m12", "another puzzle"),
+];
