@@ -4,6 +4,8 @@
 //! positions. Few positions are kept by any but the identity, and a descent through the index finds
 //! just those: it leaves a branch once every transformation is seen to fail there.
 
+mod descent;
+
 use rustc_hash::FxHashMap;
 
 use super::Model;
@@ -12,7 +14,7 @@ use crate::base::{Budget, Result};
 use crate::group::Group;
 use crate::perm::{Classes, Permutation, Point};
 use crate::search::colouring::{BLANK, Colouring};
-use crate::search::index::{Level, stages};
+use descent::Descent;
 
 /// Takes a position, or its inverse, to its conjugate by a symmetry, and goes on by an element of
 /// `up_to`.
@@ -45,6 +47,8 @@ impl Keepers {
 /// How many positions there are of each distance and each number of keepers.
 pub type Tally = FxHashMap<(usize, Keepers), u64>;
 
+type Distance<'a> = dyn Fn(&Permutation) -> Result<Option<usize>> + Sync + 'a;
+
 /// What is known of a position from its coset of some subgroup.
 struct View {
     /// By point. Points that the subgroup joins, or that have one colour, are of one kind.
@@ -74,6 +78,11 @@ impl View {
         let settled = (0..colours.len() as Point).filter(|&point| is_settled[point as usize]);
         Self { kinds: kinds.into_least(), settled: settled.collect() }
     }
+
+    #[inline]
+    fn kind(&self, point: Point) -> Point {
+        self.kinds[point as usize]
+    }
 }
 
 impl Transformation {
@@ -82,14 +91,19 @@ impl Transformation {
         self.symmetry.inverse().then(&middle).then(&self.ending)
     }
 
+    /// If it keeps a position that takes `point` to `place`: another place, and what must be there.
+    #[inline]
+    fn demand(&self, point: Point, place: Point) -> (Point, Point) {
+        let (from, to) = if self.inverts { (place, point) } else { (point, place) };
+        (self.ending.image(to), self.symmetry.image(from))
+    }
+
     /// Whether it may keep a position in the coset of `forth`, whose inverse is `back`.
     #[inline]
     fn may_keep(&self, view: &View, forth: &Permutation, back: &Permutation) -> bool {
-        let kind = |point: Point| view.kinds[point as usize];
         view.settled.iter().all(|&point| {
-            let place = forth.image(point);
-            let (from, to) = if self.inverts { (place, point) } else { (point, place) };
-            kind(self.symmetry.image(from)) == kind(back.image(self.ending.image(to)))
+            let (place, wanted) = self.demand(point, forth.image(point));
+            view.kind(back.image(place)) == view.kind(wanted)
         })
     }
 }
@@ -148,82 +162,7 @@ impl<'a> Census<'a> {
     }
 
     /// Tallies the positions that have some other keeper, and a `distance`.
-    pub fn of_kept(
-        &self,
-        distance: &(dyn Fn(&Permutation) -> Result<Option<usize>> + Sync),
-        budget: &Budget,
-    ) -> Result<Vec<Tally>> {
-        let (graph, inversion) = (&self.model.brief.graph, self.model.question.inversion);
-        let (mut levels, mut views) = (Vec::new(), Vec::new());
-        for (group, stage) in stages(graph, budget)? {
-            levels.push(Level::new(&stage, graph.colouring.degree(), budget)?);
-            views.push(View::new(&group, &graph.colouring, inversion));
-        }
-        views.push(View::new(&Group::trivial(), &graph.colouring, false));
-        // What is newly settled is the likeliest to show that a transformation fails.
-        for at in (1..views.len()).rev() {
-            let earlier = views[at - 1].settled.clone();
-            views[at].settled.sort_by_key(|point| earlier.binary_search(point).is_ok());
-        }
-        let descent = Descent { levels: &levels, views: &views, distance, budget };
-
-        // A task has a part of the first level's cosets.
-        let (identity, all) = (Permutation::identity(), Vec::from_iter(&self.transformations));
-        let mut live = all.clone();
-        live.retain(|own| own.may_keep(&views[0], &identity, &identity));
-        let cosets = levels.first().map_or(1, Level::size);
-        let size = cosets.div_ceil(256);
-        budget.in_parallel((0..cosets).step_by(size as usize), |first| {
-            let (mut tally, mut live) = (Tally::default(), live.clone());
-            let digits = first..cosets.min(first + size);
-            descent.visit(0, digits, (&identity, &identity), (&mut live, 0), &mut tally)?;
-            Ok(tally)
-        })
-    }
-}
-
-struct Descent<'a> {
-    levels: &'a [Level],
-    /// Before each level, and after the last.
-    views: &'a [View],
-    distance: &'a (dyn Fn(&Permutation) -> Result<Option<usize>> + Sync),
-    budget: &'a Budget,
-}
-
-impl Descent<'_> {
-    /// `live`, from `first_live` on, holds the transformations that may keep a position here.
-    fn visit(
-        &self,
-        depth: usize,
-        digits: std::ops::Range<u64>,
-        (forth, back): (&Permutation, &Permutation),
-        (live, first_live): (&mut Vec<&Transformation>, usize),
-        tally: &mut Tally,
-    ) -> Result<()> {
-        let Some(level) = self.levels.get(depth) else {
-            if let Some(distance) = (self.distance)(forth)?.filter(|_| first_live < live.len()) {
-                let keepers = Keepers::of(live[first_live..].iter().copied());
-                *tally.entry((distance, keepers)).or_default() += 1;
-            }
-            return Ok(());
-        };
-        let (end, below) = (live.len(), self.levels.get(depth + 1).map_or(0, Level::size));
-        for digit in digits {
-            // Looking at the budget is slow while other threads do, so the last levels seldom look.
-            if digit % 1024 == 1023 || digit == 0 && depth + 3 < self.levels.len() {
-                self.budget.reserve(0)?;
-            }
-            let (forth, back) = (level.forth(digit).then(forth), back.then(&level.back(digit)));
-            for at in first_live..end {
-                if live[at].may_keep(&self.views[depth + 1], &forth, &back) {
-                    live.push(live[at]);
-                }
-            }
-            if live.len() > end {
-                self.visit(depth + 1, 0..below, (&forth, &back), (live, end), tally)?;
-                live.truncate(end);
-            }
-        }
-        Ok(())
+    pub fn of_kept(&self, distance: &Distance, budget: &Budget) -> Result<Vec<Tally>> {
+        Descent::new(self.model, distance, budget)?.tally(&self.transformations)
     }
 }
