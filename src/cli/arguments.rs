@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use clap_complete::Shell;
 
@@ -75,6 +76,22 @@ pub struct Arguments {
     /// Give up after this long; in the REPL, on each entry
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,
+}
+
+impl Arguments {
+    /// Those of this process. If they are wrong, it says so and exits.
+    pub fn of_process() -> Self {
+        Self::try_parse().unwrap_or_else(|mut error| {
+            if error.kind() == ErrorKind::InvalidSubcommand
+                && error.get(ContextKind::SuggestedSubcommand).is_none()
+            {
+                let tips = ["to run a file: twyst run FILE", "to evaluate: twyst -e \"R U\""];
+                let tips = ContextValue::StyledStrs(tips.map(Into::into).into());
+                error.insert(ContextKind::Suggested, tips);
+            }
+            error.exit()
+        })
+    }
 }
 
 #[derive(Subcommand)]

@@ -23,8 +23,6 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use clap::Parser;
-
 use crate::base::{Budget, DiagnosticKind, Result, bail, error};
 use crate::check::Tally;
 use crate::lang::Interpreter;
@@ -41,7 +39,7 @@ const INTERRUPTED: u8 = 130;
 
 /// Runs the command. `heap_in_use` reports the bytes that the process has allocated.
 pub fn main(heap_in_use: fn() -> usize) -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::of_process();
     let setting = match &arguments.command {
         Some(Command::Check(_) | Command::Lint { .. } | Command::Export { .. }) => Setting::Check,
         None if arguments.sources.is_empty() && io::stdin().is_terminal() => Setting::Prompt,

@@ -57,6 +57,12 @@ fn bad_flags_are_refused() {
 }
 
 #[test]
+fn a_file_or_a_maneuver_without_its_command_gets_a_tip() {
+    let outcome = run(&mut twyst(["R U"]));
+    assert!(outcome.status == Some(2) && outcome.err.contains("twyst -e"), "{}", outcome.err);
+}
+
+#[test]
 fn a_seed_makes_chance_repeatable() {
     let drawn = |seed| run(&mut twyst(["--seed", seed, "-e", "random(group())"])).out;
     assert_eq!(drawn("1"), drawn("1"));
