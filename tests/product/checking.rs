@@ -241,6 +241,10 @@ fn each_blindfold_layout_has_its_one_reversed_cycle_found() {
         Folder::with(&[("grid.csv", ",A,P\nA,,\"[U2, R' D' R]\"\nP,\"[R' D' R, U2]\",\n")]);
     folder.twyst(&["check", "grid.csv"]).refuses("does not name its buffer");
     folder.twyst(&["check", "grid.csv", "--buffer", "UFR"]).prints("2 passed, 0 failed");
+    let noted = "ufr,ubl,rdf,Notes\nubl,,\"[U2, R' D' R]\",easy\nrdf,\"[R' D' R, U2]\",,a note\n";
+    let folder = Folder::with(&[("noted.csv", noted), ("odd.csv", &noted.replace("Notes", "Day"))]);
+    folder.twyst(&["check", "noted.csv"]).prints("2 passed, 0 failed");
+    folder.twyst(&["check", "odd.csv"]).refuses("must head each column");
     let folder = Folder::with(&[("wings.csv", "Case,Alg\nUBr DFr FRd,\"[U R U', r2]\"\n")]);
     let arguments = ["check", "wings.csv", "-p", "4x4x4", "--lower", "slice"];
     folder.twyst(&arguments).prints("1 passed, 0 failed");

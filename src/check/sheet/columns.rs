@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 
 use super::cells::{Cell, Rows, SEPARATORS};
+use super::targets::is_target;
 use crate::base::wording::{all_of, quoted, shorten};
 use crate::base::{At, Result, Span, error};
 use crate::puzzle::Metric;
@@ -29,12 +30,11 @@ impl Column {
     }
 }
 
+const NOTES: &str = "note notes comment comments remark remarks author source link url image video inverse mirror type sort";
+
 /// The first line that has a word of a heading decides.
 const WORDS: [(Option<Column>, &str); 8] = [
-    (
-        None,
-        "note notes comment comments author source link url image video inverse mirror type sort",
-    ),
+    (None, NOTES),
     (Some(Column::Count), "count movecount length len turns htm qtm stm etm obtm ftm number"),
     (Some(Column::Order), "order period"),
     (Some(Column::Target), "buffer target targets"),
@@ -51,6 +51,11 @@ fn words(heading: &str) -> Vec<String> {
     let lower = heading.to_lowercase().replace("set-up", "setup");
     let words = lower.split(|own: char| !own.is_alphabetic()).filter(|word| !word.is_empty());
     words.map(String::from).collect()
+}
+
+/// Whether a heading says that its column makes no claim.
+pub fn heads_notes(heading: &str) -> bool {
+    words(heading).iter().any(|word| NOTES.split(' ').any(|known| word == known))
 }
 
 /// What a heading says that its column holds.
@@ -180,9 +185,13 @@ impl Headings {
         if !columns.contains(&Some(Column::Algorithm)) {
             let place =
                 self.cells.first().map_or_else(|| source.part(0..0), |cell| cell.span.clone());
-            return Err(error!("found no column of algorithms").at(&place.whole_line()).hint(
-                "head it `Algorithm`, or give its heading, number or letter to `--algorithm`",
-            ));
+            let targets = self.sample.iter().flatten().filter(|cell| is_target(&cell.text));
+            let is_like_grid = self.cells.is_empty() && targets.count() > 1;
+            let grid = "in a grid, a target such as `UBL` must head each column and start each row";
+            return Err(error!("found no column of algorithms")
+                .at(&place.whole_line())
+                .hint("head it `Algorithm`, or give its heading, number or letter to `--algorithm`")
+                .maybe_hint(is_like_grid.then_some(grid)));
         }
         Ok(columns)
     }

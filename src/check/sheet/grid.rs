@@ -1,7 +1,7 @@
 //! A blindfold solver's grid: a target heads each column and each row, and a cell solves that pair.
 
 use super::cells::{Cell, Rows, SEPARATORS};
-use super::columns::{FIRST_ROWS, Headings};
+use super::columns::{FIRST_ROWS, Headings, heads_notes};
 use super::targets::{cycle, is_target, sticker_in};
 use super::{Column, Sheet};
 use crate::base::{At, Diagnostic, Result, Span, error};
@@ -17,8 +17,9 @@ struct Case {
     targets: [Cell; 2],
 }
 
-/// Where the columns' targets start, if the row has nothing else from there on.
+/// Where the columns' targets start, if the row has nothing else but headings of notes from there on.
 fn heads_from(row: &[Cell]) -> Option<usize> {
+    let row = &row[..=row.iter().rposition(|cell| !cell.is_empty() && !heads_notes(&cell.text))?];
     let first = row
         .iter()
         .rposition(|cell| !cell.is_empty() && !is_target(&cell.text))
@@ -108,6 +109,7 @@ impl Sheet<'_> {
                     row.iter().enumerate().skip(start).filter(|(_, cell)| !cell.is_empty())
                 {
                     match heads.get(at).filter(|head| !head.is_empty()).zip(target) {
+                        Some((head, _)) if heads_notes(&head.text) => {}
                         Some((head, target)) => cases.push(Case {
                             algorithm: cell.clone(),
                             buffer,

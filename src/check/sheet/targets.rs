@@ -23,6 +23,11 @@ fn is_name(word: &str) -> bool {
     (2..=3).contains(&word.len()) && word.chars().all(|own| "UDLRFB".contains(own))
 }
 
+/// Where no move can be meant, a name may also be in lower case, as twyst writes it.
+fn is_name_in_either_case(word: &str) -> bool {
+    is_name(word) || (2..=3).contains(&word.len()) && word.chars().all(|own| "udlrfb".contains(own))
+}
+
 fn is_letter(word: &str) -> bool {
     matches!(word.as_bytes(), [b'A'..=b'X'])
 }
@@ -30,10 +35,10 @@ fn is_letter(word: &str) -> bool {
 /// `UBL`, `A` or `A (UBL)`.
 pub fn is_target(text: &str) -> bool {
     match Vec::from_iter(words(text).take(3))[..] {
-        [one] => is_name(one) || is_letter(one) || wing_faces(one).is_some(),
+        [one] => is_name_in_either_case(one) || is_letter(one) || wing_faces(one).is_some(),
         [a, b] => [(a, b), (b, a)]
             .iter()
-            .any(|&(name, letter)| is_name(name) && letter.chars().count() == 1),
+            .any(|&(name, letter)| is_name_in_either_case(name) && letter.chars().count() == 1),
         _ => false,
     }
 }
@@ -44,9 +49,10 @@ fn wing_faces(word: &str) -> Option<(&str, &str)> {
         .filter(|(edge, side)| is_name(edge) && side.len() == 1 && "udlrfb".contains(side))
 }
 
-/// The sticker that `text` names in capitals, if it names just one.
+/// The sticker that `text` names, if it names just one.
 pub fn sticker_in(text: &str, puzzle: &Puzzle) -> Option<Point> {
-    let mut names = words(text).filter(|word| is_name(word) || wing_faces(word).is_some());
+    let mut names =
+        words(text).filter(|word| is_name_in_either_case(word) || wing_faces(word).is_some());
     let only = names.next().filter(|first| names.all(|other| other == *first))?;
     let Some((edge, side)) = wing_faces(only) else {
         return puzzle.layout.place(&only.to_lowercase());
@@ -57,7 +63,7 @@ pub fn sticker_in(text: &str, puzzle: &Puzzle) -> Option<Point> {
     wings.find(|&wing| layer.image(wing) != wing)
 }
 
-/// A sticker by its name, in capitals or as twyst writes it.
+/// A sticker by a cuber's name for it, or by that of its place.
 pub fn sticker(name: &str, puzzle: &Puzzle) -> Option<Point> {
     sticker_in(name, puzzle).or_else(|| puzzle.layout.place(name))
 }
