@@ -27,6 +27,8 @@ use crate::base::{Result, bail, limits};
 use crate::perm::Point;
 use crate::puzzle::{Element, Metric, Owner, Puzzle, Subgroup};
 
+// With a tag of one byte, values are copied in odd pieces, which stall the loads that follow.
+#[repr(u64)]
 #[derive(Clone)]
 pub enum Value {
     /// What `print` gives.
