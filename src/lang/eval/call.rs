@@ -9,6 +9,7 @@ use crate::base::{At, Diagnostic, Result, Span, error, limits};
 use crate::lang::builtins::{Builtin, Call};
 use crate::lang::term::{Term, TermKind};
 use crate::lang::value::{Function, Value};
+use crate::perm::Permutation;
 use crate::puzzle::Owner;
 use crate::syntax::tree::{Argument, Name};
 
@@ -126,9 +127,9 @@ pub fn bind<'t>(
 
 /// A call of a built-in that needs no matching: its arguments are just its first parameters.
 pub(super) struct PlainCall<'t> {
-    pub builtin: &'static Builtin,
+    builtin: &'static Builtin,
     context: &'t Owner,
-    pub arguments: &'t [Argument<Term>],
+    arguments: &'t [Argument<Term>],
 }
 
 impl<'t> PlainCall<'t> {
@@ -147,10 +148,31 @@ impl<'t> PlainCall<'t> {
             && left.iter().all(|p| matches!(p, Parameter::Optional(_) | Parameter::Named(_)));
         is_plain.then_some(Self { builtin, context, arguments })
     }
+
+    /// The argument, if this is a call of the built-in `name` with just one.
+    #[inline]
+    pub fn argument_of(&self, name: &str) -> Option<&'t Term> {
+        let [argument] = self.arguments else { return None };
+        (self.builtin.name == name).then_some(&argument.value)
+    }
+
+    /// The permutation `p`, if this is `size(moved(p))` and `p` is a variable.
+    #[inline]
+    fn counted<'v>(&self, locals: &'v Locals) -> Option<&'v Permutation> {
+        let inner = PlainCall::of(self.argument_of("size")?)?;
+        let TermKind::Local(index) = inner.argument_of("moved")?.kind else { return None };
+        let Value::Permutation(element) = locals.get(index) else { return None };
+        Some(&element.permutation)
+    }
 }
 
 impl Machine<'_> {
     pub(super) fn plain_call(&mut self, call: &PlainCall, locals: &Locals) -> Result<Value> {
+        // Loops often sift by how much is moved, which needs no list of it.
+        if let Some(permutation) = call.counted(locals) {
+            self.budget.spend(permutation.degree())?;
+            return Ok(permutation.moved().count().into());
+        }
         let mut given = SmallVec::<[Option<Given>; 3]>::new();
         for Argument { value, .. } in call.arguments {
             let span = Some(&value.span);

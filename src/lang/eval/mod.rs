@@ -201,8 +201,8 @@ impl<'a> Machine<'a> {
             [Clause::For(_, source), rest @ ..] => {
                 // A loop over `elements(G)` needs no list of them.
                 let values =
-                    match PlainCall::of(source).filter(|call| call.builtin.name == "elements") {
-                        Some(call) => Value::Group(self.eval_as(&call.arguments[0].value, locals)?),
+                    match PlainCall::of(source).and_then(|call| call.argument_of("elements")) {
+                        Some(group) => Value::Group(self.eval_as(group, locals)?),
                         None => self.eval(source, locals)?,
                     };
                 let budget = self.budget;
