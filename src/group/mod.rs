@@ -45,9 +45,11 @@ pub(crate) use growth::PartialChain;
 use hash::hash_combine;
 pub(crate) use homomorphism::Homomorphism;
 pub(crate) use laws::{Law, Laws, Tie};
+pub(crate) use linear::{Field, RowSpace};
 pub(crate) use orbit::Orbit;
 use orbit::orbit_partition;
-use random::{ProductReplacer, seeded_rng};
+use random::ProductReplacer;
+pub(crate) use random::seeded_rng;
 pub(crate) use structure::{Name, SubgroupClass, SubgroupLattice};
 pub(crate) use wreath::Wreath;
 

@@ -1,22 +1,24 @@
 //! The solvers of one coset problem. Each is made when it is first needed, and then kept.
 //!
-//! [`Engine::run_plan`] is where each [`Method`] of a [`Plan`] is carried out.
+//! [`Engine::run`] is where each [`Method`] of a [`Plan`] is carried out.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
+use super::best::Best;
 use super::cache::TableCache;
 use super::chain::{PhasePlanner, SubgroupChain};
 use super::commutator::CommutatorSolver;
 use super::coset_problem::CosetProblem;
 use super::ida_star::IdaStar;
+use super::insertion::InsertionSolver;
 use super::lazy::Lazy;
 use super::moves::SearchMoves;
 use super::placing::PlacingSearch;
-use super::plan::{ChainPlan, Method, Plan};
+use super::plan::{ChainPlan, Effort, Method, Plan, Traits};
 use super::power_subgroups::power_subgroups;
 use super::short_words::ShortWords;
-use super::thresholds::{BEAM_MAX_GOALS, CHAIN_MEMORY, TWO_PHASE_MEMORY};
+use super::thresholds::*;
 use super::two_phase::TwoPhase;
 use crate::base::wording::counted;
 use crate::base::{Budget, Result, locked};
@@ -35,6 +37,7 @@ pub struct Engine {
     halfway_subgroup: Lazy<Option<Group>>,
     two_phase: Lazy<TwoPhase>,
     suits_placing: bool,
+    insertion: Lazy<Option<InsertionSolver>>,
     placing: Lazy<PlacingSearch>,
     /// The chain whose tables are cut down for want of memory, and the usual one.
     chains: [Lazy<SubgroupChain>; 2],
@@ -54,6 +57,7 @@ impl Engine {
             halfway_subgroup: Lazy::new(),
             two_phase: Lazy::new(),
             placing: Lazy::new(),
+            insertion: Lazy::new(),
             chains: [Lazy::new(), Lazy::new()],
             goal_inverses: Lazy::new(),
             commutator_solver: Lazy::new(),
@@ -65,7 +69,7 @@ impl Engine {
     pub fn solve(
         &self,
         start: &Permutation,
-        effort: f64,
+        effort: Effort,
         best: &mut Option<Word>,
         budget: &Budget,
     ) -> Result<()> {
@@ -78,73 +82,124 @@ impl Engine {
         *best = short_words.solve(problem, start, budget)?;
         let outcome = if best.is_some() { "gives a solution" } else { "gives no solution" };
         budget.log(|| format!("meeting in the middle of two short words {outcome}"));
-        if best.is_none() {
-            self.run_plan(start, effort, best, budget)?;
-            if let Some(word) = best {
-                *word = short_words.shorten(problem, start, word.clone(), budget)?;
+        match best {
+            Some(_) => Ok(()),
+            None => self.run_plan(start, effort, best, budget),
+        }
+    }
+
+    fn plan(&self, effort: Effort, budget: &Budget) -> Result<Plan> {
+        let problem = &self.problem;
+        let halfway = self.halfway_subgroup.get(|| TwoPhase::halfway_subgroup(problem, budget))?;
+        let traits = Traits {
+            bits: problem.bits(budget)?,
+            degree: problem.alphabet.degree,
+            halfway: Option::as_ref(&halfway),
+            suits_placing: self.suits_placing,
+        };
+        Ok(Plan::new(&traits, effort, budget.memory_limit()))
+    }
+
+    /// Carries out the [`Plan`], which puts a solution in `word`.
+    pub fn run_plan(
+        &self,
+        start: &Permutation,
+        effort: Effort,
+        word: &mut Option<Word>,
+        budget: &Budget,
+    ) -> Result<()> {
+        let (problem, plan) = (&self.problem, self.plan(effort, budget)?);
+        budget.log(|| plan.to_string());
+        let short_words = &*self.short_words.get(|| ShortWords::new(problem, budget))?;
+        let (mut best, mut solved_by) = (Best { problem, start, short_words, word }, None);
+        for method in &plan.methods {
+            if solved_by.is_none_or(|earlier| method.competes_with(earlier)) {
+                self.run(method, &plan, &mut best, budget)?;
+                solved_by = solved_by.or(best.word.is_some().then_some(method));
             }
         }
         Ok(())
     }
 
-    /// Tries the methods of the [`Plan`] in order, until one puts a solution in `best`.
-    pub fn run_plan(
-        &self,
-        start: &Permutation,
-        effort: f64,
-        best: &mut Option<Word>,
-        budget: &Budget,
-    ) -> Result<()> {
-        let (problem, alphabet) = (&self.problem, &self.problem.alphabet);
-        let halfway = self.halfway_subgroup.get(|| TwoPhase::halfway_subgroup(problem, budget))?;
-        let halfway = Option::as_ref(&halfway);
-        let plan = Plan::new(
-            problem.bits(budget)?,
-            halfway,
-            self.suits_placing,
-            effort,
-            budget.memory_limit(),
-        );
-        budget.log(|| plan.to_string());
-        for method in &plan.methods {
-            match method {
-                Method::TwoPhase { subgroup, nodes } => {
-                    let make = || TwoPhase::new(problem, subgroup, &self.cache, budget);
-                    let two_phase =
-                        self.two_phase.get(|| self.with_room(TWO_PHASE_MEMORY, make, budget))?;
-                    let _task = budget.task("solving");
-                    two_phase.solve(problem, start, *nodes, best, budget)?;
-                }
-                Method::Placing { nodes } => {
-                    let make = || PlacingSearch::new(problem, budget);
-                    let placing =
-                        self.placing.get(|| self.with_room(CHAIN_MEMORY, make, budget))?;
-                    let _task = budget.task("solving");
-                    *best = placing.solve(problem, start, *nodes, budget)?;
-                }
-                Method::SubgroupChain(plan) => {
-                    self.memory_wanted.fetch_max(plan.memory_wanted.unwrap_or(0), Relaxed);
-                    let chain = self.chain(plan, budget)?;
-                    let goal_inverses = self.goal_inverses.get(|| self.invert_goals(budget))?;
-                    let _task = budget.task("solving");
-                    let starts = Vec::from_iter(goal_inverses.iter().map(|goal| goal.then(start)));
-                    for &nodes in &plan.beams {
-                        *best = Some(chain.beam_search(alphabet, &starts, nodes, budget)?);
+    fn run(&self, method: &Method, plan: &Plan, best: &mut Best, budget: &Budget) -> Result<()> {
+        let (problem, alphabet, start) = (&self.problem, &self.problem.alphabet, best.start);
+        match method {
+            Method::TwoPhase { subgroup, nodes } => {
+                let make = || TwoPhase::new(problem, subgroup, &self.cache, budget);
+                let two_phase =
+                    self.two_phase.get(|| self.with_room(TWO_PHASE_MEMORY, make, budget))?;
+                let _task = budget.task("solving");
+                two_phase.solve(*nodes, best, budget)
+            }
+            Method::Placing { max_nodes } => {
+                let make = || PlacingSearch::new(problem, budget);
+                let placing = self.placing.get(|| self.with_room(CHAIN_MEMORY, make, budget))?;
+                let _task = budget.task("solving");
+                // Whether it gives up is settled by an effort of 1, so that more effort cannot change the method.
+                for effort in Effort::UpTo(plan.effort.most().max(1.0)).rounds() {
+                    let is_needed = if best.word.is_some() {
+                        effort <= plan.effort.most()
+                    } else {
+                        effort <= 1.0
+                    };
+                    let nodes = ((effort * PLACING_NODES) as usize).min(*max_nodes);
+                    if is_needed && let Some(word) = placing.solve(problem, start, nodes, budget)? {
+                        best.offer(word, budget)?;
                     }
                 }
-                Method::Commutators => {
-                    let solver = self.commutator_solver(budget)?;
-                    let steps = solver.explain(problem, start, budget)?.steps;
-                    budget.log(|| format!("commutators: {}", counted(steps.len(), "step")));
-                    let words = steps.iter().map(|(_, formula)| formula.spelt(alphabet));
-                    *best = Some(alphabet.joined(words));
-                }
+                Ok(())
             }
-            if best.is_some() {
-                break;
+            Method::Insertions => {
+                let Some(solver) = &*self.insertion_solver(budget)? else { return Ok(()) };
+                let _task = budget.task("solving");
+                for effort in plan.effort.rounds() {
+                    let word = solver.solve(start, effort, budget)?;
+                    let cost = alphabet.cost(&word);
+                    best.offer(word, budget)?;
+                    if effort < 1.0
+                        && best
+                            .cost()
+                            .is_some_and(|best| cost as f64 > INSERTION_PROMISE * best as f64)
+                    {
+                        break;
+                    }
+                }
+                Ok(())
+            }
+            Method::SubgroupChain(chain_plan) => {
+                self.memory_wanted.fetch_max(plan.memory_wanted.unwrap_or(0), Relaxed);
+                let chain = self.chain(chain_plan, budget)?;
+                let goal_inverses = self.goal_inverses.get(|| self.invert_goals(budget))?;
+                let _task = budget.task("solving");
+                let starts = Vec::from_iter(goal_inverses.iter().map(|goal| goal.then(start)));
+                plan.effort.rounds().into_iter().try_for_each(|effort| {
+                    let nodes = (effort * chain_plan.nodes) as usize;
+                    best.offer(chain.beam_search(alphabet, &starts, nodes, budget)?, budget)
+                })
+            }
+            Method::Commutators => {
+                self.memory_wanted.fetch_max(plan.memory_wanted.unwrap_or(0), Relaxed);
+                let steps = self.commutator_solver(budget)?.explain(problem, start, budget)?.steps;
+                budget.log(|| format!("commutators: {}", counted(steps.len(), "step")));
+                best.offer(
+                    alphabet.joined(steps.iter().map(|(_, formula)| formula.spelt(alphabet))),
+                    budget,
+                )
             }
         }
-        Ok(())
+    }
+
+    fn insertion_solver(&self, budget: &Budget) -> Result<Arc<Option<InsertionSolver>>> {
+        let make = || InsertionSolver::new(&self.problem, &self.cache, budget);
+        self.insertion.get(|| self.with_room(CHAIN_MEMORY, make, budget))
+    }
+
+    /// Whether `solve` is likely to spend its time on insertions.
+    pub fn uses_insertions(&self, budget: &Budget) -> Result<bool> {
+        let methods = self.plan(Effort::Once(1.0), budget)?.methods;
+        Ok(!matches!(methods[0], Method::TwoPhase { .. })
+            && methods.iter().any(|method| matches!(method, Method::Insertions))
+            && self.insertion_solver(budget)?.is_some())
     }
 
     /// Calls `make`, which needs about `bytes`. The tables of `shortest` grow to fill the memory,

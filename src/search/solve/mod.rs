@@ -45,6 +45,7 @@
 //!   macro moves follow from those. A change to the phases needs a new `FORMAT` in [`cache`].
 
 mod bandaged;
+mod best;
 mod cache;
 mod canonical;
 mod chain;
@@ -54,6 +55,7 @@ mod engine;
 mod free_moves;
 mod heuristic;
 mod ida_star;
+mod insertion;
 mod iteration;
 mod lazy;
 mod moves;

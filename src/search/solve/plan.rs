@@ -5,12 +5,16 @@
 //! A problem's size is in *bits*: the binary logarithm of its number of positions, which is 66 for
 //! the cube. [`Plan::new`] lists:
 //!
-//! 1. [`Method::TwoPhase`], if the problem has a subgroup about halfway and the memory limit
-//!    allows. It may give up, so one of the last two always follows it.
-//! 2. [`Method::Placing`], if a turn misplaces few points and the memory limit allows. It too may give up.
-//! 3. [`Method::SubgroupChain`] up to [`CHAIN_MAX_BITS`], or [`CHAIN_MAX_BITS_WITH_EFFORT`] at an
-//!    effort above 1. The size and the memory limit set its tables, and the effort its beam.
-//! 4. [`Method::Commutators`] for anything larger.
+//! 1. [`Method::TwoPhase`], if the problem has a subgroup about halfway. It may give up.
+//! 2. [`Method::Placing`], if a turn misplaces few points. It too may give up.
+//! 3. [`Method::Insertions`], if the problem is large enough. It needs families of pieces with 3-cycles.
+//! 4. [`Method::SubgroupChain`] up to [`CHAIN_MAX_BITS`], or [`CHAIN_MAX_BITS_WITH_EFFORT`] at an
+//!    effort above 1. The size and the memory limit set its tables, and the effort its beam. On a small
+//!    problem it comes before the insertions, and they try to beat it.
+//! 5. [`Method::Commutators`] for anything larger.
+//!
+//! The first three also need enough memory. Most methods run in [`Effort::rounds`] that do not depend on the effort,
+//! except in how many there are. So more effort never gives a longer solution.
 //!
 //! For `shortest`, each [`Upgrade`] has a price here, and the heuristic takes the cheapest.
 
@@ -29,8 +33,20 @@ const NO_TABLE_BITS: u32 = 4;
 pub struct Plan {
     /// The binary logarithm of the number of positions, rounded up.
     bits: u64,
-    /// They are tried in order, until one gives a solution. The last always does.
+    /// They are tried in order. Once there is a solution, only those that [`Method::competes_with`] its method are.
     pub methods: Vec<Method>,
+    pub effort: Effort,
+    /// The memory limit that would have allowed a better method, or larger tables.
+    pub memory_wanted: Option<usize>,
+}
+
+/// What the plan goes by.
+pub struct Traits<'a> {
+    pub bits: u64,
+    pub degree: usize,
+    /// The subgroup between two phases, if the problem has one.
+    pub halfway: Option<&'a Group>,
+    pub suits_placing: bool,
 }
 
 pub enum Method {
@@ -40,13 +56,22 @@ pub enum Method {
         subgroup: Group,
         nodes: u64,
     },
-    /// A beam search for the fewest points out of place, which gives up after `nodes`.
+    /// A beam search for the fewest points out of place. No round has more than `max_nodes`.
     Placing {
-        nodes: usize,
+        max_nodes: usize,
     },
+    /// Orbit by orbit, with short words inserted where their moves cancel.
+    Insertions,
     SubgroupChain(ChainPlan),
     /// 3-cycles and twists with set-ups, which work on a puzzle of any size.
     Commutators,
+}
+
+impl Method {
+    /// Whether it may well beat a solution of the method before it.
+    pub fn competes_with(&self, earlier: &Self) -> bool {
+        matches!((earlier, self), (Self::SubgroupChain(_), Self::Insertions))
+    }
 }
 
 /// A beam search down a chain of subgroups, with a whole table for each phase.
@@ -56,10 +81,35 @@ pub struct ChainPlan {
     /// Whether the tables are smaller than usual, for want of memory.
     pub is_cut_down: bool,
     pub is_cached: bool,
-    /// The nodes of each beam search, in order.
-    pub beams: Vec<usize>,
-    /// The memory limit that would have allowed a better method, or larger tables.
-    pub memory_wanted: Option<usize>,
+    /// Of the beam search, at an effort of 1.
+    pub nodes: f64,
+}
+
+/// How hard to try, as a multiple of the usual work.
+#[derive(Clone, Copy)]
+pub enum Effort {
+    /// In rounds of more and more work, up to this much.
+    UpTo(f64),
+    /// In one round. This is for a part of a problem, within a round of the whole.
+    Once(f64),
+}
+
+impl Effort {
+    pub fn most(self) -> f64 {
+        let (Self::UpTo(most) | Self::Once(most)) = self;
+        most
+    }
+
+    /// The work of each round, of which there is at least one.
+    pub fn rounds(self) -> Vec<f64> {
+        let Self::UpTo(most) = self else { return vec![self.most()] };
+        let doubling = std::iter::successors(Some(1.0), |last| Some(2.0 * last));
+        let later = [EARLY_ROUNDS[1]].into_iter().chain(doubling);
+        [EARLY_ROUNDS[0]]
+            .into_iter()
+            .chain(later.take_while(|&round| round <= most.min(1e18)))
+            .collect()
+    }
 }
 
 /// Whether it is worth looking for a subgroup that splits the problem into two phases.
@@ -72,15 +122,9 @@ pub fn suits_two_phases(alphabet: &Alphabet, bits: u64) -> bool {
 }
 
 impl Plan {
-    /// `halfway` is the subgroup between two phases, if the problem has one. The plan goes by the memory
-    /// limit and not by what is free, so that one command always gives one solution.
-    pub fn new(
-        bits: u64,
-        halfway: Option<&Group>,
-        suits_placing: bool,
-        effort: f64,
-        memory_limit: Option<usize>,
-    ) -> Self {
+    /// The plan goes by the memory limit and not by what is free, so that one command always gives one solution.
+    pub fn new(traits: &Traits, effort: Effort, memory_limit: Option<usize>) -> Self {
+        let &Traits { bits, degree, halfway, suits_placing } = traits;
         let (mut methods, mut memory_wanted) = (Vec::new(), None);
         let mut fits = |bytes: usize| {
             let fits = memory_limit.is_none_or(|limit| limit >= bytes);
@@ -88,60 +132,82 @@ impl Plan {
             fits
         };
         if let Some(subgroup) = halfway.filter(|_| fits(TWO_PHASE_MEMORY)) {
-            let nodes = (effort * TWO_PHASE_NODES) as u64;
+            let nodes = (effort.most() * TWO_PHASE_NODES) as u64;
             methods.push(Method::TwoPhase { subgroup: subgroup.clone(), nodes });
         }
         if suits_placing && bits >= PLACING_MIN_BITS && fits(CHAIN_MEMORY) {
             let most = memory_limit.map_or(usize::MAX, |limit| limit / 2 / PLACING_NODE_BYTES);
-            let nodes = ((effort * PLACING_NODES) as usize).clamp(1, most.min(u32::MAX as usize));
-            methods.push(Method::Placing { nodes });
+            methods.push(Method::Placing { max_nodes: most.min(u32::MAX as usize) });
         }
-        if bits > if effort > 1.0 { CHAIN_MAX_BITS_WITH_EFFORT } else { CHAIN_MAX_BITS } {
-            methods.push(Method::Commutators);
-            return Self { bits, methods };
-        }
-        let (cosets, is_cut_down) = match bits {
-            _ if bits < SMALL_CHAIN_BITS => (SMALL_CHAIN_COSETS, false),
-            _ if bits > CHAIN_MAX_BITS => (LEAN_CHAIN_COSETS, false),
-            _ if fits(CHAIN_MEMORY) => (CHAIN_COSETS, false),
-            _ => (LEAN_CHAIN_COSETS, true),
+        // A small problem loses little without insertions, so it asks for no memory on their account.
+        let insertion_memory = CHAIN_MEMORY.max(degree * INSERTION_MEMORY_PER_POINT);
+        let has_insertions = match bits {
+            _ if bits < INSERTION_MIN_BITS || degree > INSERTION_MAX_POINTS => false,
+            ..=CHAIN_AND_INSERTION_BITS => {
+                memory_limit.is_none_or(|limit| limit >= insertion_memory)
+            }
+            _ => fits(insertion_memory),
         };
-        let size = bits.clamp(BEAM_MIN_BITS, BEAM_MAX_BITS) as f64;
-        let efforts = (effort > QUICK_PASS_EFFORT).then_some(1.0).into_iter().chain([effort]);
-        methods.push(Method::SubgroupChain(ChainPlan {
-            cosets,
-            is_cut_down,
-            is_cached: bits >= CACHED_CHAIN_MIN_BITS,
-            beams: efforts.map(|effort| (effort * BEAM_NODES * size * size) as usize).collect(),
-            memory_wanted,
-        }));
-        Self { bits, methods }
+        let max_bits =
+            if effort.most() > 1.0 { CHAIN_MAX_BITS_WITH_EFFORT } else { CHAIN_MAX_BITS };
+        let last_resort = if bits > max_bits {
+            Method::Commutators
+        } else {
+            let (cosets, is_cut_down) = match bits {
+                _ if bits < SMALL_CHAIN_BITS => (SMALL_CHAIN_COSETS, false),
+                _ if bits > CHAIN_MAX_BITS => (LEAN_CHAIN_COSETS, false),
+                _ if fits(CHAIN_MEMORY) => (CHAIN_COSETS, false),
+                _ => (LEAN_CHAIN_COSETS, true),
+            };
+            let size = bits.clamp(BEAM_MIN_BITS, BEAM_MAX_BITS) as f64;
+            let (is_cached, nodes) = (bits >= CACHED_CHAIN_MIN_BITS, BEAM_NODES * size * size);
+            Method::SubgroupChain(ChainPlan { cosets, is_cut_down, is_cached, nodes })
+        };
+        match has_insertions {
+            true if bits > CHAIN_AND_INSERTION_BITS => {
+                methods.extend([Method::Insertions, last_resort])
+            }
+            true => methods.extend([last_resort, Method::Insertions]),
+            false => methods.push(last_resort),
+        }
+        Self { bits, methods, effort, memory_wanted }
     }
 }
 
 impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let advice = |bytes| format!(" (a limit of {} allows better)", byte_size(bytes));
-        let describe = |method: &Method| match method {
-            Method::TwoPhase { subgroup, nodes } => format!(
-                "two phases, through a subgroup with {} generators, for {} nodes",
-                subgroup.generators().len(),
-                with_commas(nodes)
-            ),
-            Method::SubgroupChain(ChainPlan { cosets, beams, memory_wanted, .. }) => format!(
-                "a subgroup chain with up to {} cosets in a phase, and a beam search of {} nodes{}",
-                with_commas(cosets),
-                with_commas(beams.iter().sum::<usize>()),
-                memory_wanted.map_or(String::new(), advice)
-            ),
-            Method::Placing { nodes } => format!(
-                "a beam search for the fewest points out of place, of up to {} nodes",
-                with_commas(nodes)
-            ),
-            Method::Commutators => "3-cycles and twists with set-ups".into(),
-        };
-        let methods = Vec::from_iter(self.methods.iter().map(describe)).join("; failing that, ");
-        write!(f, "plan for up to 2^{} positions: {methods}", self.bits)
+        write!(f, "plan for up to 2^{} positions: ", self.bits)?;
+        for (index, method) in self.methods.iter().enumerate() {
+            if let Some(earlier) = index.checked_sub(1).map(|index| &self.methods[index]) {
+                f.write_str(if method.competes_with(earlier) {
+                    "; then "
+                } else {
+                    "; failing that, "
+                })?;
+            }
+            match method {
+                Method::TwoPhase { subgroup, nodes } => write!(
+                    f,
+                    "two phases, through a subgroup with {} generators, for {} nodes",
+                    subgroup.generators().len(),
+                    with_commas(nodes)
+                ),
+                Method::SubgroupChain(ChainPlan { cosets, .. }) => write!(
+                    f,
+                    "a beam search down a subgroup chain with up to {} cosets in a phase",
+                    with_commas(cosets)
+                ),
+                Method::Placing { .. } => {
+                    f.write_str("a beam search for the fewest points out of place")
+                }
+                Method::Insertions => f.write_str("orbit by orbit, with insertions"),
+                Method::Commutators => f.write_str("3-cycles and twists with set-ups"),
+            }?;
+        }
+        match self.memory_wanted {
+            Some(bytes) => write!(f, " (a limit of {} allows better)", byte_size(bytes)),
+            None => Ok(()),
+        }
     }
 }
 
@@ -204,34 +270,40 @@ impl Upgrade {
 mod tests {
     use super::*;
 
+    fn plan(bits: u64, halfway: Option<&Group>, effort: f64, megabytes: Option<usize>) -> Plan {
+        let traits = Traits { bits, degree: 100, halfway, suits_placing: false };
+        Plan::new(&traits, Effort::UpTo(effort), megabytes.map(|megabytes| megabytes << 20))
+    }
+
     #[test]
     fn plans_follow_size_effort_and_memory() {
-        let halfway = Group::trivial();
-        let plans = [
-            Plan::new(22, None, false, 1.0, None),
-            Plan::new(66, Some(&halfway), false, 1.0, None),
-            Plan::new(66, Some(&halfway), false, 1.0, Some(50 << 20)),
-            Plan::new(226, None, false, 10.0, Some(200 << 20)),
-            Plan::new(386, None, false, 1.0, None),
-            Plan::new(386, None, false, 2.0, None),
-        ];
-        let rings = Plan::new(60, None, true, 100.0, Some(960 << 20)).methods;
-        assert!(matches!(
-            rings[..],
-            [Method::Placing { nodes: 10_485_760 }, Method::SubgroupChain(_)]
-        ));
-        let [small, cube, cramped, megaminx, large, large_with_effort] =
-            plans.map(|plan| plan.methods);
-        let chain = |methods: &[Method]| match methods {
-            [Method::SubgroupChain(plan)] => (plan.cosets, plan.beams.len(), plan.memory_wanted),
-            _ => panic!("a subgroup chain alone was expected"),
+        use Method::*;
+        let cosets = |method: &Method| match method {
+            SubgroupChain(plan) => plan.cosets,
+            _ => panic!("a subgroup chain was expected"),
         };
-        assert_eq!(chain(&small), (SMALL_CHAIN_COSETS, 1, None));
-        assert!(matches!(cube[0], Method::TwoPhase { .. }));
-        assert_eq!(chain(&cube[1..]), (CHAIN_COSETS, 1, None));
-        assert_eq!(chain(&cramped), (LEAN_CHAIN_COSETS, 1, Some(TWO_PHASE_MEMORY)));
-        assert_eq!(chain(&megaminx), (LEAN_CHAIN_COSETS, 2, Some(CHAIN_MEMORY)));
-        assert!(matches!(large[..], [Method::Commutators]));
-        assert_eq!(chain(&large_with_effort), (LEAN_CHAIN_COSETS, 1, None));
+        let halfway = Group::trivial();
+        assert_eq!(cosets(&plan(22, None, 1.0, None).methods[0]), SMALL_CHAIN_COSETS);
+        let cube = plan(66, Some(&halfway), 1.0, None).methods;
+        assert!(matches!(cube[..], [TwoPhase { .. }, SubgroupChain(_), Insertions]));
+        assert_eq!(cosets(&cube[1]), CHAIN_COSETS);
+        let cramped = plan(66, Some(&halfway), 1.0, Some(50));
+        assert_eq!(cosets(&cramped.methods[0]), LEAN_CHAIN_COSETS);
+        assert_eq!(cramped.memory_wanted, Some(TWO_PHASE_MEMORY));
+        let megaminx = plan(226, None, 10.0, Some(200));
+        assert_eq!(cosets(&megaminx.methods[0]), LEAN_CHAIN_COSETS);
+        assert_eq!(megaminx.memory_wanted, Some(CHAIN_MEMORY));
+        assert!(matches!(plan(386, None, 1.0, None).methods[..], [Insertions, Commutators]));
+        assert_eq!(cosets(&plan(386, None, 2.0, None).methods[1]), LEAN_CHAIN_COSETS);
+        let rings = Traits { bits: 35, degree: 40, halfway: None, suits_placing: true };
+        let rings = Plan::new(&rings, Effort::UpTo(100.0), Some(960 << 20)).methods;
+        assert!(matches!(rings[..], [Placing { max_nodes: 10_485_760 }, SubgroupChain(_)]));
+    }
+
+    #[test]
+    fn more_effort_only_adds_rounds() {
+        let [least, usual, great] = [0.001, 1.0, 10.0].map(|effort| Effort::UpTo(effort).rounds());
+        assert_eq!((least.len(), usual.last(), great.last()), (1, Some(&1.0), Some(&8.0)));
+        assert!(usual.starts_with(&least) && great.starts_with(&usual));
     }
 }

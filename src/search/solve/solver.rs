@@ -18,6 +18,7 @@ use super::engine::Engine;
 use super::ida_star::{IdaStar, Level, SolutionLimits};
 use super::lazy::Lazy;
 use super::moves::SearchMoves;
+use super::plan::Effort;
 use super::reduction::{Ending, Endings, Reduced, Reduction};
 use super::thresholds::{REACH_HUGE_BITS, REACH_WHOLE_BITS, REACH_WORD_BITS};
 use crate::base::wording::{byte_size, with_commas};
@@ -242,7 +243,8 @@ impl GroupTask {
     pub fn solve(&self, effort: f64, budget: &Budget) -> Result<PartialResults<Solution>> {
         let search = |found: &mut Vec<Word>| {
             let mut best = None;
-            let outcome = self.subproblem.engine.solve(&self.start, effort, &mut best, budget);
+            let outcome =
+                self.subproblem.engine.solve(&self.start, Effort::UpTo(effort), &mut best, budget);
             found.extend(best);
             outcome
         };

@@ -45,6 +45,107 @@ pub const PLACING_NODES: f64 = 6e6;
 /// About the bytes that a node takes, at the moment when the set of those seen doubles.
 pub const PLACING_NODE_BYTES: usize = 48;
 
+// Insertions
+
+/// Below this a subgroup chain is much quicker, and nearly as short.
+pub const INSERTION_MIN_BITS: u64 = 40;
+
+/// Up to this size a subgroup chain is tried first, since on some puzzles it is the shorter.
+pub const CHAIN_AND_INSERTION_BITS: u64 = 100;
+
+/// Insertions go on to a greater effort only if they came within this factor of the chain's solution.
+pub const INSERTION_PROMISE: f64 = 1.25;
+
+/// At least this share of the problem's bits must lie in families of pieces that cannot be twisted.
+pub const INSERTION_MIN_SHARE: f64 = 0.25;
+
+/// This lets in the 33x33x33. The patches that every family needs grow in number with the points.
+pub const INSERTION_MAX_POINTS: usize = 7_000;
+
+/// The search for commutators grows as the cube of this. It is a guard, and is not tuned.
+pub const INSERTION_MAX_GENERATORS: usize = 128;
+
+/// Each power of a generator has a table of its own. This is a guard, and is not tuned.
+pub const INSERTION_MAX_ORDER: i64 = 128;
+
+/// Insertions need a memory limit of this much for each point, and of [`CHAIN_MEMORY`] at least.
+pub const INSERTION_MEMORY_PER_POINT: usize = 250_000;
+
+/// For the work that it gets, a puzzle counts as having at least this many loose pieces.
+pub const INSERTION_MIN_PIECES: usize = 100;
+
+/// No more patches are looked for once there are this many.
+pub const MAX_PATCHES: usize = 300_000;
+
+/// The most places that two layers share, if their commutator is to be a patch.
+pub const MAX_SHARED_PLACES: usize = 24;
+
+/// The same where one of them has a set-up.
+pub const MAX_SHARED_WITH_SET_UP: usize = 4;
+
+/// Near collisions are looked for on boards of up to this many places. On larger ones too few words fit the time.
+pub const COLLISION_MAX_PLACES: usize = 500;
+
+/// The turns in each of two words that nearly collide. Few puzzles have a 3-cycle of under 8.
+pub const COLLISION_TURNS: usize = 4;
+
+/// The price of listing those words.
+pub const COLLISION_WORK: usize = 400_000_000;
+
+/// A word is compared with at most this many others of the same hash. This is a guard, and is not tuned.
+pub const COLLISION_NEIGHBOURS: usize = 16;
+
+/// The most pieces that a patch from a near collision moves.
+pub const COLLISION_MAX_SHIFTS: usize = 8;
+
+/// The core is solved with this many times the effort.
+pub const CORE_EFFORT: f64 = 8.0;
+
+/// The price of the annealing for each loose piece, at an effort of 1.
+pub const ANNEALING_WORK: f64 = 3e6;
+
+/// The first and the last temperature, in moves.
+pub const TEMPERATURES: [f64; 2] = [1.0, 0.35];
+
+/// The first and the last price of a unit of error, as a share of a 3-cycle's mean cost.
+pub const ERROR_PRICES: [f64; 2] = [0.03, 0.06];
+
+/// The same for judging which word of the annealing is the best.
+pub const FORECAST_PRICE: f64 = 0.07;
+
+/// The last price of an odd parity, as a multiple of what turning a layer at random does to the energy.
+pub const PARITY_PRICE: f64 = 30.0;
+
+/// A word that looks this many times worse than the best is given up, and the temperature is lowered.
+pub const RUNAWAY: f64 = 1.2;
+
+/// The temperature is then held to this share of what it was.
+pub const RUNAWAY_COOLING: f64 = 0.9;
+
+/// The patches that are tried at one point of the word, for each number of steps that they cancel.
+pub const ANNEALING_TRIES: usize = 8;
+
+/// The chance that a whole layer is tried there.
+pub const LAYER_CHANCE: f64 = 0.5;
+
+/// The price of the beam search for each loose piece, at an effort of 1.
+pub const FINISHING_WORK: f64 = 4e6;
+
+/// It works on this many families at a time, so that its time is about linear in their number.
+pub const FINISHING_FAMILIES: usize = 2;
+
+/// The most pieces that one of its patches moves.
+pub const FINISHING_MAX_SHIFTS: usize = 8;
+
+/// The most 3-cycles of one family that it tries with a set-up.
+pub const GOOD_CYCLES: usize = 100;
+
+// Rounds
+
+/// A search that has no solution until it ends is run in rounds, each with more effort. These come first, so
+/// that an early stop leaves a solution. From an effort of 1, each round has double the last one's.
+pub const EARLY_ROUNDS: [f64; 2] = [1.0 / 64.0, 1.0 / 8.0];
+
 // Short words
 
 /// The words in the table of short words. On the cube that is all of up to 4 moves.
@@ -97,6 +198,10 @@ pub const TWO_PHASE_NODES: f64 = 56_000.0;
 /// The second phase may be one move longer after this many nodes, and one more each time that they
 /// double, since a long second phase is better than none.
 pub const PHASE_2_PATIENCE_NODES: u64 = 1_000_000;
+
+/// In `qtm`, the second phase is cut off as if each of its moves took this many quarter turns. On the cube half
+/// of its moves take one and the others two, and a solution that beats the best has more of the first kind.
+pub const SECOND_PHASE_QUARTER_TURNS: f64 = 1.6;
 
 /// With no solution after this many nodes, the subgroup chain takes over. This is a guard, and is not
 /// tuned.
@@ -161,10 +266,6 @@ pub const BEAM_BRANCHING: usize = 48;
 /// The most goal cosets that one beam search aims at.
 /// Measured: the 2x2x2 takes 10.2 moves with its 24, and 10.4 with one.
 pub const BEAM_MAX_GOALS: usize = 240;
-
-/// Above this effort a beam search of effort 1 comes first, so that a stop leaves a solution. That adds
-/// an eighth to the work at most.
-pub const QUICK_PASS_EFFORT: f64 = 8.0;
 
 /// The powers of generators that are tried, to find a chain of subgroups that they generate.
 /// Measured: with none, the megaminx takes 275 moves.

@@ -12,6 +12,7 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
+use super::best::Best;
 use super::cache::TableCache;
 use super::coset_problem::CosetProblem;
 use super::iteration::{Iteration, Visitor};
@@ -45,6 +46,8 @@ pub struct TwoPhase {
     all_moves: SearchMoves,
     /// Longer second phases are too slow to be worth trying at first.
     max_second_length: usize,
+    /// What a move of the second phase is reckoned to cost in the problem's metric.
+    second_move_cost: f64,
 }
 
 impl TwoPhase {
@@ -66,7 +69,7 @@ impl TwoPhase {
         Ok(target.is_subgroup_of(&halfway, budget)?.then_some(halfway))
     }
 
-    /// It counts in `htm`, whatever the metric, and aims at the first goal alone.
+    /// It aims at the first goal alone. The second phase counts in `htm`, since its moves must all cost the same.
     pub fn new(
         problem: &CosetProblem,
         halfway: &Group,
@@ -74,8 +77,8 @@ impl TwoPhase {
         budget: &Budget,
     ) -> Result<Self> {
         let CosetProblem { alphabet, group, target, goals, symmetries, .. } = problem;
-        let between = |upper: &Group, lower: &Group| {
-            let alphabet = Alphabet::new(upper.generators(), Metric::Htm, alphabet.degree, budget)?;
+        let between = |upper: &Group, lower: &Group, metric| {
+            let alphabet = Alphabet::new(upper.generators(), metric, alphabet.degree, budget)?;
             let (goals, symmetries) = (goals[..1].to_vec(), symmetries.clone());
             CosetProblem::new(alphabet, upper.clone(), lower.clone(), goals, symmetries, budget)
         };
@@ -85,9 +88,9 @@ impl TwoPhase {
                 PruningTables::load_or_make(&problem, &moves, bits, Role::Phase, &cache, budget)?;
             Ok(Half { problem, moves, pruning })
         };
-        let first = phase(between(group, halfway)?, PHASE_1_TABLE_BITS)?;
-        let second = phase(between(halfway, target)?, PHASE_2_TABLE_BITS)?;
-        let all_moves = SearchMoves::new(&between(group, target)?, budget)?;
+        let first = phase(between(group, halfway, alphabet.metric)?, PHASE_1_TABLE_BITS)?;
+        let second = phase(between(halfway, target, Metric::Htm)?, PHASE_2_TABLE_BITS)?;
+        let all_moves = SearchMoves::new(&between(group, target, Metric::Htm)?, budget)?;
         let mut views = Vec::<Permutation>::new();
         for symmetry in &all_moves.symmetries {
             let mut quotients = views.iter().map(|view| view.inverse().then(symmetry));
@@ -98,20 +101,16 @@ impl TwoPhase {
         // A typical distance is the depth at which the words are as many as the positions.
         let bits_per_move = second.moves.canonical.branching().max(2.0).log2();
         let typical_length = (second.problem.bits(budget)? as f64 / bits_per_move) as usize;
+        let second_move_cost =
+            if alphabet.metric == Metric::Qtm { SECOND_PHASE_QUARTER_TURNS } else { 1.0 };
         let max_second_length = typical_length.saturating_sub(1);
-        Ok(Self { phases: [first, second], views, all_moves, max_second_length })
+        Ok(Self { phases: [first, second], views, all_moves, max_second_length, second_move_cost })
     }
 
-    /// Keeps the shortest solution so far in `best`, and stops at about `node_limit` nodes if it has
+    /// Offers shorter and shorter solutions to `best`, and stops at about `node_limit` nodes if it has
     /// one. There is none in the end if the pruning tables prove too weak for this puzzle.
-    pub fn solve(
-        &self,
-        problem: &CosetProblem,
-        start: &Permutation,
-        node_limit: u64,
-        best: &mut Option<Word>,
-        budget: &Budget,
-    ) -> Result<()> {
+    pub fn solve(&self, node_limit: u64, best: &mut Best, budget: &Budget) -> Result<()> {
+        let (problem, start) = (best.problem, best.start);
         let ([first, second], inverse) = (&self.phases, start.inverse());
         let mut variants = Vec::new();
         // A solution of the inverse gives one of the position only if the target is trivial.
@@ -137,7 +136,7 @@ impl TwoPhase {
         'lengths: for length in 0.. {
             for variant in &variants {
                 visitor.variant = variant;
-                if visitor.best.as_ref().is_some_and(|best| best.len() <= length)
+                if visitor.best.cost().is_some_and(|best| best <= length as u64)
                     || first_phase
                         .run(&variant.coordinates, 0, length, &mut visitor, budget)?
                         .is_break()
@@ -164,19 +163,19 @@ struct Variant<'a> {
 }
 
 /// Takes each word of the first phase, and runs the second phase from its end.
-struct FirstPhaseVisitor<'a> {
+struct FirstPhaseVisitor<'a, 'b> {
     solver: &'a TwoPhase,
     alphabet: &'a Alphabet,
     variant: &'a Variant<'a>,
     second_phase: Iteration<'a>,
-    best: &'a mut Option<Word>,
+    best: &'a mut Best<'b>,
     first_phase_nodes: u64,
     /// For both phases together, once there is a solution.
     node_limit: u64,
     budget: &'a Budget,
 }
 
-impl Visitor for FirstPhaseVisitor<'_> {
+impl Visitor for FirstPhaseVisitor<'_, '_> {
     fn visit(&mut self, path: &[u16]) -> Result<ControlFlow<()>> {
         let ([first, second], budget) = (&self.solver.phases, self.budget);
         // A word that ends in a move of the subgroup was met already, without that move.
@@ -191,8 +190,10 @@ impl Visitor for FirstPhaseVisitor<'_> {
         }
         let extra_moves = (self.nodes() / PHASE_2_PATIENCE_NODES + 1).ilog2() as usize;
         let mut max_length = self.solver.max_second_length + extra_moves;
-        if let Some(best) = self.best {
-            max_length = max_length.min(best.len().saturating_sub(path.len() + 1));
+        if let Some(best) = self.best.cost() {
+            let spare = (best as usize).saturating_sub(path.len() + 1);
+            max_length =
+                max_length.min((spare as f64 / self.solver.second_move_cost).ceil() as usize);
         }
         // The views are looked up one by one, since the first often rules the position out.
         let is_in_reach = |view: &SymCoordinate| PruningTables::bound(&[*view]) <= max_length;
@@ -205,8 +206,7 @@ impl Visitor for FirstPhaseVisitor<'_> {
         for length in PruningTables::bound(&coordinates)..=max_length {
             _ = self.second_phase.run(&coordinates, 0, length, &mut visitor, budget)?;
             if let Some(second_path) = &visitor.path {
-                let word = self.solution(path, second_path);
-                *self.best = self.best.take().into_iter().chain([word]).min_by_key(Vec::len);
+                self.best.offer(self.solution(path, second_path), budget)?;
                 break;
             }
         }
@@ -216,11 +216,12 @@ impl Visitor for FirstPhaseVisitor<'_> {
 
     fn should_stop(&mut self, nodes: u64) -> bool {
         self.first_phase_nodes = nodes;
-        self.nodes() > if self.best.is_some() { self.node_limit } else { TWO_PHASE_GIVE_UP_NODES }
+        self.nodes()
+            > if self.best.word.is_some() { self.node_limit } else { TWO_PHASE_GIVE_UP_NODES }
     }
 }
 
-impl FirstPhaseVisitor<'_> {
+impl FirstPhaseVisitor<'_, '_> {
     fn nodes(&self) -> u64 {
         self.first_phase_nodes + self.second_phase.nodes_visited
     }

@@ -46,8 +46,8 @@ pub struct Alphabet {
     pub degree: usize,
     /// The order of each generator. `i64::MAX` stands for any greater order too.
     pub orders: Vec<i64>,
-    /// For each generator, whether it commutes with each one before it.
-    commuting: Vec<Vec<bool>>,
+    /// For each generator in turn, whether it commutes with each one up to itself.
+    commuting: Vec<bool>,
 }
 
 impl Alphabet {
@@ -65,7 +65,7 @@ impl Alphabet {
             budget.reserve(number)?;
             orders.push(generator.order().to_i64().unwrap_or(i64::MAX));
             let commutes = |earlier| generator.commutes_with(earlier);
-            commuting.push(generators[..number].iter().map(commutes).collect());
+            commuting.extend(generators[..=number].iter().map(commutes));
         }
         Ok(Self { generators, metric, degree, orders, commuting })
     }
@@ -75,12 +75,15 @@ impl Alphabet {
     }
 
     /// Whether the generators with the numbers `a` and `b` commute.
+    #[inline]
     pub fn commute(&self, a: usize, b: usize) -> bool {
-        a == b || self.commuting[a.max(b)][a.min(b)]
+        let (earlier, later) = (a.min(b), a.max(b));
+        self.commuting[later * (later + 1) / 2 + earlier]
     }
 
     /// The cheapest turn that equals this power of a generator: `R'` for `R3`, unless the metric is
     /// `Forward`.
+    #[inline]
     pub fn turn(&self, generator: usize, power: i64) -> Turn {
         let order = self.orders[generator];
         let power = match power.rem_euclid(order) {
@@ -91,6 +94,7 @@ impl Alphabet {
         Turn { generator, power }
     }
 
+    #[inline]
     pub fn cost(&self, word: &[Turn]) -> u64 {
         let cost = |turn: &Turn| match self.metric {
             Metric::Htm => 1,

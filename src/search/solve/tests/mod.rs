@@ -118,7 +118,9 @@ fn every_solver_agrees_with_a_plain_search() {
         let engine = &task.subproblem.engine;
         let alphabet = &engine.problem.alphabet;
         let mut descent = None;
-        engine.run_plan(&task.start, 0.1, &mut descent, &budget).unwrap();
+        engine
+            .run_plan(&task.start, super::plan::Effort::Once(0.1), &mut descent, &budget)
+            .unwrap();
         assert!(solves(&descent.unwrap()), "{seed}");
         if seed % 3 == 0 {
             let steps = task.explain(&[], &budget).unwrap().unwrap().steps;
