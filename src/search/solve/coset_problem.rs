@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::base::{Budget, Result};
-use crate::group::{Group, Mark};
+use crate::group::Group;
 use crate::perm::{Permutation, Point};
 use crate::search::space::Pieces;
 use crate::search::space::alphabet::Alphabet;
@@ -56,21 +56,6 @@ impl CosetProblem {
             is_goal_by_colours: false,
             goal_cosets,
         })
-    }
-
-    /// The problem of making the points look as `colours` says.
-    pub fn of_colours(
-        alphabet: Alphabet,
-        group: Group,
-        colours: Vec<u32>,
-        pieces: Pieces,
-        symmetries: Vec<Permutation>,
-        budget: &Budget,
-    ) -> Result<Self> {
-        let target = group.stabilizer_of(&Mark::Colours(colours.clone()), budget)?;
-        let problem =
-            Self::new(alphabet, group, target, vec![Permutation::identity()], symmetries, budget)?;
-        Ok(Self { colours, pieces, is_goal_by_colours: true, ..problem })
     }
 
     pub fn is_solved(&self, position: &Permutation, budget: &Budget) -> Result<bool> {

@@ -10,10 +10,12 @@ use super::cache::TableCache;
 use super::chain::{PhasePlanner, SubgroupChain};
 use super::commutator::CommutatorSolver;
 use super::coset_problem::CosetProblem;
+use super::hidden_rotations::HiddenRotations;
 use super::ida_star::IdaStar;
 use super::insertion::InsertionSolver;
 use super::lazy::Lazy;
 use super::moves::SearchMoves;
+use super::pairing::PairingSolver;
 use super::placing::PlacingSearch;
 use super::plan::{ChainPlan, Effort, Method, Plan, Traits};
 use super::power_subgroups::power_subgroups;
@@ -24,6 +26,7 @@ use crate::base::wording::counted;
 use crate::base::{Budget, Result, locked};
 use crate::group::Group;
 use crate::perm::Permutation;
+use crate::puzzle::Metric;
 use crate::search::space::alphabet::Word;
 use crate::search::space::encoding::Source;
 
@@ -37,6 +40,8 @@ pub struct Engine {
     halfway_subgroup: Lazy<Option<Group>>,
     two_phase: Lazy<TwoPhase>,
     suits_placing: bool,
+    hidden_rotations: Lazy<Option<HiddenRotations>>,
+    pairing: Lazy<Option<PairingSolver>>,
     insertion: Lazy<Option<InsertionSolver>>,
     placing: Lazy<PlacingSearch>,
     /// The chain whose tables are cut down for want of memory, and the usual one.
@@ -57,6 +62,8 @@ impl Engine {
             halfway_subgroup: Lazy::new(),
             two_phase: Lazy::new(),
             placing: Lazy::new(),
+            hidden_rotations: Lazy::new(),
+            pairing: Lazy::new(),
             insertion: Lazy::new(),
             chains: [Lazy::new(), Lazy::new()],
             goal_inverses: Lazy::new(),
@@ -94,8 +101,10 @@ impl Engine {
         let traits = Traits {
             bits: problem.bits(budget)?,
             degree: problem.alphabet.degree,
+            metric: problem.alphabet.metric,
             halfway: Option::as_ref(&halfway),
             suits_placing: self.suits_placing,
+            has_hidden_rotations: self.hidden_rotations(budget)?.is_some(),
         };
         Ok(Plan::new(&traits, effort, budget.memory_limit()))
     }
@@ -149,6 +158,25 @@ impl Engine {
                 }
                 Ok(())
             }
+            Method::HiddenRotations => {
+                let Some(solver) = &*self.hidden_rotations(budget)? else { return Ok(()) };
+                plan.effort
+                    .rounds()
+                    .into_iter()
+                    .try_for_each(|effort| solver.solve(effort, best, budget))?;
+                self.memory_wanted.fetch_max(solver.memory_wanted(), Relaxed);
+                Ok(())
+            }
+            Method::Pairing => {
+                let make = || PairingSolver::new(problem, &self.cache, budget);
+                let solver = self.pairing.get(|| self.with_room(CHAIN_MEMORY, make, budget))?;
+                let Some(solver) = &*solver else { return Ok(()) };
+                let (starts, _task) = (self.starts(start, budget)?, budget.task("solving"));
+                plan.effort
+                    .rounds()
+                    .into_iter()
+                    .try_for_each(|effort| solver.solve(&starts, effort, best, budget))
+            }
             Method::Insertions => {
                 let Some(solver) = &*self.insertion_solver(budget)? else { return Ok(()) };
                 let _task = budget.task("solving");
@@ -169,9 +197,7 @@ impl Engine {
             Method::SubgroupChain(chain_plan) => {
                 self.memory_wanted.fetch_max(plan.memory_wanted.unwrap_or(0), Relaxed);
                 let chain = self.chain(chain_plan, budget)?;
-                let goal_inverses = self.goal_inverses.get(|| self.invert_goals(budget))?;
-                let _task = budget.task("solving");
-                let starts = Vec::from_iter(goal_inverses.iter().map(|goal| goal.then(start)));
+                let (starts, _task) = (self.starts(start, budget)?, budget.task("solving"));
                 plan.effort.rounds().into_iter().try_for_each(|effort| {
                     let nodes = (effort * chain_plan.nodes) as usize;
                     best.offer(chain.beam_search(alphabet, &starts, nodes, budget)?, budget)
@@ -187,6 +213,21 @@ impl Engine {
                 )
             }
         }
+    }
+
+    fn hidden_rotations(&self, budget: &Budget) -> Result<Arc<Option<HiddenRotations>>> {
+        let problem = &self.problem;
+        // With several goals, the rotation is free already.
+        let suits = || {
+            Result::Ok(
+                problem.is_goal_by_colours
+                    && problem.alphabet.metric != Metric::Forward
+                    && HIDDEN_ROTATION_BITS.contains(&problem.bits(budget)?),
+            )
+        };
+        self.hidden_rotations.get(|| {
+            if suits()? { HiddenRotations::new(problem, &self.cache, budget) } else { Ok(None) }
+        })
     }
 
     fn insertion_solver(&self, budget: &Budget) -> Result<Arc<Option<InsertionSolver>>> {
@@ -235,6 +276,12 @@ impl Engine {
         };
         let slot = &self.chains[usize::from(!plan.is_cut_down)];
         slot.get(|| self.with_room(CHAIN_MEMORY, load, budget))
+    }
+
+    /// Positions with the same solutions as `start`, for a search that can only aim at the target.
+    fn starts(&self, start: &Permutation, budget: &Budget) -> Result<Vec<Permutation>> {
+        let goal_inverses = self.goal_inverses.get(|| self.invert_goals(budget))?;
+        Ok(goal_inverses.iter().map(|goal| goal.then(start)).collect())
     }
 
     /// The inverses of the goals that the beam search may aim at. It only ever reaches the target,

@@ -44,9 +44,11 @@ pub struct Plan {
 pub struct Traits<'a> {
     pub bits: u64,
     pub degree: usize,
+    pub metric: Metric,
     /// The subgroup between two phases, if the problem has one.
     pub halfway: Option<&'a Group>,
     pub suits_placing: bool,
+    pub has_hidden_rotations: bool,
 }
 
 pub enum Method {
@@ -60,6 +62,10 @@ pub enum Method {
     Placing {
         max_nodes: usize,
     },
+    /// A smaller puzzle is solved as it is held, since the moves can turn the whole.
+    HiddenRotations,
+    /// The reduction method: the pieces that the outer turns keep together are paired up first.
+    Pairing,
     /// Orbit by orbit, with short words inserted where their moves cancel.
     Insertions,
     SubgroupChain(ChainPlan),
@@ -124,7 +130,15 @@ pub fn suits_two_phases(alphabet: &Alphabet, bits: u64) -> bool {
 impl Plan {
     /// The plan goes by the memory limit and not by what is free, so that one command always gives one solution.
     pub fn new(traits: &Traits, effort: Effort, memory_limit: Option<usize>) -> Self {
-        let &Traits { bits, degree, halfway, suits_placing } = traits;
+        let &Traits { bits, degree, metric, halfway, suits_placing, has_hidden_rotations } = traits;
+        if has_hidden_rotations {
+            return Self {
+                bits,
+                methods: vec![Method::HiddenRotations],
+                effort,
+                memory_wanted: None,
+            };
+        }
         let (mut methods, mut memory_wanted) = (Vec::new(), None);
         let mut fits = |bytes: usize| {
             let fits = memory_limit.is_none_or(|limit| limit >= bytes);
@@ -138,6 +152,9 @@ impl Plan {
         if suits_placing && bits >= PLACING_MIN_BITS && fits(CHAIN_MEMORY) {
             let most = memory_limit.map_or(usize::MAX, |limit| limit / 2 / PLACING_NODE_BYTES);
             methods.push(Method::Placing { max_nodes: most.min(u32::MAX as usize) });
+        }
+        if metric == Metric::Htm && PAIRING_BITS.contains(&bits) && fits(CHAIN_MEMORY) {
+            methods.push(Method::Pairing);
         }
         // A small problem loses little without insertions, so it asks for no memory on their account.
         let insertion_memory = CHAIN_MEMORY.max(degree * INSERTION_MEMORY_PER_POINT);
@@ -200,7 +217,9 @@ impl fmt::Display for Plan {
                 Method::Placing { .. } => {
                     f.write_str("a beam search for the fewest points out of place")
                 }
-                Method::Insertions => f.write_str("orbit by orbit, with insertions"),
+                Method::HiddenRotations => f.write_str("fewer layers, as the puzzle is held, and then the rotation that the moves make"),
+Method::Pairing => f.write_str("pairing pieces in phases, to leave a smaller puzzle"),
+Method::Insertions => f.write_str("orbit by orbit, with insertions"),
                 Method::Commutators => f.write_str("3-cycles and twists with set-ups"),
             }?;
         }
@@ -271,7 +290,14 @@ mod tests {
     use super::*;
 
     fn plan(bits: u64, halfway: Option<&Group>, effort: f64, megabytes: Option<usize>) -> Plan {
-        let traits = Traits { bits, degree: 100, halfway, suits_placing: false };
+        let traits = Traits {
+            bits,
+            degree: 100,
+            metric: Metric::Htm,
+            halfway,
+            suits_placing: false,
+            has_hidden_rotations: false,
+        };
         Plan::new(&traits, Effort::UpTo(effort), megabytes.map(|megabytes| megabytes << 20))
     }
 
@@ -295,7 +321,14 @@ mod tests {
         assert_eq!(megaminx.memory_wanted, Some(CHAIN_MEMORY));
         assert!(matches!(plan(386, None, 1.0, None).methods[..], [Insertions, Commutators]));
         assert_eq!(cosets(&plan(386, None, 2.0, None).methods[1]), LEAN_CHAIN_COSETS);
-        let rings = Traits { bits: 35, degree: 40, halfway: None, suits_placing: true };
+        let rings = Traits {
+            bits: 35,
+            degree: 40,
+            metric: Metric::Qtm,
+            halfway: None,
+            suits_placing: true,
+            has_hidden_rotations: false,
+        };
         let rings = Plan::new(&rings, Effort::UpTo(100.0), Some(960 << 20)).methods;
         assert!(matches!(rings[..], [Placing { max_nodes: 10_485_760 }, SubgroupChain(_)]));
     }

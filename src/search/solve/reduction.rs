@@ -11,12 +11,13 @@
 
 use std::sync::{Arc, Mutex};
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::SolveRequest;
 use super::coset_problem::CosetProblem;
 use super::free_moves::FreeMoves;
+use super::symmetries::{declared_symmetries, derived_symmetries};
 use super::thresholds::SYMMETRY_MIN_BITS;
 use crate::base::wording::with_commas;
 use crate::base::{Budget, Diagnostic, Result, error, limits, locked};
@@ -27,10 +28,6 @@ use crate::search::space::alphabet::{Alphabet, Ball};
 use crate::search::space::colouring::{Colouring, StateMap};
 use crate::search::space::domain::Domain;
 use crate::search::space::{Goal, GoalPositions, MoveSet, Pieces, Problem};
-
-/// On more points than this, no symmetries are looked for. It is a guard on the time that they
-/// take.
-const SYMMETRY_MAX_POINTS: usize = 1000;
 
 /// What is known of a request before any position is given.
 pub struct Reduction {
@@ -326,14 +323,13 @@ impl Reduction {
         let alphabet = Alphabet::new(group.generators(), metric, degree, budget)?;
         let is_small =
             is_goal_by_colours && group.index(&target, budget)?.bits() <= SYMMETRY_MIN_BITS;
-        let candidates = if is_small { &[][..] } else { &request.symmetries };
-        let symmetries = symmetries(candidates, &domain, budget)?;
-        let mut problem = CosetProblem::new(alphabet, group, target, goals, symmetries, budget)?;
-        let numbered = |piece: &Vec<Point>| {
-            Vec::from_iter(piece.iter().filter_map(|&point| domain.number(point)))
+        let symmetries = match &request.symmetries[..] {
+            _ if is_small => vec![Permutation::identity()],
+            [] => derived_symmetries(&group, &target, degree, budget)?,
+            declared => declared_symmetries(declared, &domain, budget)?,
         };
-        let pieces = request.pieces.iter().map(numbered).filter(|piece| !piece.is_empty());
-        problem.pieces = Pieces::new(pieces.collect(), degree);
+        let mut problem = CosetProblem::new(alphabet, group, target, goals, symmetries, budget)?;
+        problem.pieces = Pieces::new(domain.pieces(&request.pieces), degree);
         problem.colours = domain.colouring.colours().to_vec();
         problem.is_goal_by_colours = is_goal_by_colours;
         Ok(Reduced { problem, domain, has_all_goals })
@@ -405,25 +401,4 @@ fn goal_cosets(
         }
     }
     Ok(GoalCosets { target, goals: goals.into_values().collect(), has_all_goals: true })
-}
-
-/// The elements of the group of `generators` that preserve the domain, on its points. The identity
-/// is first.
-fn symmetries(
-    generators: &[Permutation],
-    domain: &Domain,
-    budget: &Budget,
-) -> Result<Vec<Permutation>> {
-    let group = Group::new(generators.to_vec());
-    let mut symmetries = IndexSet::from([Permutation::identity()]);
-    let has_few_points = domain.colouring.degree() <= SYMMETRY_MAX_POINTS;
-    if has_few_points && group.order(budget)? <= limits::SOLVER_SYMMETRIES.into() {
-        let mut add = |element: Permutation| {
-            symmetries
-                .extend(domain.is_preserved_by(&element).then(|| domain.restricted(&element)));
-            Ok(())
-        };
-        group.for_each_element(&mut add, budget)?;
-    }
-    Ok(symmetries.into_iter().collect())
 }

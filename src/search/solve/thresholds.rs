@@ -18,6 +18,12 @@
 //!
 //! The steps are the cross, the cross with one pair, the corners, `<R, U>` and `<U, D, R2, L2, F2, B2>`.
 
+// Hidden rotations
+
+/// They are looked for in problems of these sizes. A smaller one is solved well as it is, and on a larger one a
+/// rotation takes too many layers.
+pub const HIDDEN_ROTATION_BITS: std::ops::RangeInclusive<u64> = 24..=80;
+
 // Placing
 
 /// Below this a subgroup chain is much quicker, and nearly as short.
@@ -44,6 +50,56 @@ pub const PLACING_NODES: f64 = 6e6;
 
 /// About the bytes that a node takes, at the moment when the set of those seen doubles.
 pub const PLACING_NODE_BYTES: usize = 48;
+
+// Pairing
+
+/// The sizes of problem for which a pairing is looked for: the 4x4x4 has 153 bits, and the 5x5x5 248.
+pub const PAIRING_BITS: std::ops::RangeInclusive<u64> = 101..=260;
+
+/// The largest phase that ends in a subgroup.
+pub const PAIRING_PHASE_BITS: f64 = 42.0;
+
+/// The largest last phase. Its features are pairs of pieces, which steer a beam better than orientations do.
+pub const LAST_PAIRING_PHASE_BITS: f64 = 58.0;
+
+/// The most values of a feature.
+pub const PAIRING_FEATURE_VALUES: f64 = 150_000.0;
+
+/// The positions in each phase's perimeter.  Each takes six bytes.
+pub const PAIRING_PERIMETER: usize = 5_000_000;
+
+/// The most goals of a phase, where colours may end in several patterns.
+pub const PAIRING_GOALS: usize = 50_000;
+
+/// The chance that the random walk of a feature's score goes on at each step.
+pub const WALK_SURVIVAL: f32 = 0.8;
+
+/// The sweeps that compute those chances.
+pub const WALK_SWEEPS: usize = 8;
+
+/// A score is this many times a natural logarithm, which fits it to a byte.
+pub const SCORE_SCALE: f32 = 10.0;
+
+/// The width of the beam at an effort of 1, for each phase that there are, since more phases have more to gain.
+pub const PAIRING_WIDTH: f64 = 25_000.0;
+
+/// A narrower beam seldom finds the perimeter.
+pub const PAIRING_MIN_WIDTH: usize = 500;
+
+/// A phase hands on this many times fewer positions than its beam holds.
+pub const PAIRING_WIDTH_PER_ROUTE: usize = 16;
+
+/// None of them is more than this many moves longer than the shortest.
+pub const PAIRING_SLACK: usize = 3;
+
+/// A phase gives up after this many moves.
+pub const PAIRING_MAX_DEPTH: usize = 30;
+
+/// How many times a phase starts, if it keeps coming to false goals.
+pub const PAIRING_ATTEMPTS: usize = 4;
+
+/// The paired positions that are solved to the end, at an effort of 1.
+pub const PAIRING_FINISHES: f64 = 40.0;
 
 // Insertions
 
@@ -403,6 +459,13 @@ pub const WHOLE_TABLE_MEMORY: usize = 5 << 30;
 /// time than finding them would. With 30, one of each step takes 0.55 s. With 0 the steps, which are
 /// mostly larger, take as long as now.
 pub const SYMMETRY_MIN_BITS: u64 = 21;
+
+/// Symmetries are worked out from the moves only from this size, since that takes some milliseconds.
+pub const DERIVED_SYMMETRY_MIN_BITS: u64 = 33;
+
+/// Larger puzzles than this have no pruning tables to gain by them. These are guards, and are not tuned.
+pub const DERIVED_SYMMETRY_MAX_POINTS: usize = 160;
+pub const DERIVED_SYMMETRY_MAX_GENERATORS: usize = 18;
 
 /// An iteration is given up for an upgrade once it has cost this many times that upgrade's price.
 /// Measured: half or double changes nothing measurable on depth 15.

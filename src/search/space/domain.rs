@@ -3,6 +3,7 @@
 //! An orbit whose points all have one colour always looks the same, so it is left out. A search of
 //! the cube's corners thus permutes 24 points and not 54.
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use super::colouring::{BLANK, Colouring};
@@ -10,6 +11,7 @@ use crate::group::Group;
 use crate::perm::{Permutation, Point};
 
 /// The points that a search keeps, and the translation between their two numberings.
+#[derive(Clone)]
 pub struct Domain {
     /// The colour of each point of the whole puzzle.
     colours: Vec<u32>,
@@ -75,6 +77,22 @@ impl Domain {
         let points = self.orbits.iter().flatten();
         let images = points.filter_map(|&point| self.number(element.image(point)));
         Permutation::from_valid_images(images.collect())
+    }
+
+    /// What is kept of each of `pieces`.
+    pub fn pieces(&self, pieces: &[Vec<Point>]) -> Vec<Vec<Point>> {
+        let kept = |piece: &Vec<Point>| {
+            Vec::from_iter(piece.iter().filter_map(|&point| self.number(point)))
+        };
+        pieces.iter().map(kept).filter(|piece| !piece.is_empty()).collect()
+    }
+
+    /// The different restrictions of those of `symmetries` that preserve the kept points, in order.
+    pub fn symmetries(&self, symmetries: &[Permutation]) -> Vec<Permutation> {
+        let kept = symmetries.iter().filter(|symmetry| self.is_preserved_by(symmetry));
+        IndexSet::<_>::from_iter(kept.map(|symmetry| self.restricted(symmetry)))
+            .into_iter()
+            .collect()
     }
 
     /// A permutation of the kept points that gives the same state as `position`, which may be any

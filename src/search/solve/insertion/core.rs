@@ -1,46 +1,32 @@
 //! The *core*: the pieces that no patch moves, such as a cube's corners, middle edges and face centres.
 //!
-//! It is a smaller puzzle, with an engine of its own. It also has two points for each combination of the
-//! other families' parities that only its moves can change.
+//! It is a smaller puzzle, with an engine of its own. If need be, it also has two points for each combination of
+//! the other families' parities that only its moves can change.
 
 use super::kit::Kit;
 use crate::base::{Budget, Result};
-use crate::group::Group;
 use crate::perm::{Permutation, Point};
 use crate::search::solve::cache::TableCache;
 use crate::search::solve::coset_problem::CosetProblem;
-use crate::search::solve::engine::Engine;
+use crate::search::solve::part::{Part, PartDraft};
 use crate::search::solve::plan::Effort;
 use crate::search::solve::thresholds::CORE_EFFORT;
-use crate::search::space::Pieces;
-use crate::search::space::alphabet::{Alphabet, Turn, Word};
+use crate::search::space::alphabet::Word;
 use crate::search::space::domain::Domain;
 
 pub struct Core {
-    projection: Projection,
-    engine: Engine,
-    /// By generator of the core, one of the whole problem that acts as it does.
-    generators: Vec<usize>,
-}
-
-/// From an element of the whole problem's group to one of the core's.
-struct Projection {
     domain: Domain,
     has_parities: bool,
+    part: Part,
 }
 
-impl Projection {
-    fn of(&self, element: &Permutation, kit: &Kit) -> Permutation {
-        let (mut image, mut degree) =
-            (self.domain.restricted(element), self.domain.colouring.degree());
-        if self.has_parities {
-            for sign in kit.parities.beyond_reach(&kit.board.on_places(element)) {
-                image = image.direct_sum(degree, &Permutation::exchange_if(sign == 1));
-                degree += 2;
-            }
-        }
-        image
-    }
+/// What `element` does to the core's pieces, and to the points for the parities after them.
+fn with_parities(element: &Permutation, domain: &Domain, kit: &Kit) -> Permutation {
+    let signs = kit.parities.beyond_reach(&kit.board.on_places(element));
+    let offsets = (domain.colouring.degree()..).step_by(2);
+    offsets.zip(signs).fold(domain.restricted(element), |image, (offset, sign)| {
+        image.direct_sum(offset, &Permutation::exchange_if(sign == 1))
+    })
 }
 
 impl Core {
@@ -50,66 +36,30 @@ impl Core {
         cache: &TableCache,
         budget: &Budget,
     ) -> Result<Self> {
-        let build = |has_parities| {
-            // A domain leaves out the orbits that have one colour.
-            let mut colours = whole.colours.clone();
-            let loose = kit.loose.iter().flat_map(|family| &family.points);
-            loose.for_each(|&point| colours[point as usize] = 0);
-            let domain = Domain::new(colours, whole.alphabet.generators.clone());
-            Self::projected(whole, Projection { domain, has_parities }, kit, cache, budget)
-        };
-        let positions =
-            |core: &Self| core.engine.problem.group.index(&core.engine.problem.target, budget);
+        // A domain leaves out the orbits that have one colour.
+        let (generators, mut colours) = (&whole.alphabet.generators, whole.colours.clone());
+        kit.loose
+            .iter()
+            .flat_map(|family| &family.points)
+            .for_each(|&point| colours[point as usize] = 0);
+        let domain = Domain::new(colours, generators.clone());
+        let draft = || PartDraft::new(whole, &domain, 0..generators.len());
+        let mut extended = PartDraft { symmetries: vec![Permutation::identity()], ..draft() };
+        for (number, effect) in &mut extended.effects {
+            *effect = with_parities(&generators[*number], &domain, kit);
+        }
+        let signs = kit.parities.beyond_reach(&Permutation::identity()).len();
+        for point in (domain.colouring.degree() as Point..).take(2 * signs) {
+            extended.colours.push(point + 1);
+            extended.pieces.push(vec![point]);
+        }
         // Often the core's pieces determine those parities.
-        let (plain, extended) = (build(false)?, build(true)?);
-        Ok(if positions(&plain)? == positions(&extended)? { plain } else { extended })
-    }
-
-    fn projected(
-        whole: &CosetProblem,
-        projection: Projection,
-        kit: &Kit,
-        cache: &TableCache,
-        budget: &Budget,
-    ) -> Result<Self> {
-        let (mut generators, mut effects) = (Vec::new(), Vec::<Permutation>::new());
-        for (generator, effect) in whole.alphabet.generators.iter().enumerate() {
-            let effect = projection.of(effect, kit);
-            if !effect.is_identity() && !effects.contains(&effect) {
-                generators.push(generator);
-                effects.push(effect);
-            }
-        }
-        let domain = &projection.domain;
-        let mut colours = domain.colouring.colours().to_vec();
-        let numbered =
-            |piece: &Vec<Point>| Vec::from_iter(piece.iter().filter_map(|&at| domain.number(at)));
-        let mut pieces =
-            Vec::from_iter(whole.pieces.list.iter().map(numbered).filter(|it| !it.is_empty()));
-        let mut symmetries = vec![Permutation::identity()];
-        if projection.has_parities {
-            let signs = kit.parities.beyond_reach(&Permutation::identity()).len();
-            for point in (colours.len() as Point..).take(2 * signs) {
-                colours.push(point + 1);
-                pieces.push(vec![point]);
-            }
-        } else {
-            let kept = whole.symmetries.iter().filter(|symmetry| domain.is_preserved_by(symmetry));
-            let kept = kept.map(|symmetry| domain.restricted(symmetry));
-            symmetries = indexmap::IndexSet::<_>::from_iter(kept).into_iter().collect();
-        }
-        let alphabet = Alphabet::new(&effects, whole.alphabet.metric, colours.len(), budget)?;
-        let pieces = Pieces::new(pieces, colours.len());
-        let problem = CosetProblem::of_colours(
-            alphabet,
-            Group::new(effects),
-            colours,
-            pieces,
-            symmetries,
-            budget,
-        )?;
-        let cache = cache.for_problem(&problem);
-        Ok(Self { projection, engine: Engine::new(problem, cache), generators })
+        let (plain, extended) =
+            (Part::new(draft(), whole, cache, budget)?, Part::new(extended, whole, cache, budget)?);
+        let positions =
+            |part: &Part| part.engine.problem.group.index(&part.engine.problem.target, budget);
+        let has_parities = positions(&plain)? != positions(&extended)?;
+        Ok(Self { domain, has_parities, part: if has_parities { extended } else { plain } })
     }
 
     /// A word that solves the core of `start`.
@@ -120,17 +70,13 @@ impl Core {
         kit: &Kit,
         budget: &Budget,
     ) -> Result<Word> {
-        let mut best = None;
+        let start = match self.has_parities {
+            true => with_parities(start, &self.domain, kit),
+            false => self.domain.restricted(start),
+        };
         // Other methods are so much quicker than insertions that they can be given more to do.
-        let is_quick = !self.engine.uses_insertions(budget)?;
-        let effort = if is_quick { effort * CORE_EFFORT } else { effort };
-        self.engine.solve(
-            &self.projection.of(start, kit),
-            Effort::Once(effort),
-            &mut best,
-            budget,
-        )?;
-        let lifted = |turn: Turn| [Turn { generator: self.generators[turn.generator], ..turn }];
-        Ok(kit.board.alphabet.joined(best.into_iter().flatten().map(lifted)))
+        let effort =
+            if self.part.engine.uses_insertions(budget)? { effort } else { effort * CORE_EFFORT };
+        Ok(kit.board.alphabet.joined([self.part.solve(&start, Effort::Once(effort), budget)?]))
     }
 }

@@ -40,7 +40,7 @@ use kit::Kit;
 
 pub struct InsertionSolver {
     kit: Kit,
-    core: Box<Core>,
+    core: Core,
 }
 
 impl InsertionSolver {
@@ -64,7 +64,7 @@ impl InsertionSolver {
             return Ok(None);
         }
         let Some(kit) = Kit::new(board, budget)? else { return Ok(None) };
-        Ok(Some(Self { core: Box::new(Core::new(problem, &kit, cache, budget)?), kit }))
+        Ok(Some(Self { core: Core::new(problem, &kit, cache, budget)?, kit }))
     }
 
     /// A word that leaves `start` looking solved. The work grows with the effort and the loose pieces.

@@ -88,7 +88,25 @@ impl Coordinate {
     /// `position` must be in the moves' group.
     #[inline]
     pub fn value(&self, position: &Permutation) -> u32 {
-        self.values.get(&self.hasher.of(position)).copied().unwrap_or(0)
+        self.find(position).unwrap_or(0)
+    }
+
+    /// The value of any permutation that arranges the cells as the moves can.
+    #[inline]
+    pub fn find(&self, position: &Permutation) -> Option<u32> {
+        self.values.get(&self.hasher.of(position)).copied()
+    }
+
+    /// For each value in turn, where one of its positions takes `points`.
+    pub fn images(&self, points: &[Point], moves: &SearchMoves) -> Vec<Point> {
+        let mut images = points.repeat(self.size());
+        for &Edge { from, move_id, to } in &self.spanning_tree {
+            for at in 0..points.len() {
+                let before = images[from as usize * points.len() + at];
+                images[to as usize * points.len() + at] = moves.effect(move_id).image(before);
+            }
+        }
+        images
     }
 
     /// By value, its conjugate by the symmetry that takes the moves to `conjugate_moves`. If a path

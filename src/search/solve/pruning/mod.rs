@@ -30,6 +30,7 @@ use crate::base::{Budget, Result};
 use crate::perm::Permutation;
 use crate::search::space::encoding::{Sink, Source, damaged};
 use choice::{Choice, choose};
+pub use coordinate::Coordinate;
 use entries::Entries;
 use pair::CoordinatePair;
 
