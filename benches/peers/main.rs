@@ -15,6 +15,7 @@ mod orders;
 mod puzzles;
 mod queries;
 mod solving;
+mod specialists;
 mod startup;
 mod sweep;
 mod tables;
@@ -23,7 +24,7 @@ fn main() {
     // Any other argument picks the sections whose names hold it. Cargo itself passes `--bench`.
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let sections: [(&str, fn()); 22] = [
+    let sections: [(&str, fn()); 26] = [
         ("startup", startup::run),
         ("loading", loading::run),
         ("maneuvers", maneuvers::run),
@@ -36,6 +37,10 @@ fn main() {
         ("solving", solving::run),
         ("imported", solving::run_imported),
         ("shortest", solving::run_shortest),
+        ("twophase", specialists::run_two_phase),
+        ("big", specialists::run_big_puzzles),
+        ("sizes", specialists::run_sizes),
+        ("deep", specialists::run_deep),
         ("steps", sweep::run_steps),
         ("niss", cubers::run_niss),
         ("pll", cubers::run_pll),

@@ -28,7 +28,7 @@ moves = sum(len(kociemba.solve(line).split()) for line in lines)
 print(time.perf_counter() - start, moves / len(lines))";
 
 /// A running program that answers a line at a time.
-struct Dialogue {
+pub struct Dialogue {
     child: Child,
     output: BufReader<ChildStdout>,
     is_answer: fn(&str) -> bool,
@@ -42,7 +42,7 @@ impl Dialogue {
         Self { child, output, is_answer }
     }
 
-    fn twyst(arguments: &[&str], cache: &TempDir) -> Self {
+    pub fn twyst(arguments: &[&str], cache: &TempDir) -> Self {
         let mut command = Command::new(TWYST);
         Self::new(command.env("TWYST_CACHE", cache.path()).arg("solve").args(arguments), |_| true)
     }
@@ -54,7 +54,7 @@ impl Dialogue {
     }
 
     /// The mean time and the mean length of the answers. Each question waits for the previous answer.
-    fn ask(&mut self, questions: &[impl AsRef<str>]) -> (f64, f64) {
+    pub fn ask(&mut self, questions: &[impl AsRef<str>]) -> (f64, f64) {
         let mut moves = 0;
         let seconds = median_seconds(1, || {
             for question in questions {
@@ -85,7 +85,7 @@ pub fn empty_cache() -> TempDir {
 }
 
 /// Random positions as text. `form` names the twyst function that writes them.
-fn random_positions(puzzle: &str, form: &str, count: usize) -> Vec<String> {
+pub fn random_positions(puzzle: &str, form: &str, count: usize) -> Vec<String> {
     let source = format!("print({form}(random(group())));").repeat(count);
     let output = Command::new(TWYST).args(["--seed", "1", "-p", puzzle, "-e", &source]).output();
     String::from_utf8_lossy(&output.expect("it runs").stdout).lines().map(String::from).collect()
@@ -128,9 +128,9 @@ fn from_nothing(start: impl Fn() -> Option<(Dialogue, Option<TempDir>)>) -> Opti
 pub fn run_imported() {
     let Some(peer) = twsearch() else { return println!("| Imported puzzles need twsearch |") };
     let samples = peer.get_current_dir().expect("it is set").join("main");
-    for name in ["3x3x3", "megaminx", "4x4x4", "5x5x5"] {
+    for (name, count) in [("3x3x3", 20), ("megaminx", 20), ("4x4x4", 20), ("5x5x5", 4)] {
         let file = samples.join(name).with_extension("tws").display().to_string();
-        let (positions, cache) = (random_positions(&file, "text", 21), empty_cache());
+        let (positions, cache) = (random_positions(&file, "text", count + 1), empty_cache());
         let mut twyst = Dialogue::twyst(&["-p", &file], &cache);
         let (seconds, _) = twyst.ask(&positions[..1]);
         let work = &format!("Imported {name}: first answer");
@@ -142,23 +142,23 @@ pub fn run_imported() {
     }
 }
 
-fn bytes_in(folder: &Path) -> u64 {
+pub fn bytes_in(folder: &Path) -> u64 {
     let files = folder.read_dir().expect("it is a folder").flatten();
     files.flat_map(|file| file.metadata()).map(|file| file.len()).sum()
 }
 
-/// The mean of the times that the program at `TWYST_VCUBE` reports, on one thread.
-fn vcube() -> Option<f64> {
+/// The mean of the times that the program at `TWYST_VCUBE` reports, on one thread with the given `table`.
+pub fn vcube(table: &str, positions: &[&str], length: &str) -> Option<f64> {
     let mut command = Command::new(std::env::var_os("TWYST_VCUBE")?);
-    let file = file_of(&(DEPTH_16.join("\n") + "\n"));
-    command.args(["-c", "108", "-w", "1"]).stdin(file.reopen().expect("it opens"));
+    let file = file_of(&(positions.join("\n") + "\n"));
+    command.args(["-c", table, "-w", "1"]).stdin(file.reopen().expect("it opens"));
     let output = String::from_utf8(command.output().expect("it runs").stdout).expect("text");
     let seconds = |line: &str| {
         let words = Vec::from_iter(line.split_whitespace());
-        assert_eq!(words[2], "16");
+        assert_eq!(words[2], length);
         words[1].parse::<f64>().expect("a time")
     };
-    Some(output.lines().map(seconds).sum::<f64>() / DEPTH_16.len() as f64)
+    Some(output.lines().map(seconds).sum::<f64>() / positions.len() as f64)
 }
 
 pub fn run_shortest() {
@@ -188,5 +188,5 @@ pub fn run_shortest() {
     Row { work, seconds, remark, peer, peer_seconds }.print();
     let seconds = ready(Dialogue::twyst(&[&limited[..], &["--threads", "1"]].concat(), &cache));
     let (work, peer) = ("The same, one thread", "vcube");
-    Row { work, seconds, remark, peer, peer_seconds: vcube() }.print();
+    Row { work, seconds, remark, peer, peer_seconds: vcube("108", &DEPTH_16, "16") }.print();
 }

@@ -21,6 +21,8 @@ pub struct Budget {
     clock: OnceLock<Clock>,
     memory: Option<Memory>,
     pub(super) threads: Option<NonZeroUsize>,
+    /// Whether searches should make the largest tables that fit at once, and not wait until those pay.
+    pub(crate) wants_largest_tables: bool,
     work: AtomicUsize,
     watcher: Option<fn(Option<Progress>)>,
     progress: Mutex<Option<Progress>>,

@@ -83,6 +83,10 @@ pub struct Arguments {
     #[arg(long, global = true, value_name = "N")]
     pub threads: Option<NonZeroUsize>,
 
+    /// For shortest solutions, make the largest tables that fit in the memory at once
+    #[arg(long, global = true)]
+    pub largest_tables: bool,
+
     /// Refuse to use more memory than this, as in 500M or 2G [default: half of what there is]
     #[arg(long, global = true, value_name = "SIZE", value_parser = memory)]
     pub memory: Option<usize>,

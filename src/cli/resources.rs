@@ -20,6 +20,7 @@ pub struct Resources {
     timeout: Option<Duration>,
     memory: Option<usize>,
     threads: Option<NonZeroUsize>,
+    largest_tables: bool,
     heap_in_use: fn() -> usize,
     shows_progress: bool,
     logger: Option<fn(&str)>,
@@ -32,6 +33,7 @@ impl Resources {
             timeout: arguments.timeout,
             memory: arguments.memory,
             threads: arguments.threads,
+            largest_tables: arguments.largest_tables,
             heap_in_use,
             shows_progress: io::stderr().is_terminal() && !arguments.json,
             logger: arguments.verbose.then_some(if arguments.json { log_json } else { log_text }),
@@ -47,6 +49,7 @@ impl Resources {
         }
         budget = self.logger.into_iter().fold(budget, Budget::with_logger);
         budget = self.threads.into_iter().fold(budget, Budget::with_threads);
+        budget.wants_largest_tables = self.largest_tables;
         static DEFAULT_LIMIT: LazyLock<usize> =
             LazyLock::new(|| usize::try_from(allowed_memory() / 2).unwrap_or(usize::MAX));
         budget = match self.memory {

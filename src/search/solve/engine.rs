@@ -1,6 +1,6 @@
 //! The solvers of one coset problem. Each is made when it is first needed, and then kept.
 //!
-//! [`Engine::run`] is where each [`Method`] of a [`Plan`] is carried out.
+//! `Engine::run` is where each [`Method`] of a [`Plan`] is carried out.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
@@ -26,7 +26,6 @@ use crate::base::wording::counted;
 use crate::base::{Budget, Result, locked};
 use crate::group::Group;
 use crate::perm::Permutation;
-use crate::puzzle::Metric;
 use crate::search::space::alphabet::Word;
 use crate::search::space::encoding::Source;
 
@@ -36,10 +35,8 @@ pub struct Engine {
     /// The memory limit that would have given shorter solutions, or else 0.
     pub memory_wanted: AtomicUsize,
     short_words: Lazy<ShortWords>,
-    /// The subgroup between the two phases, if the problem has one.
-    halfway_subgroup: Lazy<Option<Group>>,
+    traits: Lazy<Traits>,
     two_phase: Lazy<TwoPhase>,
-    suits_placing: bool,
     hidden_rotations: Lazy<Option<HiddenRotations>>,
     pairing: Lazy<Option<PairingSolver>>,
     insertion: Lazy<Option<InsertionSolver>>,
@@ -54,12 +51,11 @@ pub struct Engine {
 impl Engine {
     pub fn new(problem: CosetProblem, cache: TableCache) -> Self {
         Self {
-            suits_placing: PlacingSearch::suits(&problem),
             problem,
             cache,
             memory_wanted: 0.into(),
             short_words: Lazy::new(),
-            halfway_subgroup: Lazy::new(),
+            traits: Lazy::new(),
             two_phase: Lazy::new(),
             placing: Lazy::new(),
             hidden_rotations: Lazy::new(),
@@ -97,15 +93,18 @@ impl Engine {
 
     fn plan(&self, effort: Effort, budget: &Budget) -> Result<Plan> {
         let problem = &self.problem;
-        let halfway = self.halfway_subgroup.get(|| TwoPhase::halfway_subgroup(problem, budget))?;
-        let traits = Traits {
-            bits: problem.bits(budget)?,
-            degree: problem.alphabet.degree,
-            metric: problem.alphabet.metric,
-            halfway: Option::as_ref(&halfway),
-            suits_placing: self.suits_placing,
-            has_hidden_rotations: self.hidden_rotations(budget)?.is_some(),
-        };
+        let traits = self.traits.get(|| {
+            Ok(Traits {
+                bits: problem.bits(budget)?,
+                degree: problem.alphabet.degree,
+                is_transitive: problem.group.orbits().len() == 1,
+                halfway: TwoPhase::halfway_subgroup(problem, budget)?,
+                has_hidden_rotations: self.hidden_rotations(budget)?.is_some(),
+                suits_placing: PlacingSearch::suits(problem),
+                suits_pairing: PairingSolver::suits(problem, budget)?,
+                suits_insertions: InsertionSolver::suits(problem, budget)?,
+            })
+        })?;
         Ok(Plan::new(&traits, effort, budget.memory_limit()))
     }
 
@@ -123,6 +122,13 @@ impl Engine {
         let (mut best, mut solved_by) = (Best { problem, start, short_words, word }, None);
         for method in &plan.methods {
             if solved_by.is_none_or(|earlier| method.competes_with(earlier)) {
+                // These come before anything that a low memory limit may have left out of the plan.
+                if !matches!(
+                    method,
+                    Method::TwoPhase { .. } | Method::Placing { .. } | Method::Pairing
+                ) {
+                    self.memory_wanted.fetch_max(plan.memory_wanted.unwrap_or(0), Relaxed);
+                }
                 self.run(method, &plan, &mut best, budget)?;
                 solved_by = solved_by.or(best.word.is_some().then_some(method));
             }
@@ -132,6 +138,7 @@ impl Engine {
 
     fn run(&self, method: &Method, plan: &Plan, best: &mut Best, budget: &Budget) -> Result<()> {
         let (problem, alphabet, start) = (&self.problem, &self.problem.alphabet, best.start);
+        let mut rounds = plan.effort.rounds().into_iter();
         match method {
             Method::TwoPhase { subgroup, nodes } => {
                 let make = || TwoPhase::new(problem, subgroup, &self.cache, budget);
@@ -144,15 +151,13 @@ impl Engine {
                 let make = || PlacingSearch::new(problem, budget);
                 let placing = self.placing.get(|| self.with_room(CHAIN_MEMORY, make, budget))?;
                 let _task = budget.task("solving");
-                // Whether it gives up is settled by an effort of 1, so that more effort cannot change the method.
+                // It has not given up until it has failed at an effort of 1.
                 for effort in Effort::UpTo(plan.effort.most().max(1.0)).rounds() {
-                    let is_needed = if best.word.is_some() {
-                        effort <= plan.effort.most()
-                    } else {
-                        effort <= 1.0
-                    };
+                    let enough = if best.word.is_some() { plan.effort.most() } else { 1.0 };
                     let nodes = ((effort * PLACING_NODES) as usize).min(*max_nodes);
-                    if is_needed && let Some(word) = placing.solve(problem, start, nodes, budget)? {
+                    if effort <= enough
+                        && let Some(word) = placing.solve(problem, start, nodes, budget)?
+                    {
                         best.offer(word, budget)?;
                     }
                 }
@@ -160,79 +165,58 @@ impl Engine {
             }
             Method::HiddenRotations => {
                 let Some(solver) = &*self.hidden_rotations(budget)? else { return Ok(()) };
-                plan.effort
-                    .rounds()
-                    .into_iter()
-                    .try_for_each(|effort| solver.solve(effort, best, budget))?;
-                self.memory_wanted.fetch_max(solver.memory_wanted(), Relaxed);
+                rounds.try_for_each(|effort| solver.solve(effort, best, budget))?;
+                self.memory_wanted
+                    .fetch_max(solver.part.engine.memory_wanted.load(Relaxed), Relaxed);
                 Ok(())
             }
             Method::Pairing => {
                 let make = || PairingSolver::new(problem, &self.cache, budget);
-                let solver = self.pairing.get(|| self.with_room(CHAIN_MEMORY, make, budget))?;
+                let solver = self.pairing.get(|| self.with_room(PAIRING_MEMORY, make, budget))?;
                 let Some(solver) = &*solver else { return Ok(()) };
                 let (starts, _task) = (self.starts(start, budget)?, budget.task("solving"));
-                plan.effort
-                    .rounds()
-                    .into_iter()
-                    .try_for_each(|effort| solver.solve(&starts, effort, best, budget))
+                rounds.try_for_each(|effort| solver.solve(&starts, effort, best, budget))
             }
             Method::Insertions => {
                 let Some(solver) = &*self.insertion_solver(budget)? else { return Ok(()) };
                 let _task = budget.task("solving");
-                for effort in plan.effort.rounds() {
+                for effort in rounds {
                     let word = solver.solve(start, effort, budget)?;
                     let cost = alphabet.cost(&word);
                     best.offer(word, budget)?;
-                    if effort < 1.0
-                        && best
-                            .cost()
-                            .is_some_and(|best| cost as f64 > INSERTION_PROMISE * best as f64)
-                    {
+                    // More work would not make up for a long way behind the subgroup chain.
+                    let is_behind =
+                        cost as f64 > INSERTION_PROMISE * best.cost().unwrap_or(cost) as f64;
+                    if is_behind && effort < 1.0 {
                         break;
                     }
                 }
                 Ok(())
             }
             Method::SubgroupChain(chain_plan) => {
-                self.memory_wanted.fetch_max(plan.memory_wanted.unwrap_or(0), Relaxed);
                 let chain = self.chain(chain_plan, budget)?;
                 let (starts, _task) = (self.starts(start, budget)?, budget.task("solving"));
-                plan.effort.rounds().into_iter().try_for_each(|effort| {
+                rounds.try_for_each(|effort| {
                     let nodes = (effort * chain_plan.nodes) as usize;
                     best.offer(chain.beam_search(alphabet, &starts, nodes, budget)?, budget)
                 })
             }
             Method::Commutators => {
-                self.memory_wanted.fetch_max(plan.memory_wanted.unwrap_or(0), Relaxed);
                 let steps = self.commutator_solver(budget)?.explain(problem, start, budget)?.steps;
                 budget.log(|| format!("commutators: {}", counted(steps.len(), "step")));
-                best.offer(
-                    alphabet.joined(steps.iter().map(|(_, formula)| formula.spelt(alphabet))),
-                    budget,
-                )
+                let words = steps.iter().map(|(_, formula)| formula.spelt(alphabet));
+                best.offer(alphabet.joined(words), budget)
             }
         }
     }
 
     fn hidden_rotations(&self, budget: &Budget) -> Result<Arc<Option<HiddenRotations>>> {
-        let problem = &self.problem;
-        // With several goals, the rotation is free already.
-        let suits = || {
-            Result::Ok(
-                problem.is_goal_by_colours
-                    && problem.alphabet.metric != Metric::Forward
-                    && HIDDEN_ROTATION_BITS.contains(&problem.bits(budget)?),
-            )
-        };
-        self.hidden_rotations.get(|| {
-            if suits()? { HiddenRotations::new(problem, &self.cache, budget) } else { Ok(None) }
-        })
+        self.hidden_rotations.get(|| HiddenRotations::new(&self.problem, &self.cache, budget))
     }
 
     fn insertion_solver(&self, budget: &Budget) -> Result<Arc<Option<InsertionSolver>>> {
         let make = || InsertionSolver::new(&self.problem, &self.cache, budget);
-        self.insertion.get(|| self.with_room(CHAIN_MEMORY, make, budget))
+        self.insertion.get(|| self.with_room(INSERTION_MEMORY, make, budget))
     }
 
     /// Whether `solve` is likely to spend its time on insertions.

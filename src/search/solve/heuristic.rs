@@ -15,7 +15,7 @@ use super::iteration::{Iteration, Visitor};
 use super::moves::SearchMoves;
 use super::plan::{Caching, Upgrade, UpgradeKind};
 use super::pruning::{PruningTables, Role};
-use super::thresholds::{PRUNING_TIERS, WHOLE_TABLE_MEMORY};
+use super::thresholds::{FIRST_TIER_PRICE, PRUNING_TIERS, WHOLE_TABLE_MEMORY};
 use super::whole_table::{IterationOutcome, WholeTable, WholeTablePlan};
 use crate::base::{Budget, Result};
 use crate::perm::Permutation;
@@ -82,14 +82,20 @@ impl Heuristic {
         let fits = |&&bits: &&u32| {
             !pruning.covers_problem && PruningTables::estimated_bytes(bits, moves) < room
         };
-        let tier = PRUNING_TIERS.get(next_tier).filter(fits).map(|&bits| {
+        let fitting =
+            (next_tier..).zip(&PRUNING_TIERS[next_tier..]).take_while(|(_, bits)| fits(bits));
+        let mut tiers = fitting.map(|(tier, &bits)| {
             let caching = match cache.files {
                 None => Caching::Off,
                 Some(_) if cache.has(&Role::Shortest.file_name(bits)) => Caching::Stored,
                 Some(_) => Caching::WillStore,
             };
-            Upgrade::tier(next_tier, caching)
+            Upgrade::tier(tier, caching)
         });
+        let tier = match budget.wants_largest_tables {
+            true => tiers.last().map(|largest| Upgrade { price: FIRST_TIER_PRICE, ..largest }),
+            false => tiers.next(),
+        };
         let room = if budget.memory_limit().is_some() { room } else { WHOLE_TABLE_MEMORY };
         let table = self.whole_table_plan.as_ref().filter(|plan| plan.bytes(moves) < room as f64);
         let table = table.map(|plan| Upgrade::whole_table(plan.setup_cost(), plan.cost(moves)));

@@ -11,9 +11,11 @@ use super::cache::TableCache;
 use super::coset_problem::CosetProblem;
 use super::part::{Part, PartDraft};
 use super::plan::Effort;
+use super::thresholds::HIDDEN_ROTATION_BITS;
 use crate::base::{Budget, Result, limits};
 use crate::group::{Group, Mark};
 use crate::perm::{Permutation, Point};
+use crate::puzzle::Metric;
 use crate::search::space::alphabet::{Alphabet, Ball, Turn, Word};
 use crate::search::space::domain::Domain;
 
@@ -30,7 +32,7 @@ pub struct HiddenRotations {
     /// The group of the layers that are not spare.
     held: Group,
     domain: Domain,
-    part: Part,
+    pub part: Part,
 }
 
 impl HiddenRotations {
@@ -41,6 +43,13 @@ impl HiddenRotations {
         budget: &Budget,
     ) -> Result<Option<Self>> {
         let alphabet = &problem.alphabet;
+        // Where there are several goals, the rotation is free already.
+        if !problem.is_goal_by_colours
+            || alphabet.metric == Metric::Forward
+            || !HIDDEN_ROTATION_BITS.contains(&problem.bits(budget)?)
+        {
+            return Ok(None);
+        }
         let singles = alphabet.single_turns(budget)?;
         let turns =
             FxHashMap::from_iter(singles.into_iter().map(|single| (single.effect, single.word[0])));
@@ -104,11 +113,6 @@ impl HiddenRotations {
             }
         }
         Ok(())
-    }
-
-    /// As [`Engine::memory_wanted`](super::engine::Engine::memory_wanted), for the smaller puzzle.
-    pub fn memory_wanted(&self) -> usize {
-        self.part.engine.memory_wanted.load(std::sync::atomic::Ordering::Relaxed)
     }
 
     /// A cheap word that does what the rotation with this `number` and then `word` do.

@@ -27,19 +27,24 @@
 //!
 //! | Module | Method | Example |
 //! | --- | --- | --- |
+//! | [`hidden_rotations`] | fewer layers, and then a rotation made of moves | the cube with its slices |
 //! | [`two_phase`] | Kociemba's two-phase algorithm | the cube |
 //! | [`placing`] | a beam search for the fewest points out of place | rings of coloured balls |
+//! | [`pairing`] | reduction to a smaller puzzle, in phases | the 4x4x4 and the 5x5x5 |
+//! | [`insertion`] | orbit by orbit, with commutators inserted where they cancel | the 7x7x7, and globes |
 //! | [`chain`] | a beam search down a chain of subgroups, after Thistlethwaite | the megaminx |
-//! | [`commutator`] | 3-cycles and twists with set-ups, which `explain` also uses | the 7x7x7 |
+//! | [`commutator`] | 3-cycles and twists with set-ups, which `explain` also uses | the 50x50x50 |
+//!
+//! Three of those hand a [`part`] of the problem to another engine. Each offers its solutions to [`best`].
 //!
 //! The numbers that steer all these choices are in [`thresholds`].
 //!
 //! # Extending it
 //!
 //! - A new method is a module here, a variant of [`plan::Method`] that [`plan::Plan::new`] lists
-//!   where it suits, and an arm of [`engine::Engine::run_plan`], with a [`lazy::Lazy`] field of the
-//!   engine for its tables. It need only find a word that solves the coset problem. The caller
-//!   shortens that word, and checks it on the whole puzzle.
+//!   where it suits, and an arm of `Engine::run`, with a [`lazy::Lazy`] field of the
+//!   engine for its tables. It need only find a word that solves the coset problem. [`best::Best`]
+//!   shortens that word, and the caller checks it on the whole puzzle.
 //! - A new phase of the subgroup chain is one more [`chain::Phase`] from the
 //!   [`chain::PhasePlanner`]: a subgroup, and a hash that tells its cosets apart. Its table and its
 //!   macro moves follow from those. A change to the phases needs a new `FORMAT` in [`cache`].

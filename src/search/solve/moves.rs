@@ -53,6 +53,7 @@ impl SearchMoves {
         Ok(Self { canonical, effects, has_inverses, symmetries, conjugate_moves })
     }
 
+    #[inline]
     pub fn count(&self) -> usize {
         self.effects.len()
     }

@@ -5,16 +5,18 @@
 //! A problem's size is in *bits*: the binary logarithm of its number of positions, which is 66 for
 //! the cube. [`Plan::new`] lists:
 //!
-//! 1. [`Method::TwoPhase`], if the problem has a subgroup about halfway. It may give up.
-//! 2. [`Method::Placing`], if a turn misplaces few points. It too may give up.
-//! 3. [`Method::Insertions`], if the problem is large enough. It needs families of pieces with 3-cycles.
-//! 4. [`Method::SubgroupChain`] up to [`CHAIN_MAX_BITS`], or [`CHAIN_MAX_BITS_WITH_EFFORT`] at an
+//! 1. [`Method::HiddenRotations`] alone, if the moves can turn the whole puzzle. It has a plan within it.
+//! 2. [`Method::TwoPhase`], if the problem has a subgroup about halfway.
+//! 3. [`Method::Placing`], if a turn misplaces few points.
+//! 4. [`Method::Pairing`], if the outer turns make a smaller puzzle that is not too far off.
+//! 5. [`Method::Insertions`], if much of the problem lies in pieces that cannot be twisted.
+//! 6. [`Method::SubgroupChain`] up to [`CHAIN_MAX_BITS`], or [`CHAIN_MAX_BITS_WITH_EFFORT`] at an
 //!    effort above 1. The size and the memory limit set its tables, and the effort its beam. On a small
 //!    problem it comes before the insertions, and they try to beat it.
-//! 5. [`Method::Commutators`] for anything larger.
+//! 7. [`Method::Commutators`] for anything larger.
 //!
-//! The first three also need enough memory. Most methods run in [`Effort::rounds`] that do not depend on the effort,
-//! except in how many there are. So more effort never gives a longer solution.
+//! The second to the fifth need enough memory, and may give up. Most methods run in [`Effort::rounds`], which do not
+//! depend on the effort except in how many there are. So more effort never gives a longer solution.
 //!
 //! For `shortest`, each [`Upgrade`] has a price here, and the heuristic takes the cheapest.
 
@@ -40,15 +42,19 @@ pub struct Plan {
     pub memory_wanted: Option<usize>,
 }
 
-/// What the plan goes by.
-pub struct Traits<'a> {
+/// What the plan goes by: the problem's size, and which methods suit it.
+#[derive(Default)]
+pub struct Traits {
     pub bits: u64,
     pub degree: usize,
-    pub metric: Metric,
+    /// Whether the points make a single orbit.
+    pub is_transitive: bool,
     /// The subgroup between two phases, if the problem has one.
-    pub halfway: Option<&'a Group>,
-    pub suits_placing: bool,
+    pub halfway: Option<Group>,
     pub has_hidden_rotations: bool,
+    pub suits_placing: bool,
+    pub suits_pairing: bool,
+    pub suits_insertions: bool,
 }
 
 pub enum Method {
@@ -130,8 +136,8 @@ pub fn suits_two_phases(alphabet: &Alphabet, bits: u64) -> bool {
 impl Plan {
     /// The plan goes by the memory limit and not by what is free, so that one command always gives one solution.
     pub fn new(traits: &Traits, effort: Effort, memory_limit: Option<usize>) -> Self {
-        let &Traits { bits, degree, metric, halfway, suits_placing, has_hidden_rotations } = traits;
-        if has_hidden_rotations {
+        let &Traits { bits, degree, is_transitive, .. } = traits;
+        if traits.has_hidden_rotations {
             return Self {
                 bits,
                 methods: vec![Method::HiddenRotations],
@@ -145,21 +151,21 @@ impl Plan {
             memory_wanted = memory_wanted.or((!fits).then_some(bytes));
             fits
         };
-        if let Some(subgroup) = halfway.filter(|_| fits(TWO_PHASE_MEMORY)) {
+        if let Some(subgroup) = traits.halfway.as_ref().filter(|_| fits(TWO_PHASE_MEMORY)) {
             let nodes = (effort.most() * TWO_PHASE_NODES) as u64;
             methods.push(Method::TwoPhase { subgroup: subgroup.clone(), nodes });
         }
-        if suits_placing && bits >= PLACING_MIN_BITS && fits(CHAIN_MEMORY) {
+        if traits.suits_placing && bits >= PLACING_MIN_BITS && fits(CHAIN_MEMORY) {
             let most = memory_limit.map_or(usize::MAX, |limit| limit / 2 / PLACING_NODE_BYTES);
             methods.push(Method::Placing { max_nodes: most.min(u32::MAX as usize) });
         }
-        if metric == Metric::Htm && PAIRING_BITS.contains(&bits) && fits(CHAIN_MEMORY) {
+        if traits.suits_pairing && fits(PAIRING_MEMORY) {
             methods.push(Method::Pairing);
         }
         // A small problem loses little without insertions, so it asks for no memory on their account.
-        let insertion_memory = CHAIN_MEMORY.max(degree * INSERTION_MEMORY_PER_POINT);
+        let insertion_memory = INSERTION_MEMORY.max(degree * INSERTION_MEMORY_PER_POINT);
         let has_insertions = match bits {
-            _ if bits < INSERTION_MIN_BITS || degree > INSERTION_MAX_POINTS => false,
+            _ if !traits.suits_insertions => false,
             ..=CHAIN_AND_INSERTION_BITS => {
                 memory_limit.is_none_or(|limit| limit >= insertion_memory)
             }
@@ -181,10 +187,10 @@ impl Plan {
             Method::SubgroupChain(ChainPlan { cosets, is_cut_down, is_cached, nodes })
         };
         match has_insertions {
-            true if bits > CHAIN_AND_INSERTION_BITS => {
-                methods.extend([Method::Insertions, last_resort])
+            true if bits <= CHAIN_AND_INSERTION_BITS || is_transitive && bits <= CHAIN_MAX_BITS => {
+                methods.extend([last_resort, Method::Insertions])
             }
-            true => methods.extend([last_resort, Method::Insertions]),
+            true => methods.extend([Method::Insertions, last_resort]),
             false => methods.push(last_resort),
         }
         Self { bits, methods, effort, memory_wanted }
@@ -292,11 +298,9 @@ mod tests {
     fn plan(bits: u64, halfway: Option<&Group>, effort: f64, megabytes: Option<usize>) -> Plan {
         let traits = Traits {
             bits,
-            degree: 100,
-            metric: Metric::Htm,
-            halfway,
-            suits_placing: false,
-            has_hidden_rotations: false,
+            halfway: halfway.cloned(),
+            suits_insertions: bits > 300,
+            ..Traits::default()
         };
         Plan::new(&traits, Effort::UpTo(effort), megabytes.map(|megabytes| megabytes << 20))
     }
@@ -311,7 +315,7 @@ mod tests {
         let halfway = Group::trivial();
         assert_eq!(cosets(&plan(22, None, 1.0, None).methods[0]), SMALL_CHAIN_COSETS);
         let cube = plan(66, Some(&halfway), 1.0, None).methods;
-        assert!(matches!(cube[..], [TwoPhase { .. }, SubgroupChain(_), Insertions]));
+        assert!(matches!(cube[..], [TwoPhase { .. }, SubgroupChain(_)]));
         assert_eq!(cosets(&cube[1]), CHAIN_COSETS);
         let cramped = plan(66, Some(&halfway), 1.0, Some(50));
         assert_eq!(cosets(&cramped.methods[0]), LEAN_CHAIN_COSETS);
@@ -321,14 +325,13 @@ mod tests {
         assert_eq!(megaminx.memory_wanted, Some(CHAIN_MEMORY));
         assert!(matches!(plan(386, None, 1.0, None).methods[..], [Insertions, Commutators]));
         assert_eq!(cosets(&plan(386, None, 2.0, None).methods[1]), LEAN_CHAIN_COSETS);
-        let rings = Traits {
-            bits: 35,
-            degree: 40,
-            metric: Metric::Qtm,
-            halfway: None,
-            suits_placing: true,
-            has_hidden_rotations: false,
-        };
+        let pancakes =
+            Traits { bits: 108, is_transitive: true, suits_insertions: true, ..Traits::default() };
+        assert!(matches!(
+            Plan::new(&pancakes, Effort::UpTo(1.0), None).methods[..],
+            [SubgroupChain(_), Insertions]
+        ));
+        let rings = Traits { bits: 35, suits_placing: true, ..Traits::default() };
         let rings = Plan::new(&rings, Effort::UpTo(100.0), Some(960 << 20)).methods;
         assert!(matches!(rings[..], [Placing { max_nodes: 10_485_760 }, SubgroupChain(_)]));
     }

@@ -10,12 +10,13 @@
 //!
 //! | Workload | From an empty cache | Then |
 //! | --- | --- | --- |
-//! | `solve`, 200 on the cube | 0.70 s | 19.90 moves in 2.3 ms |
+//! | `solve`, 200 on the cube, without premoves | 0.70 s | 19.90 moves in 2.3 ms |
 //! | `solve`, 12 on the megaminx | 2.5 s | 106.4 moves in 83 ms |
-//! | `solve`, 5 on the 7x7x7 | 0.28 s | 1,051 moves in `stm`, in 30 ms |
+//! | `explain`, 5 on the 7x7x7 | 0.28 s | 1,051 moves in `stm`, in 30 ms |
 //! | `shortest`, one position of the cube at depth 15 | 1.9 s | 0.55 s for a new process |
 //! | `shortest` with no cache, on five "steps" | 0.37 s for one of each | 0.65 s for twenty of each |
 //!
+//! The figures for the pairing and the insertions are means of 5 to 20 positions in `obtm`.
 //! The steps are the cross, the cross with one pair, the corners, `<R, U>` and `<U, D, R2, L2, F2, B2>`.
 
 // Hidden rotations
@@ -56,22 +57,30 @@ pub const PLACING_NODE_BYTES: usize = 48;
 /// The sizes of problem for which a pairing is looked for: the 4x4x4 has 153 bits, and the 5x5x5 248.
 pub const PAIRING_BITS: std::ops::RangeInclusive<u64> = 101..=260;
 
+/// Pairing needs a memory limit of this much.
+/// Measured: the 4x4x4 peaks at 230 MB, and the 5x5x5 at 500 MB.
+pub const PAIRING_MEMORY: usize = 800 << 20;
+
 /// The largest phase that ends in a subgroup.
 pub const PAIRING_PHASE_BITS: f64 = 42.0;
 
 /// The largest last phase. Its features are pairs of pieces, which steer a beam better than orientations do.
+/// Measured: with 50 the 4x4x4 gets a third phase, and is no shorter. With 70 the 5x5x5 finds nothing.
 pub const LAST_PAIRING_PHASE_BITS: f64 = 58.0;
 
 /// The most values of a feature.
+/// Measured: 750,000 lets in the places of two faces' centres. That saves the 4x4x4 0.4 moves, for 4 s more of tables.
 pub const PAIRING_FEATURE_VALUES: f64 = 150_000.0;
 
 /// The positions in each phase's perimeter.  Each takes six bytes.
+/// Measured: with 1,800,000 the 4x4x4 takes 0.6 moves more.
 pub const PAIRING_PERIMETER: usize = 5_000_000;
 
 /// The most goals of a phase, where colours may end in several patterns.
 pub const PAIRING_GOALS: usize = 50_000;
 
 /// The chance that the random walk of a feature's score goes on at each step.
+/// Measured: from 0.5 to 0.95 nothing changes on the 4x4x4.
 pub const WALK_SURVIVAL: f32 = 0.8;
 
 /// The sweeps that compute those chances.
@@ -106,7 +115,8 @@ pub const PAIRING_FINISHES: f64 = 40.0;
 /// Below this a subgroup chain is much quicker, and nearly as short.
 pub const INSERTION_MIN_BITS: u64 = 40;
 
-/// Up to this size a subgroup chain is tried first, since on some puzzles it is the shorter.
+/// Up to this size a subgroup chain is tried first, since on some puzzles it is the shorter. So it is on
+/// larger ones with a single orbit, such as a stack of 30 pancakes.
 pub const CHAIN_AND_INSERTION_BITS: u64 = 100;
 
 /// Insertions go on to a greater effort only if they came within this factor of the chain's solution.
@@ -124,11 +134,18 @@ pub const INSERTION_MAX_GENERATORS: usize = 128;
 /// Each power of a generator has a table of its own. This is a guard, and is not tuned.
 pub const INSERTION_MAX_ORDER: i64 = 128;
 
-/// Insertions need a memory limit of this much for each point, and of [`CHAIN_MEMORY`] at least.
+/// Insertions need a memory limit of this much.
+/// Measured: the gigaminx, whose core is solved by insertions too, peaks at 480 MB.
+pub const INSERTION_MEMORY: usize = 800 << 20;
+
+/// On a large puzzle they need this much for each point.
 pub const INSERTION_MEMORY_PER_POINT: usize = 250_000;
 
 /// For the work that it gets, a puzzle counts as having at least this many loose pieces.
 pub const INSERTION_MIN_PIECES: usize = 100;
+
+/// And at most this many, which keeps the usual effort to about a minute.
+pub const INSERTION_MAX_PIECES: usize = 2_000;
 
 /// No more patches are looked for once there are this many.
 pub const MAX_PATCHES: usize = 300_000;
@@ -158,6 +175,7 @@ pub const COLLISION_MAX_SHIFTS: usize = 8;
 pub const CORE_EFFORT: f64 = 8.0;
 
 /// The price of the annealing for each loose piece, at an effort of 1.
+/// Measured: a third of it adds under 5% to the cubes and the globes.
 pub const ANNEALING_WORK: f64 = 3e6;
 
 /// The first and the last temperature, in moves.
@@ -167,13 +185,15 @@ pub const TEMPERATURES: [f64; 2] = [1.0, 0.35];
 pub const ERROR_PRICES: [f64; 2] = [0.03, 0.06];
 
 /// The same for judging which word of the annealing is the best.
-pub const FORECAST_PRICE: f64 = 0.07;
+/// Measured: 0.03 or 0.07 adds about 6 moves to the 7x7x7.
+pub const FORECAST_PRICE: f64 = 0.045;
 
 /// The last price of an odd parity, as a multiple of what turning a layer at random does to the energy.
 pub const PARITY_PRICE: f64 = 30.0;
 
-/// A word that looks this many times worse than the best is given up, and the temperature is lowered.
-pub const RUNAWAY: f64 = 1.2;
+/// A word is given up if its forecast exceeds the best by this many times the best's square root, which is about the
+/// size of its chance swings.
+pub const RUNAWAY: f64 = 2.5;
 
 /// The temperature is then held to this share of what it was.
 pub const RUNAWAY_COOLING: f64 = 0.9;
@@ -185,10 +205,17 @@ pub const ANNEALING_TRIES: usize = 8;
 pub const LAYER_CHANCE: f64 = 0.5;
 
 /// The price of the beam search for each loose piece, at an effort of 1.
-pub const FINISHING_WORK: f64 = 4e6;
+/// Measured: a third of it adds 8 moves to the 7x7x7, and saves a third of the time.
+pub const FINISHING_WORK: f64 = 12e6;
 
-/// It works on this many families at a time, so that its time is about linear in their number.
+/// It works on this many families at a time, the first that are unsolved.
+/// Measured: with 6 the 7x7x7 takes 8 moves more.
 pub const FINISHING_FAMILIES: usize = 2;
+
+/// With more families than the first number, a search follows only the second number of them, and the next search
+/// goes on from its result. That loses the patches that span two windows, but makes a step far cheaper.
+pub const FINISHING_ALL_FAMILIES: usize = 48;
+pub const FINISHING_WINDOW: usize = 4;
 
 /// The most pieces that one of its patches moves.
 pub const FINISHING_MAX_SHIFTS: usize = 8;
@@ -250,6 +277,10 @@ pub const PHASE_2_TABLE_BITS: u32 = 23;
 /// The nodes that are searched for one position, at an effort of 1.
 /// Measured: half gives 19.96 moves in 1.6 ms on the cube, and double 19.74 in 3.6 ms.
 pub const TWO_PHASE_NODES: f64 = 56_000.0;
+
+/// A search takes up one premove, and then two, once its first phase has visited so many nodes.
+/// Measured: with none, the cube takes 0.13 moves more in the same time. Three cost more than they save.
+pub const PREMOVE_NODES: [u64; 2] = [300, 40_000];
 
 /// The second phase may be one move longer after this many nodes, and one more each time that they
 /// double, since a long second phase is better than none.
@@ -412,7 +443,7 @@ pub const QUOTIENT_COSETS: usize = 1 << 12;
 
 /// The sizes that pruning tables come in.
 /// Measured: on the cube the second to the fourth each cut the nodes 9 to 150 times.
-pub const PRUNING_TIERS: [u32; 6] = [14, 19, 23, 27, 31, 34];
+pub const PRUNING_TIERS: [u32; 7] = [14, 19, 23, 27, 31, 33, 34];
 
 /// The cost of making the smallest tier.
 /// Measured: half or double changes nothing measurable on the steps.

@@ -6,7 +6,10 @@
 //! it that would beat the best total so far. The position is tried in several variants at once: on
 //! the cube, along each of three axes, and inverted.
 //!
-//! See Herbert Kociemba, RubiksCube-TwophaseSolver, `solver.py`.
+//! Further variants have *premoves*: a solution of `m p`, followed by `m`, solves `p`. They give more first phases
+//! of each total length, and a shorter first phase leaves the second a better chance.
+//!
+//! See Herbert Kociemba, RubiksCube-TwophaseSolver, `solver.py`, and for premoves Chen Shuang's min2phase.
 
 use std::ops::ControlFlow;
 
@@ -14,6 +17,7 @@ use num_bigint::BigUint;
 
 use super::best::Best;
 use super::cache::TableCache;
+use super::canonical::Transition;
 use super::coset_problem::CosetProblem;
 use super::iteration::{Iteration, Visitor};
 use super::moves::SearchMoves;
@@ -44,6 +48,8 @@ pub struct TwoPhase {
     views: Vec<Permutation>,
     /// The moves of the whole problem, and their symmetries.
     all_moves: SearchMoves,
+    /// Paths in the moves of the first phase.
+    premoves: Vec<Vec<u16>>,
     /// Longer second phases are too slow to be worth trying at first.
     max_second_length: usize,
     /// What a move of the second phase is reckoned to cost in the problem's metric.
@@ -104,42 +110,65 @@ impl TwoPhase {
         let second_move_cost =
             if alphabet.metric == Metric::Qtm { SECOND_PHASE_QUARTER_TURNS } else { 1.0 };
         let max_second_length = typical_length.saturating_sub(1);
-        Ok(Self { phases: [first, second], views, all_moves, max_second_length, second_move_cost })
+        let premoves = premoves(&first.moves, &second.moves);
+        Ok(Self {
+            phases: [first, second],
+            views,
+            premoves,
+            all_moves,
+            max_second_length,
+            second_move_cost,
+        })
     }
 
     /// Offers shorter and shorter solutions to `best`, and stops at about `node_limit` nodes if it has
     /// one. There is none in the end if the pruning tables prove too weak for this puzzle.
     pub fn solve(&self, node_limit: u64, best: &mut Best, budget: &Budget) -> Result<()> {
         let (problem, start) = (best.problem, best.start);
-        let ([first, second], inverse) = (&self.phases, start.inverse());
+        let [first, second] = &self.phases;
+        // A solution of the inverse gives one of the position only if the target is trivial. So do premoves.
+        let is_exact = problem.target.is_trivial();
+        let directions = [(start.clone(), false), (start.inverse(), true)];
         let mut variants = Vec::new();
-        // A solution of the inverse gives one of the position only if the target is trivial.
-        let directions = [(start, false), (&inverse, true)].into_iter();
-        for (start, is_inverse) in directions.take(1 + usize::from(problem.target.is_trivial())) {
+        for (start, is_inverse) in directions.into_iter().take(1 + usize::from(is_exact)) {
             for view in &self.views {
-                let start = start.conjugated(view);
-                let coordinates = first.pruning.coordinates(&first.moves, &start).collect();
-                variants.push(Variant { start, coordinates, view, is_inverse });
+                variants.push(self.variant(start.conjugated(view), Vec::new(), view, is_inverse));
             }
         }
+        let (plain, mut premoves) = (variants.len(), self.premoves.iter().peekable());
         let mut first_phase = Iteration::new(&first.moves, &first.pruning);
-        let mut visitor = FirstPhaseVisitor {
-            solver: self,
-            alphabet: &problem.alphabet,
-            variant: &variants[0],
-            second_phase: Iteration::new(&second.moves, &second.pruning),
-            best,
-            first_phase_nodes: 0,
-            node_limit,
-            budget,
-        };
+
+        let mut second_phase = Iteration::new(&second.moves, &second.pruning);
         'lengths: for length in 0.. {
-            for variant in &variants {
-                visitor.variant = variant;
-                if visitor.best.cost().is_some_and(|best| best <= length as u64)
-                    || first_phase
-                        .run(&variant.coordinates, 0, length, &mut visitor, budget)?
-                        .is_break()
+            // Each variant has a price, so longer premoves wait until the search is dear enough.
+            let nodes = first_phase.nodes_visited;
+            let is_due = |path: &&Vec<u16>| is_exact && nodes >= PREMOVE_NODES[path.len() - 1];
+            while let Some(path) = premoves.next_if(is_due) {
+                let effect = first.moves.after(&Permutation::identity(), path);
+                for index in 0..plain {
+                    let Variant { ref start, view, is_inverse, .. } = variants[index];
+                    variants.push(self.variant(effect.then(start), path.clone(), view, is_inverse));
+                }
+            }
+            for variant in variants.iter().filter(|variant| variant.premoves.len() <= length) {
+                if best.cost().is_some_and(|best| best <= length as u64) {
+                    break 'lengths;
+                }
+                let (second_phase, best, first_phase_nodes) =
+                    (&mut second_phase, &mut *best, first_phase.nodes_visited);
+                let mut visitor = FirstPhaseVisitor {
+                    solver: self,
+                    variant,
+                    second_phase,
+                    best,
+                    first_phase_nodes,
+                    node_limit,
+                    budget,
+                };
+                let remaining = length - variant.premoves.len();
+                if first_phase
+                    .run(&variant.coordinates, 0, remaining, &mut visitor, budget)?
+                    .is_break()
                 {
                     break 'lengths;
                 }
@@ -147,27 +176,62 @@ impl TwoPhase {
         }
         budget.log(|| {
             let first = with_commas(first_phase.nodes_visited);
-            let second = with_commas(visitor.second_phase.nodes_visited);
+            let second = with_commas(second_phase.nodes_visited);
             format!("two phases: {first} nodes in the first, and {second} in the second")
         });
         Ok(())
     }
+
+    fn variant<'a>(
+        &self,
+        start: Permutation,
+        premoves: Vec<u16>,
+        view: &'a Permutation,
+        is_inverse: bool,
+    ) -> Variant<'a> {
+        let Half { pruning, moves, .. } = &self.phases[0];
+        Variant {
+            coordinates: pruning.coordinates(moves, &start).collect(),
+            start,
+            premoves,
+            view,
+            is_inverse,
+        }
+    }
 }
 
-/// The position or its inverse, conjugated by the symmetry `view`.
+/// The short words whose first move leaves the subgroup, the shortest first. Any other first
+/// move could be the last of the second phase.
+fn premoves(first: &SearchMoves, second: &SearchMoves) -> Vec<Vec<u16>> {
+    let (mut words, mut next) = (vec![(Vec::new(), 0)], 0);
+    while let Some((path, state)) =
+        words.get(next).filter(|(path, _)| path.len() < PREMOVE_NODES.len()).cloned()
+    {
+        for &Transition { move_id, state } in &first.canonical.transitions[state as usize] {
+            if !path.is_empty() || !second.effects.contains(first.effect(move_id)) {
+                words.push(([&path[..], &[move_id]].concat(), state));
+            }
+        }
+        next += 1;
+    }
+    words.into_iter().skip(1).map(|(path, _)| path).collect()
+}
+
+/// The position or its inverse, conjugated by the symmetry `view`, with some premoves before it.
 struct Variant<'a> {
     start: Permutation,
     coordinates: Vec<SymCoordinate>,
+    premoves: Vec<u16>,
     view: &'a Permutation,
     is_inverse: bool,
 }
 
 /// Takes each word of the first phase, and runs the second phase from its end.
-struct FirstPhaseVisitor<'a, 'b> {
+struct FirstPhaseVisitor<'a, 'b, 'c> {
     solver: &'a TwoPhase,
-    alphabet: &'a Alphabet,
+
     variant: &'a Variant<'a>,
-    second_phase: Iteration<'a>,
+    second_phase: &'a mut Iteration<'c>,
     best: &'a mut Best<'b>,
     first_phase_nodes: u64,
     /// For both phases together, once there is a solution.
@@ -175,7 +239,7 @@ struct FirstPhaseVisitor<'a, 'b> {
     budget: &'a Budget,
 }
 
-impl Visitor for FirstPhaseVisitor<'_, '_> {
+impl Visitor for FirstPhaseVisitor<'_, '_, '_> {
     fn visit(&mut self, path: &[u16]) -> Result<ControlFlow<()>> {
         let ([first, second], budget) = (&self.solver.phases, self.budget);
         // A word that ends in a move of the subgroup was met already, without that move.
@@ -191,7 +255,8 @@ impl Visitor for FirstPhaseVisitor<'_, '_> {
         let extra_moves = (self.nodes() / PHASE_2_PATIENCE_NODES + 1).ilog2() as usize;
         let mut max_length = self.solver.max_second_length + extra_moves;
         if let Some(best) = self.best.cost() {
-            let spare = (best as usize).saturating_sub(path.len() + 1);
+            let spare =
+                (best as usize).saturating_sub(self.variant.premoves.len() + path.len() + 1);
             max_length =
                 max_length.min((spare as f64 / self.solver.second_move_cost).ceil() as usize);
         }
@@ -221,7 +286,7 @@ impl Visitor for FirstPhaseVisitor<'_, '_> {
     }
 }
 
-impl FirstPhaseVisitor<'_, '_> {
+impl FirstPhaseVisitor<'_, '_, '_> {
     fn nodes(&self) -> u64 {
         self.first_phase_nodes + self.second_phase.nodes_visited
     }
@@ -237,8 +302,11 @@ impl FirstPhaseVisitor<'_, '_> {
             let move_id = all_moves.effects.iter().position(|known| *known == effect)?;
             Some([all_moves.canonical.turns[move_id]])
         };
-        let word = self.alphabet.joined(first_effects.chain(second_effects).filter_map(turn));
-        if self.variant.is_inverse { self.alphabet.inverse(&word) } else { word }
+        let premoves = self.variant.premoves.iter().map(|&move_id| first.moves.effect(move_id));
+        let alphabet = &self.best.problem.alphabet;
+        let word =
+            alphabet.joined(first_effects.chain(second_effects).chain(premoves).filter_map(turn));
+        if self.variant.is_inverse { alphabet.inverse(&word) } else { word }
     }
 }
 

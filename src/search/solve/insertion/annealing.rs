@@ -76,7 +76,7 @@ pub fn anneal(
         if forecast < record.forecast {
             record =
                 Record { forecast, word: state.cursor.word_with(&[]), parities: state.parities };
-        } else if forecast > RUNAWAY * record.forecast + cycle_cost {
+        } else if forecast > record.forecast + RUNAWAY * record.forecast.sqrt() {
             // Above some temperature, words grow faster than they shrink. It differs from puzzle to puzzle.
             (state.cursor, state.parities) =
                 (Cursor::new(kit, start, &record.word), record.parities);

@@ -17,6 +17,8 @@ pub struct Layer {
     /// Those of its powers 1, -1, 2 and -2 that differ, and that cost no more than the first.
     pub powers: Vec<Word>,
     pub places: Vec<Place>,
+    /// Whether it is a generator that turns no smaller one with it.
+    pub is_single: bool,
 }
 
 /// The generators, and the layers by which one of them exceeds another.
@@ -31,7 +33,7 @@ pub fn layers(board: &Board, budget: &Budget) -> Result<Vec<Layer>> {
         let powers =
             IndexSet::from([1, -1, 2, -2].map(power)).into_iter().filter(is_cheap).collect();
         let places = board.shifts(&power(1), board.all_places()).map(|(from, _)| from).collect();
-        Layer { powers, places }
+        Layer { powers, places, is_single: false }
     };
     let turn = |generator, power| alphabet.turn(generator, power);
     let generators = 0..alphabet.generators.len();
@@ -46,6 +48,7 @@ pub fn layers(board: &Board, budget: &Budget) -> Result<Vec<Layer>> {
         };
         let parts = generators.clone().flat_map(|inner| [(inner, 1), (inner, -1)]);
         let largest = parts.filter(is_within).max_by_key(|&(inner, _)| layers[inner].places.len());
+        layers[outer].is_single = largest.is_none();
         layers.extend(largest.map(|(inner, power)| layer(&[turn(outer, 1), turn(inner, -power)])));
     }
     layers.retain(|layer| !layer.places.is_empty());

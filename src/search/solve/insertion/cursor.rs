@@ -3,6 +3,8 @@
 //! Each place knows the colour that it has there, and the colour that the rest of the word would need it to
 //! have. So what a patch would put right is seen from its few places, however long the word is.
 
+use std::ops::Range;
+
 use rand::{Rng, RngExt};
 
 use super::board::{Colour, Shift, of_power};
@@ -46,11 +48,18 @@ pub struct Cursor<'a> {
     /// The steps since it last inserted or turned round.
     pub trail: Trail,
     in_transit: Vec<Cell>,
+    /// The places of some families, which are the only ones that it keeps up to date.
+    window: Range<usize>,
 }
 
 impl<'a> Cursor<'a> {
     /// A cursor at the start of the inverse of `word`. `start` has the position's colours by place.
     pub fn new(kit: &'a Kit, start: &[Colour], word: &[Turn]) -> Self {
+        Self::within(0..start.len(), kit, start, word)
+    }
+
+    /// The same for the families in `window` alone, which is quicker on a huge puzzle.
+    pub fn within(window: Range<usize>, kit: &'a Kit, start: &[Colour], word: &[Turn]) -> Self {
         let cells = Vec::from_iter(start.iter().map(|&has| Cell { has, ..Cell::default() }));
         let (behind, ahead, in_transit) = (word.to_vec(), Word::new(), cells.clone());
         let mut cursor = Self {
@@ -61,6 +70,7 @@ impl<'a> Cursor<'a> {
             is_reversed: false,
             trail: Trail::default(),
             in_transit,
+            window,
         };
         word.iter().for_each(|&turn| cursor.make(turn));
         for ((cell, &needs), piece) in cursor.cells.iter_mut().zip(&kit.board.colours).zip(0..) {
@@ -98,7 +108,12 @@ impl<'a> Cursor<'a> {
     }
 
     fn make(&mut self, turn: Turn) {
-        let shifts = of_power(&self.kit.shifts[turn.generator], turn.power);
+        let mut shifts = of_power(&self.kit.shifts[turn.generator], turn.power).as_slice();
+        if self.window.len() < self.cells.len() {
+            let before =
+                |place: usize| shifts.partition_point(|&(from, _)| usize::from(from) < place);
+            shifts = &shifts[before(self.window.start)..before(self.window.end)];
+        }
         for (&(from, _), moving) in shifts.iter().zip(&mut self.in_transit) {
             *moving = self.cells[usize::from(from)];
         }
@@ -131,7 +146,7 @@ impl<'a> Cursor<'a> {
 
     /// The total weight of the places that the word leaves wrong.
     pub fn error(&self) -> i32 {
-        let wrong = self.cells.iter().filter(|cell| cell.has != cell.needs);
+        let wrong = self.cells[self.window.clone()].iter().filter(|cell| cell.has != cell.needs);
         wrong.map(|cell| i32::from(cell.weight)).sum()
     }
 

@@ -15,9 +15,11 @@ pub fn find_patches(
     turns: &[Turn],
     budget: &Budget,
 ) -> Result<PatchSet> {
-    let small_turns = |most: i64| {
-        Vec::from_iter(turns.iter().filter(|turn| turn.power.abs() <= most).map(|&turn| vec![turn]))
-    };
+    let small_turns =
+        Vec::from_iter(turns.iter().filter(|turn| turn.power.abs() <= 2).map(|&turn| vec![turn]));
+    let single_layers = layers.iter().filter(|layer| layer.is_single);
+    let quarter_turns =
+        Vec::from_iter(single_layers.flat_map(|layer| layer.powers.iter().take(2).cloned()));
     let (no_set_up, mut patches) = ([Word::new()], PatchSet::default());
     let mut add = |set_ups: &[Word], shared, powers, max_patches| {
         CommutatorSearch { board, layers, shared, powers, max_patches }.run(
@@ -26,21 +28,20 @@ pub fn find_patches(
             budget,
         )
     };
-    let most = MAX_PATCHES;
     // Every family needs its share of the first two kinds, however many there are.
     add(&no_set_up, 1..=2, usize::MAX, usize::MAX)?;
-    add(&small_turns(1), 1..=1, 2, usize::MAX)?;
-    add(&no_set_up, 3..=MAX_SHARED_PLACES, usize::MAX, most)?;
+    add(&quarter_turns, 1..=1, 2, usize::MAX)?;
+    add(&no_set_up, 3..=MAX_SHARED_PLACES, usize::MAX, MAX_PATCHES)?;
     for shared in 1..=MAX_SHARED_WITH_SET_UP {
-        add(&small_turns(2), shared..=shared, usize::MAX, most)?;
+        add(&small_turns, shared..=shared, usize::MAX, MAX_PATCHES)?;
     }
-    if board.size() <= COLLISION_MAX_PLACES && patches.len() < most {
+    if board.size() <= COLLISION_MAX_PLACES && patches.len() < MAX_PATCHES {
         let max_words = COLLISION_WORK / board.families.len() / (board.size() + 200);
         let search = |family| collisions(board, family, max_words, budget);
         let mut found = budget.in_parallel(&board.families, search)?.concat();
         found.sort_by_key(|(word, shifts)| (shifts.len(), board.alphabet.cost(word)));
         for patch in found {
-            if patches.len() < most {
+            if patches.len() < MAX_PATCHES {
                 add_with_cyclic_shifts(&mut patches, patch, board, budget)?;
             }
         }

@@ -3,6 +3,8 @@
 //! Every insertion lowers the error. So words are taken in the order of their errors, the greatest first,
 //! and of each error only the `width` cheapest are kept. The cheapest with no error is the solution.
 
+use std::ops::Range;
+
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 use rustc_hash::FxHashSet;
@@ -15,6 +17,9 @@ use crate::base::{Budget, Result};
 use crate::group::seeded_rng;
 use crate::search::solve::thresholds::*;
 use crate::search::space::alphabet::Word;
+
+/// However little time there is, this share of the patches is tried.
+const LEAST_PATCH_SHARE: f64 = 0.01;
 
 /// A word that may be made: one of the beam's, with an insertion.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,10 +49,15 @@ struct Bucket {
 struct Beam<'a, R> {
     kit: &'a Kit,
     start: &'a [Colour],
+    window: Range<usize>,
     /// How many words of one error are expanded.
     width: usize,
     /// So far, in rough nanoseconds.
     work: usize,
+    /// That of the last word alone.
+    word_work: usize,
+    /// The share of the patches that are tried at each point.
+    patch_share: f64,
     /// The inverses of the words that were expanded, as their cursors passed them.
     words: Vec<Word>,
     /// By error, for those that are still to come.
@@ -69,13 +79,41 @@ pub fn finish(
     work: usize,
     budget: &Budget,
 ) -> Result<Word> {
-    let error = Cursor::new(kit, start, &word).error() as usize;
+    let size =
+        if kit.loose.len() <= FINISHING_ALL_FAMILIES { kit.loose.len() } else { FINISHING_WINDOW };
+    let work = work / kit.loose.len().div_ceil(size);
+    kit.loose.chunks(size).try_fold(word, |word, families| {
+        let window = families[0].places.start..families[families.len() - 1].places.end;
+        finish_within(window, kit, start, word, work, budget)
+    })
+}
+
+/// The same for the families whose places are in `window`. It disturbs no others.
+fn finish_within(
+    window: Range<usize>,
+    kit: &Kit,
+    start: &[Colour],
+    word: Word,
+    work: usize,
+    budget: &Budget,
+) -> Result<Word> {
+    let error = Cursor::within(window.clone(), kit, start, &word).error() as usize;
     if error == 0 {
         return Ok(word);
     }
     let buckets = std::iter::repeat_with(Bucket::default).take(error).collect();
-    let mut beam =
-        Beam { kit, start, width: 1, work: 0, words: Vec::new(), buckets, rng: seeded_rng() };
+    let mut beam = Beam {
+        kit,
+        start,
+        window,
+        width: 1,
+        work: 0,
+        word_work: 1,
+        patch_share: 1.0,
+        words: Vec::new(),
+        buckets,
+        rng: seeded_rng(),
+    };
     // The first word is expanded twice, since its work says how many candidates to keep.
     beam.expand(word.clone(), budget)?;
     beam.share_out(work);
@@ -99,11 +137,16 @@ pub fn finish(
 }
 
 impl<R: Rng> Beam<'_, R> {
-    /// Sets the width so that the errors still to come share what is left of `work`.
+    /// Shares what is left of `work` among the errors still to come. If that is too little for one word each, fewer
+    /// patches are tried.
     fn share_out(&mut self, work: usize) {
-        let word_work = self.work / self.words.len();
-        self.width =
-            (work.saturating_sub(self.work) / (word_work * self.buckets.len()).max(1)).max(1);
+        let share = work.saturating_sub(self.work) / self.buckets.len();
+        self.width = (share / self.word_work).max(1);
+        if share < self.word_work {
+            self.patch_share = (self.patch_share * 0.7).max(LEAST_PATCH_SHARE);
+        } else {
+            self.patch_share = (self.patch_share * 1.2).min(1.0);
+        }
     }
 
     fn word_of(&self, Candidate { parent, steps, insertion, .. }: Candidate) -> Word {
@@ -120,13 +163,14 @@ impl<R: Rng> Beam<'_, R> {
 
     /// Tries insertions at each point of `word`. On a large puzzle they are for the first few unsolved families.
     fn expand(&mut self, word: Word, budget: &Budget) -> Result<()> {
-        let kit = self.kit;
+        let (kit, work_before) = (self.kit, self.work);
         let alphabet = &kit.board.alphabet;
-        let mut cursor = Cursor::new(kit, self.start, &word);
+        let mut cursor = Cursor::within(self.window.clone(), kit, self.start, &word);
         cursor.shuffle_ahead(&mut self.rng);
         let (cost, error, parent) = (alphabet.cost(&word) as i32, cursor.error(), self.words.len());
         let is_unsolved = |(_, loose): &(usize, &LooseFamily)| {
-            cursor.cells[loose.places.clone()].iter().any(|cell| cell.has != cell.needs)
+            self.window.contains(&loose.places.start)
+                && cursor.cells[loose.places.clone()].iter().any(|cell| cell.has != cell.needs)
         };
         let unsolved = kit.loose.iter().enumerate().filter(is_unsolved).take(FINISHING_FAMILIES);
         let unsolved = Vec::from_iter(unsolved.map(|(number, loose)| {
@@ -150,6 +194,8 @@ impl<R: Rng> Beam<'_, R> {
                     continue;
                 }
                 let patches = loose.patches.cancelling(cursor.trail, 1);
+                let count = (patches.len() as f64 * self.patch_share) as usize;
+                let patches = &patches[self.rng.random_range(0..=patches.len() - count)..][..count];
                 let mut work = 50 + 5 * good.len() + 12 * patches.len();
                 for (cell, place) in cursor.cells[loose.places.clone()].iter().zip(0..=u8::MAX) {
                     place_of[usize::from(cell.piece)] = place;
@@ -162,7 +208,9 @@ impl<R: Rng> Beam<'_, R> {
                 for &number in patches {
                     let patch = &kit.patches[number as usize];
                     let gain = cursor.gain(&patch.shifts);
-                    if gain > 0 {
+                    if gain > 0
+                        && patch.shifts.iter().all(|shift| self.window.contains(&shift.0.into()))
+                    {
                         offer(self, gain, cursor.added_cost(patch), Insertion::Patch(number));
                         work += 80;
                     }
@@ -172,10 +220,11 @@ impl<R: Rng> Beam<'_, R> {
             }
             let Some(turn) = cursor.advance() else { break };
             steps.push(turn);
-            self.work += 100 + 2 * kit.turn_size(turn);
+            self.work += 100 + 2 * kit.turn_size(turn) * self.window.len() / self.start.len();
         }
         budget.allocate::<u64>(2 * steps.len())?;
         self.words.push(steps);
+        self.word_work = (self.work - work_before).max(1);
         Ok(())
     }
 }

@@ -44,25 +44,30 @@ pub struct InsertionSolver {
 }
 
 impl InsertionSolver {
-    /// There is none unless a good part of the problem lies in loose families.
+    /// Whether a good part of the problem lies in families that may prove loose.
+    pub fn suits(problem: &CosetProblem, budget: &Budget) -> Result<bool> {
+        let (alphabet, bits) = (&problem.alphabet, problem.bits(budget)?);
+        if bits < INSERTION_MIN_BITS
+            || alphabet.metric == Metric::Forward
+            || alphabet.degree > INSERTION_MAX_POINTS
+            || alphabet.generators.len() > INSERTION_MAX_GENERATORS
+            || alphabet.orders.iter().any(|&order| order > INSERTION_MAX_ORDER)
+        {
+            return Ok(false);
+        }
+        let board = Board::new(problem, budget)?;
+        Ok(board.families.iter().map(|family| board.bits(family)).sum::<f64>()
+            >= INSERTION_MIN_SHARE * bits as f64)
+    }
+
+    /// There is none if no family is loose. The problem must be one that it [`suits`](Self::suits).
     pub fn new(
         problem: &CosetProblem,
         cache: &TableCache,
         budget: &Budget,
     ) -> Result<Option<Self>> {
-        let alphabet = &problem.alphabet;
-        if alphabet.metric == Metric::Forward
-            || alphabet.generators.len() > INSERTION_MAX_GENERATORS
-            || alphabet.orders.iter().any(|&order| order > INSERTION_MAX_ORDER)
-        {
-            return Ok(None);
-        }
         let _task = budget.task("looking for commutators");
         let board = Board::new(problem, budget)?;
-        let bits = board.families.iter().map(|family| board.bits(family)).sum::<f64>();
-        if bits < INSERTION_MIN_SHARE * problem.bits(budget)? as f64 {
-            return Ok(None);
-        }
         let Some(kit) = Kit::new(board, budget)? else { return Ok(None) };
         Ok(Some(Self { core: Core::new(problem, &kit, cache, budget)?, kit }))
     }
@@ -80,7 +85,8 @@ impl InsertionSolver {
         }
         let pieces = kit.loose.iter().map(|family| family.places.len()).sum::<usize>();
         let work = |per_piece: f64| {
-            (effort * per_piece * pieces.max(INSERTION_MIN_PIECES) as f64) as usize
+            (effort * per_piece * pieces.clamp(INSERTION_MIN_PIECES, INSERTION_MAX_PIECES) as f64)
+                as usize
         };
         let word =
             annealing::anneal(kit, &colours, (&skeleton, parities), work(ANNEALING_WORK), budget)?;

@@ -27,6 +27,7 @@ use super::thresholds::*;
 use crate::base::{Budget, Result};
 
 use crate::perm::Permutation;
+use crate::puzzle::Metric;
 use crate::search::space::alphabet::Word;
 use crate::search::space::domain::Domain;
 use beam::Route;
@@ -41,7 +42,14 @@ pub struct PairingSolver {
 }
 
 impl PairingSolver {
-    /// There is none unless the problem has outer turns, and phases of a fair size lead to their group.
+    /// Whether the problem has outer turns, and phases of a fair size lead to their group.
+    pub fn suits(problem: &CosetProblem, budget: &Budget) -> Result<bool> {
+        Ok(problem.alphabet.metric == Metric::Htm
+            && PAIRING_BITS.contains(&problem.bits(budget)?)
+            && PairingPlan::new(problem, budget)?.is_some())
+    }
+
+    /// There is none if some phase has a feature that is too large, or the smaller puzzle has alike pieces.
     pub fn new(
         problem: &CosetProblem,
         cache: &TableCache,
