@@ -128,6 +128,10 @@ pub const INSERTION_MIN_SHARE: f64 = 0.25;
 /// This lets in the 33x33x33. The patches that every family needs grow in number with the points.
 pub const INSERTION_MAX_POINTS: usize = 7_000;
 
+/// The most for the points times the mean number that a generator moves, since a cursor's time grows with both. It
+/// lets in the 20x20x20 in outer blocks, and the 33x33x33 in single layers.
+pub const INSERTION_MAX_SWEEP: usize = 2_400_000;
+
 /// The search for commutators grows as the cube of this. It is a guard, and is not tuned.
 pub const INSERTION_MAX_GENERATORS: usize = 128;
 
@@ -144,7 +148,7 @@ pub const INSERTION_MEMORY_PER_POINT: usize = 250_000;
 /// For the work that it gets, a puzzle counts as having at least this many loose pieces.
 pub const INSERTION_MIN_PIECES: usize = 100;
 
-/// And at most this many, which keeps the usual effort to about a minute.
+/// And at most this many.
 pub const INSERTION_MAX_PIECES: usize = 2_000;
 
 /// No more patches are looked for once there are this many.

@@ -55,6 +55,11 @@ impl InsertionSolver {
         {
             return Ok(false);
         }
+        let moved =
+            alphabet.generators.iter().map(|generator| generator.moved().count()).sum::<usize>();
+        if alphabet.degree * moved > INSERTION_MAX_SWEEP * alphabet.generators.len() {
+            return Ok(false);
+        }
         let board = Board::new(problem, budget)?;
         Ok(board.families.iter().map(|family| board.bits(family)).sum::<f64>()
             >= INSERTION_MIN_SHARE * bits as f64)
