@@ -52,7 +52,7 @@ pub fn run_two_phase() {
     };
     let ours = ["1", "3", "8", "16", "32"].map(sample);
     let theirs = Vec::from_iter(
-        [1, 3, 10, 30].into_iter().filter_map(|time| rob_twophase(&positions, time)),
+        [2, 3, 10, 30].into_iter().filter_map(|time| rob_twophase(&positions, time)),
     );
     for length in [19.4, 19.1] {
         let (work, peer) = (&format!("The cube, to a mean of {length} moves"), "rob-twophase");
