@@ -15,6 +15,8 @@ use super::resolve::scope::Scope;
 use super::value::Value as Stored;
 use super::value::public::Value;
 use crate::base::{At, Budget, Result, Span, error};
+use crate::group::Group;
+use crate::puzzle::Owner;
 use crate::puzzle::Puzzle;
 use crate::puzzle::steps::Goal;
 use crate::search::solve::Solvers;
@@ -188,6 +190,12 @@ impl Interpreter {
         let (value, source) = self.steps_in(flag, text, budget)?;
         self.with_evaluator(budget, |evaluator, puzzle| evaluator.method(&value, puzzle))
             .at(&source)
+    }
+
+    pub(crate) fn declared_phases(&mut self, budget: &Budget) -> Result<Vec<Group>> {
+        self.with_evaluator(budget, |evaluator, puzzle| {
+            evaluator.declared_phases(&Owner::of(puzzle))
+        })
     }
 
     pub(crate) fn puzzle(&self) -> Option<&Rc<Puzzle>> {

@@ -137,6 +137,11 @@ impl Permutation {
         }
     }
 
+    /// The images of the first 64 points, which must be permuted among themselves.
+    pub(crate) fn narrow_images(&self) -> kernel::Images {
+        kernel::Images(std::array::from_fn(|point| self.image(point as Point) as u8))
+    }
+
     /// How many images are stored. No point from here on is moved.
     #[inline]
     pub(crate) fn width(&self) -> usize {

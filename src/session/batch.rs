@@ -91,6 +91,9 @@ impl Batch {
         if flags.effort.is_some() && flags.using.or(metric).is_none() {
             options.prefer_outer_blocks(budget)?;
         }
+        if flags.effort.is_some() {
+            options.phases = interpreter.declared_phases(budget)?;
+        }
         let solving = Solving::Whole(PuzzleSolver::new(
             options,
             flags.using.is_none(),

@@ -59,11 +59,14 @@ impl PuzzleSolver {
         let problem = options.problem(budget)?;
         let moves = Group::new([problem.moves.group.generators(), &problem.moves.free].concat());
         let moves = if options.free.is_empty() { &problem.moves.group } else { &moves };
+        let all_colours = colours(owner, options.degree(), None);
         let request = SolveRequest {
-            all_colours: colours(owner, options.degree(), None),
+            final_colours: (!options.is_whole_puzzle()).then(|| all_colours.clone()),
+            all_colours,
             pieces: moved_pieces(owner, moves, budget)?,
             rotations: effects(&rotations),
             symmetries: effects(&generators_of(&[Role::Rotation, Role::Mirror])),
+            phases: options.phases.iter().map(|group| group.generators().to_vec()).collect(),
             problem,
         };
         let label = owner.0.as_ref().map_or("group", |puzzle| &puzzle.name);

@@ -51,6 +51,7 @@ fn random_state(call: &mut Call, using: Rc<Subgroup>, least: Option<usize>) -> R
     if call.given("using").is_none() {
         options.prefer_outer_blocks(budget)?;
     }
+    options.phases = call.evaluator.declared_phases(&options.owner)?;
     let solving = call.solver(options, false)?;
     for _ in 0..MOST_DRAWS {
         let position = using.random_position(call.evaluator.rng()?, budget)?;

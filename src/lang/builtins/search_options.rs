@@ -31,6 +31,8 @@ pub struct SearchOptions {
     up_to: Option<Group>,
     /// The free moves of the puzzle's own metric, if it has any. A table counts its positions up to them.
     unseen_turns: Option<Group>,
+    /// The subgroups that a short solution should pass through, if the puzzle declares any.
+    pub phases: Vec<Group>,
 }
 
 impl SearchOptions {
@@ -54,6 +56,7 @@ impl SearchOptions {
             only,
             up_to,
             unseen_turns,
+            phases: Vec::new(),
         }
     }
 

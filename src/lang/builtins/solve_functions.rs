@@ -40,7 +40,7 @@ pub const BUILTINS: &[Builtin] = &[
             ("solve((fr br fl))", "U D' F2 U' D R2"),
             ("solve(M)", "R' L x"),
             ("solve(R U F, to: \"cross\")", "F' R'"),
-            ("length(solve((+urf)(-dbl)(ur uf df), effort: 10))", "14"),
+            ("length(solve((+urf)(-dbl)(ur uf df), effort: 10))", "12"),
         ],
         body: |call| {
             if call.is_for_steps()? {
@@ -237,6 +237,9 @@ impl Call<'_, '_> {
         let may_choose = self.has_parameter("effort") && self.has_parameter("metric");
         if may_choose && ["using", "metric"].iter().all(|name| self.given(name).is_none()) {
             options.prefer_outer_blocks(self.budget)?;
+        }
+        if may_choose {
+            options.phases = self.evaluator.declared_phases(&options.owner)?;
         }
         let solving = self.solver(options, self.given("using").is_none())?;
         match solving.solver.task(&position.permutation, self.budget)? {

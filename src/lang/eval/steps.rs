@@ -6,14 +6,18 @@ use std::rc::Rc;
 use super::Evaluator;
 use crate::base::wording::{all_of, did_you_mean, quoted, shorten};
 use crate::base::{Diagnostic, Result, Span, bail, error};
+use crate::group::Group;
 use crate::lang::resolve::scope::Scope;
 use crate::lang::value::Value;
-use crate::puzzle::steps::Goal;
+use crate::puzzle::steps::{Goal, Variant};
 use crate::puzzle::{DeclaredStep, Owner, Puzzle};
 use crate::syntax::{self, quote};
 
 /// The step that every puzzle has, unless it declares another of this name.
 pub const SOLVED: &str = "solved";
+
+/// The method whose steps `solve` goes through, where a puzzle declares it.
+const PHASES: &str = "phases";
 
 /// The declared steps that have been evaluated, on the latest puzzle that was asked about.
 #[derive(Default)]
@@ -88,6 +92,19 @@ impl Evaluator<'_> {
             .filter(|step| !step.is_method && step.name != SOLVED);
         let names = [SOLVED.to_owned()].into_iter().chain(steps.map(|step| step.name));
         names.map(|name| self.declared_goal(&name, puzzle)).collect()
+    }
+
+    /// The groups of the steps of the method that `solve` follows, if the puzzle declares one.
+    pub fn declared_phases(&mut self, owner: &Owner) -> Result<Vec<Group>> {
+        let has_phases =
+            |puzzle: &&Rc<Puzzle>| declared(PHASES, puzzle).is_some_and(|step| step.is_method);
+        let Some(puzzle) = owner.0.as_ref().filter(has_phases) else { return Ok(Vec::new()) };
+        let goals = self.method(&Value::Text(PHASES.into()), puzzle)?;
+        let group = |goal: &Rc<Goal>| {
+            let Variant { step, rotation } = &goal.variants[0];
+            Ok(step.target.rotated(&rotation.permutation, self.budget)?.group(self.budget)?.clone())
+        };
+        goals.iter().map(group).collect()
     }
 
     /// Source text for a step or a method, which needs none of the names that are now in scope.

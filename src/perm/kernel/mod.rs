@@ -1,7 +1,7 @@
 //! Products and sifting for permutations of up to 256 points, one byte a point.
 //!
 //! A product is a byte shuffle. Each instruction set supplies that shuffle, `kernel!` builds the
-//! same two loops around it, and the best set that the processor has is chosen at run time.
+//! same loops around it, and the best set that the processor has is chosen at run time.
 //! This folder holds all of the crate's `unsafe` code.
 #![allow(unsafe_code)]
 
@@ -9,6 +9,43 @@ use std::sync::LazyLock;
 
 /// The lengths that the kernels work on. Shorter permutations are padded with fixed points.
 pub const WIDTHS: [usize; 3] = [64, 128, 256];
+
+/// A function on 64 points, as the image of each. It fills one cache line.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Images(pub [u8; 64]);
+
+/// Pseudorandom multipliers for each eight bytes of [`Images`]: one for the low half, and one for the high.
+const MULTIPLIERS: [u64; 8] = {
+    let (mut multipliers, mut state, mut index) = ([0; 8], 1u64, 0);
+    while index < multipliers.len() {
+        state = (state ^ state >> 29).wrapping_mul(SCATTER).wrapping_add(SCATTER);
+        multipliers[index] = state | 1 << 32 | 1;
+        index += 1;
+    }
+    multipliers
+};
+
+/// An odd multiplier that carries each bit into the top ones: 2^64 over the golden ratio.
+pub const SCATTER: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// A multilinear hash. Every instruction set gives the same one, since tables are stored by it.
+#[inline(always)]
+pub fn hash(images: &Images) -> u64 {
+    let term = |(bytes, multipliers): (&[u8; 8], u64)| {
+        let (word, low) = (u64::from_le_bytes(*bytes), u64::from(u32::MAX));
+        ((word & low) * (multipliers & low)).wrapping_add((word >> 32) * (multipliers >> 32))
+    };
+    images
+        .0
+        .as_chunks()
+        .0
+        .iter()
+        .zip(MULTIPLIERS)
+        .map(term)
+        .fold(0, u64::wrapping_add)
+        .wrapping_mul(SCATTER)
+}
 
 pub const IDENTITY: [u8; 256] = {
     let mut images = [0; 256];
@@ -31,14 +68,26 @@ pub fn width_for(degree: usize) -> Option<usize> {
 pub struct Kernel {
     multiply: unsafe fn(&mut [u8], &[u8]),
     sift: unsafe fn(&[u8], &[u8], &[u8]) -> bool,
+    hash_product: unsafe fn(&Images, &Images, &Images, &Images) -> u64,
 }
 
-/// Defines `KERNEL` from the `shuffle` function in scope, which must replace each byte of its
+/// Defines `KERNEL` from the functions `hash` and `shuffle` in scope. The latter must replace each byte of its
 /// first argument by the entry of the second that it indexes.
 macro_rules! kernel {
     ($($features:literal)?) => {
         pub const KERNEL: $crate::perm::kernel::Kernel =
-            $crate::perm::kernel::Kernel { multiply, sift };
+            $crate::perm::kernel::Kernel { multiply, sift, hash_product };
+
+        use $crate::perm::kernel::Images;
+
+        $(#[target_feature(enable = $features)])?
+        fn hash_product(first: &Images, second: &Images, third: &Images, fourth: &Images) -> u64 {
+            let mut product = *first;
+            shuffle(&mut product.0, &second.0);
+            shuffle(&mut product.0, &third.0);
+            shuffle(&mut product.0, &fourth.0);
+            hash(&product)
+        }
 
         $(#[target_feature(enable = $features)])?
         fn multiply(images: &mut [u8], next: &[u8]) {
@@ -91,6 +140,8 @@ pub use memory::{HUGE_PAGE, prefetch, zeroed};
 pub use tables::Tables;
 
 mod portable {
+    use super::hash;
+
     kernel!();
 
     #[inline]
@@ -130,6 +181,13 @@ impl Kernel {
         // SAFETY: the function's only demand is its instruction set, which was detected.
         unsafe { (self.multiply)(images, next) }
     }
+
+    /// The hash of the product of four functions. The last may have any values.
+    #[inline(always)]
+    pub fn hash_product(&self, [first, second, third, fourth]: [&Images; 4]) -> u64 {
+        // SAFETY: as in `multiply`.
+        unsafe { (self.hash_product)(first, second, third, fourth) }
+    }
 }
 
 #[cfg(test)]
@@ -159,6 +217,20 @@ mod tests {
                 kernel.multiply(&mut product, &b);
                 assert_eq!(product, expected);
             }
+        }
+    }
+
+    #[test]
+    fn every_kernel_hashes_a_product_as_if_it_were_multiplied_out() {
+        let mut rng = seeded(4);
+        for kernel in Kernel::available().repeat(20) {
+            let factors = [(); 4].map(|()| Images(random_bytes(64, &mut rng).try_into().unwrap()));
+            let image =
+                |point| factors.iter().fold(point as u8, |point, next| next.0[usize::from(point)]);
+            assert_eq!(
+                kernel.hash_product(factors.each_ref()),
+                hash(&Images(std::array::from_fn(image)))
+            );
         }
     }
 

@@ -2,6 +2,8 @@
 
 use std::arch::aarch64::*;
 
+use super::hash;
+
 kernel!("neon");
 
 /// `tbx` looks up 64 entries and leaves a byte alone when its index is past them.

@@ -3,7 +3,25 @@
 pub mod vbmi {
     use std::arch::x86_64::*;
 
+    use crate::perm::kernel::{MULTIPLIERS, SCATTER};
+
     kernel!("avx512bw,avx512vbmi");
+
+    #[inline]
+    #[target_feature(enable = "avx512bw,avx512vbmi")]
+    fn hash(images: &Images) -> u64 {
+        // SAFETY: each reference covers the 64 bytes that are read.
+        let (words, multipliers) = unsafe {
+            (
+                _mm512_loadu_si512(images.0.as_ptr().cast()),
+                _mm512_loadu_si512(MULTIPLIERS.as_ptr().cast()),
+            )
+        };
+        let high =
+            _mm512_mul_epu32(_mm512_srli_epi64::<32>(words), _mm512_srli_epi64::<32>(multipliers));
+        let terms = _mm512_add_epi64(_mm512_mul_epu32(words, multipliers), high);
+        (_mm512_reduce_add_epi64(terms) as u64).wrapping_mul(SCATTER)
+    }
 
     #[inline]
     #[target_feature(enable = "avx512bw,avx512vbmi")]
@@ -31,6 +49,8 @@ pub mod vbmi {
 
 pub mod avx2 {
     use std::arch::x86_64::*;
+
+    use crate::perm::kernel::hash;
 
     kernel!("avx2");
 

@@ -10,7 +10,7 @@ use crate::base::{Budget, Result};
 use crate::group::Group;
 use crate::perm::{Permutation, Point};
 use crate::search::space::Pieces;
-use crate::search::space::alphabet::Alphabet;
+use crate::search::space::alphabet::{Alphabet, Turn};
 use crate::search::space::colouring::BLANK;
 
 /// A position is an element of `group`. It is solved if it is `h g`, for an element `h` of the subgroup
@@ -26,6 +26,8 @@ pub struct CosetProblem {
     /// By point, its colour in the first goal.
     pub colours: Vec<u32>,
     pub pieces: Pieces,
+    /// The turns that are left after each phase that the puzzle declares. Each list generates a smaller group than the last.
+    pub declared_phases: Vec<Vec<Turn>>,
     /// Whether the colours alone say what is solved, so that a large target needs no stabiliser
     /// chain.
     pub is_goal_by_colours: bool,
@@ -53,6 +55,7 @@ impl CosetProblem {
             symmetries,
             colours,
             pieces,
+            declared_phases: Vec::new(),
             is_goal_by_colours: false,
             goal_cosets,
         })
@@ -107,6 +110,10 @@ impl CosetProblem {
             }
         }
         self.colours.iter().for_each(|&colour| hasher.update(&[u8::from(colour == BLANK)]));
+        for turns in &self.declared_phases {
+            let numbers = turns.iter().flat_map(|turn| [turn.generator as i64, turn.power]);
+            numbers.chain([-1]).for_each(|number| hasher.update(&number.to_le_bytes()));
+        }
         hasher.digest128()
     }
 }

@@ -15,7 +15,7 @@ use super::ida_star::IdaStar;
 use super::insertion::InsertionSolver;
 use super::lazy::Lazy;
 use super::moves::SearchMoves;
-use super::pairing::PairingSolver;
+use super::phases::PhaseSolver;
 use super::placing::PlacingSearch;
 use super::plan::{ChainPlan, Effort, Method, Plan, Traits};
 use super::power_subgroups::power_subgroups;
@@ -38,7 +38,7 @@ pub struct Engine {
     traits: Lazy<Traits>,
     two_phase: Lazy<TwoPhase>,
     hidden_rotations: Lazy<Option<HiddenRotations>>,
-    pairing: Lazy<Option<PairingSolver>>,
+    phases: Lazy<Option<PhaseSolver>>,
     insertion: Lazy<Option<InsertionSolver>>,
     placing: Lazy<PlacingSearch>,
     /// The chain whose tables are cut down for want of memory, and the usual one.
@@ -59,7 +59,7 @@ impl Engine {
             two_phase: Lazy::new(),
             placing: Lazy::new(),
             hidden_rotations: Lazy::new(),
-            pairing: Lazy::new(),
+            phases: Lazy::new(),
             insertion: Lazy::new(),
             chains: [Lazy::new(), Lazy::new()],
             goal_inverses: Lazy::new(),
@@ -82,7 +82,12 @@ impl Engine {
             return Ok(());
         }
         let short_words = self.short_words.get(|| ShortWords::new(problem, budget))?;
-        *best = short_words.solve(problem, start, budget)?;
+        // The tables of the two phases rule most positions out sooner, once they are there.
+        let mut bound = 0;
+        self.two_phase.if_made(|two_phase| bound = two_phase.lower_bound(problem, start));
+        if bound <= short_words.reach(&problem.alphabet) {
+            *best = short_words.solve(problem, start, budget)?;
+        }
         let outcome = if best.is_some() { "gives a solution" } else { "gives no solution" };
         budget.log(|| format!("meeting in the middle of two short words {outcome}"));
         match best {
@@ -101,7 +106,7 @@ impl Engine {
                 halfway: TwoPhase::halfway_subgroup(problem, budget)?,
                 has_hidden_rotations: self.hidden_rotations(budget)?.is_some(),
                 suits_placing: PlacingSearch::suits(problem),
-                suits_pairing: PairingSolver::suits(problem, budget)?,
+                suits_phases: PhaseSolver::suits(problem, budget)?,
                 suits_insertions: InsertionSolver::suits(problem, budget)?,
             })
         })?;
@@ -125,7 +130,7 @@ impl Engine {
                 // These come before anything that a low memory limit may have left out of the plan.
                 if !matches!(
                     method,
-                    Method::TwoPhase { .. } | Method::Placing { .. } | Method::Pairing
+                    Method::TwoPhase { .. } | Method::Placing { .. } | Method::Phases
                 ) {
                     self.memory_wanted.fetch_max(plan.memory_wanted.unwrap_or(0), Relaxed);
                 }
@@ -151,17 +156,12 @@ impl Engine {
                 let make = || PlacingSearch::new(problem, budget);
                 let placing = self.placing.get(|| self.with_room(CHAIN_MEMORY, make, budget))?;
                 let _task = budget.task("solving");
-                // It has not given up until it has failed at an effort of 1.
-                for effort in Effort::UpTo(plan.effort.most().max(1.0)).rounds() {
-                    let enough = if best.word.is_some() { plan.effort.most() } else { 1.0 };
+                persist(plan.effort, 1.0, best, |effort, best| {
                     let nodes = ((effort * PLACING_NODES) as usize).min(*max_nodes);
-                    if effort <= enough
-                        && let Some(word) = placing.solve(problem, start, nodes, budget)?
-                    {
-                        best.offer(word, budget)?;
-                    }
-                }
-                Ok(())
+                    placing
+                        .solve(problem, start, nodes, budget)?
+                        .map_or(Ok(()), |word| best.offer(word, budget))
+                })
             }
             Method::HiddenRotations => {
                 let Some(solver) = &*self.hidden_rotations(budget)? else { return Ok(()) };
@@ -170,12 +170,14 @@ impl Engine {
                     .fetch_max(solver.part.engine.memory_wanted.load(Relaxed), Relaxed);
                 Ok(())
             }
-            Method::Pairing => {
-                let make = || PairingSolver::new(problem, &self.cache, budget);
-                let solver = self.pairing.get(|| self.with_room(PAIRING_MEMORY, make, budget))?;
+            Method::Phases => {
+                let make = || PhaseSolver::new(problem, &self.cache, budget);
+                let solver = self.phases.get(|| self.with_room(PHASES_MEMORY, make, budget))?;
                 let Some(solver) = &*solver else { return Ok(()) };
                 let (starts, _task) = (self.starts(start, budget)?, budget.task("solving"));
-                rounds.try_for_each(|effort| solver.solve(&starts, effort, best, budget))
+                persist(plan.effort, PHASES_PATIENCE, best, |effort, best| {
+                    solver.solve(&starts, effort, best, budget)
+                })
             }
             Method::Insertions => {
                 let Some(solver) = &*self.insertion_solver(budget)? else { return Ok(()) };
@@ -217,6 +219,10 @@ impl Engine {
     fn insertion_solver(&self, budget: &Budget) -> Result<Arc<Option<InsertionSolver>>> {
         let make = || InsertionSolver::new(&self.problem, &self.cache, budget);
         self.insertion.get(|| self.with_room(INSERTION_MEMORY, make, budget))
+    }
+
+    pub fn uses_phases(&self, budget: &Budget) -> Result<bool> {
+        Ok(matches!(self.plan(Effort::Once(1.0), budget)?.methods[0], Method::Phases))
     }
 
     /// Whether `solve` is likely to spend its time on insertions.
@@ -288,4 +294,19 @@ impl Engine {
             IdaStar::new(problem, SearchMoves::new(problem, budget)?, budget).map(Mutex::new)
         })
     }
+}
+
+/// Runs the rounds of a method that may find nothing. While it has not, it goes on past `effort`, up to `patience`.
+fn persist(
+    effort: Effort,
+    patience: f64,
+    best: &mut Best,
+    mut round: impl FnMut(f64, &mut Best) -> Result<()>,
+) -> Result<()> {
+    for work in Effort::UpTo(effort.most().max(patience)).rounds() {
+        if work <= effort.most() || best.word.is_none() {
+            round(work, best)?;
+        }
+    }
+    Ok(())
 }

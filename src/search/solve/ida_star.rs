@@ -66,6 +66,8 @@ pub struct IdaStar {
     start_costs: Vec<f64>,
     /// The nodes of all searches so far.
     pub nodes: u64,
+    /// As in [`SharedIteration`], for the search under way.
+    is_symmetric: bool,
 }
 
 /// The search of one length, as its threads share it. It is split into subtrees by the start and
@@ -80,6 +82,8 @@ struct SharedIteration<'a> {
     limit: usize,
     /// Past this cost the iteration is given up.
     max_cost: f64,
+    /// Whether only the first shortest solution is wanted, of one start that has a symmetry.
+    is_symmetric: bool,
     budget: &'a Budget,
     tally: Tally,
 }
@@ -131,7 +135,14 @@ struct Progress {
 impl IdaStar {
     pub fn new(problem: &CosetProblem, moves: SearchMoves, budget: &Budget) -> Result<Self> {
         let heuristic = Heuristic::new(problem, &moves, budget)?;
-        Ok(Self { moves, heuristic, spent: 0.0, start_costs: Vec::new(), nodes: 0 })
+        Ok(Self {
+            moves,
+            heuristic,
+            spent: 0.0,
+            start_costs: Vec::new(),
+            nodes: 0,
+            is_symmetric: false,
+        })
     }
 
     pub fn drop_tables(&mut self) {
@@ -165,7 +176,10 @@ impl IdaStar {
         {
             let mut level = Level { solutions: Vec::new(), is_exhausted: false };
             let wanted = (length, limit - found.len());
+            self.is_symmetric = limit == 1
+                && self.moves.symmetries.iter().skip(1).any(|it| it.commutes_with(start));
             let outcome = self.fill_level(problem, cache, &[start], wanted, &mut level, budget);
+            self.is_symmetric = false;
             found.extend(level.solutions.into_iter().map(|(_, word)| word));
             shortest = shortest.or((!found.is_empty()).then_some(length));
             outcome.map_err(|stop| with_proof(stop, length, shortest))?;
@@ -212,6 +226,7 @@ impl IdaStar {
                 length,
                 limit,
                 max_cost: max_cost + fixed_cost as f64,
+                is_symmetric: self.is_symmetric,
                 budget,
                 tally: Tally { first_satisfied, cost, ..Tally::default() },
             };
@@ -255,7 +270,11 @@ impl SharedIteration<'_> {
         let task = budget.task("searching at length");
         task.report(self.length);
         let is_shared = expected_cost + self.cost() >= PARALLEL_MIN_COST;
-        let enough = if is_shared { SUBTREES_PER_THREAD * budget.threads() } else { 0 };
+        let enough = match (is_shared, self.is_symmetric) {
+            (false, _) => 0,
+            (true, false) => SUBTREES_PER_THREAD * budget.threads(),
+            (true, true) => SUBTREES_PER_THREAD * budget.threads() * moves.symmetries.len(),
+        };
         let roots = (0..self.starts.len()).map(|start| Prefix { start, ..Prefix::default() });
         let mut prefixes = Vec::from_iter(roots);
         for _ in 1..self.length {
@@ -267,6 +286,9 @@ impl SharedIteration<'_> {
                     prefixes.push(Prefix { start, path: [&path[..], &[move_id]].concat(), state });
                 }
             }
+        }
+        if self.is_symmetric {
+            drop_conjugate_prefixes(&mut prefixes, |prefix| &prefix.path, self.starts[0], moves);
         }
         let search_subtree = |(subtree, prefix): (usize, &Prefix)| {
             let progress = Progress::default();
@@ -357,6 +379,24 @@ impl Visitor for SubtreeVisitor<'_> {
             tally.is_overrun.store(true, Relaxed);
         }
         is_overrun
+    }
+}
+
+/// A symmetry that preserves `start` takes its solutions to solutions. So the first in the moves' order comes before all
+/// its conjugates, and so does each prefix of it. The others need no search, if only that solution is wanted.
+pub fn drop_conjugate_prefixes<T>(
+    prefixes: &mut Vec<T>,
+    path: fn(&T) -> &[u16],
+    start: &Permutation,
+    moves: &SearchMoves,
+) {
+    for (number, symmetry) in moves.symmetries.iter().enumerate() {
+        if symmetry.commutes_with(start) {
+            let conjugate = |&move_id: &u16| moves.conjugates_by(number)[usize::from(move_id)];
+            prefixes.retain(|prefix| {
+                path(prefix).iter().copied().le(path(prefix).iter().map(conjugate))
+            });
+        }
     }
 }
 

@@ -13,6 +13,7 @@ use super::canonical::Transition;
 use super::moves::SearchMoves;
 use super::pruning::{PruningTables, SymCoordinate};
 use crate::base::{Budget, Result};
+use crate::perm::Permutation;
 
 /// About how many nodes are looked up at once.
 const BATCH_NODES: usize = 384;
@@ -39,8 +40,33 @@ pub struct Layer {
     pub coordinates: Vec<Vec<SymCoordinate>>,
     /// The indices of the nodes that no view has pruned.
     pub live: Vec<u32>,
+    /// By live node, a bit for each move that the first view may not prune, as that view conjugates the moves. It
+    /// is empty if that is not known.
+    pub promising: Vec<u32>,
     /// How many of the live nodes have been expanded, or in the last layer visited.
     expanded: usize,
+}
+
+impl Layer {
+    /// Adds the children of the first live node that has not been expanded.
+    #[inline(always)]
+    fn add_next_children(&self, moves: &SearchMoves, children: &mut Vec<Node>) {
+        let parent = self.live[self.expanded];
+        let transitions = &moves.canonical.transitions[self.nodes[parent as usize].state as usize];
+        let child = |&Transition { move_id, state }| Node { parent, move_id, state };
+        let Some(&promising) = self.promising.get(self.expanded) else {
+            return children.extend(transitions.iter().map(child));
+        };
+        let conjugates = moves.conjugates_by(self.coordinates[0][parent as usize].symmetry.into());
+        let mut kept = 0u32;
+        for transition in transitions.iter().rev() {
+            kept = kept << 1 | promising >> (conjugates[usize::from(transition.move_id)] % 32) & 1;
+        }
+        while kept != 0 {
+            children.push(child(&transitions[kept.trailing_zeros() as usize]));
+            kept &= kept - 1;
+        }
+    }
 }
 
 /// Its buffers and its count of nodes carry over from one run to the next.
@@ -58,9 +84,18 @@ pub trait Visitor {
     /// so the visitor must test whether it is a solution.
     fn visit(&mut self, path: &[u16]) -> Result<ControlFlow<()>>;
 
+    /// Is told which root the next path starts from.
+    fn set_root(&mut self, _root: usize) {}
+
     /// Is called now and then, with the number of nodes visited so far.
     fn should_stop(&mut self, _nodes: u64) -> bool {
         false
+    }
+}
+
+impl<F: FnMut(&[u16]) -> Result<ControlFlow<()>>> Visitor for F {
+    fn visit(&mut self, path: &[u16]) -> Result<ControlFlow<()>> {
+        self(path)
     }
 }
 
@@ -69,31 +104,34 @@ impl<'a> Iteration<'a> {
         Self { moves, pruning, layers: Vec::new(), path: Vec::new(), nodes_visited: 0 }
     }
 
-    /// Visits the words of `length` that may solve the position with these `coordinates`, one for
-    /// each view. The automaton starts in `state`.
+    /// Visits the words of `length` that may solve each of `roots` in turn. A root has a coordinate for each view.
+    /// The automaton starts in `state`.
     pub fn run(
         &mut self,
-        coordinates: &[SymCoordinate],
+        roots: &[impl AsRef<[SymCoordinate]>],
         state: u32,
         length: usize,
         visitor: &mut impl Visitor,
         budget: &Budget,
     ) -> Result<ControlFlow<()>> {
-        if PruningTables::bound(coordinates) > length {
-            return Ok(ControlFlow::Continue(()));
-        }
+        let views = self.pruning.view_count();
         while self.layers.len() <= length {
-            budget.allocate::<SymCoordinate>(2 * BATCH_NODES * (1 + coordinates.len()))?;
-            let coordinates = vec![Vec::new(); coordinates.len()];
-            self.layers.push(Layer { coordinates, ..Layer::default() });
+            budget.allocate::<SymCoordinate>(2 * BATCH_NODES * (1 + views))?;
+            self.layers.push(Layer { coordinates: vec![Vec::new(); views], ..Layer::default() });
         }
-        let root = &mut self.layers[0];
-        for (in_view, &coordinate) in root.coordinates.iter_mut().zip(coordinates) {
-            in_view.splice(.., [coordinate]);
+        let top = &mut self.layers[0];
+        for (view, in_view) in top.coordinates.iter_mut().enumerate() {
+            in_view.clear();
+            in_view.extend(roots.iter().map(|root| root.as_ref()[view]));
         }
-        root.nodes.splice(.., [Node { state, ..Node::default() }]);
-        root.live.splice(.., [0]);
-        root.expanded = 0;
+        top.nodes.clear();
+        top.nodes.resize(roots.len(), Node { state, ..Node::default() });
+        top.live.clear();
+        top.live.extend(
+            (0..roots.len() as u32)
+                .filter(|&root| PruningTables::bound(roots[root as usize].as_ref()) <= length),
+        );
+        top.expanded = 0;
         let mut depth = 0;
         loop {
             let layer = &mut self.layers[depth];
@@ -104,7 +142,7 @@ impl<'a> Iteration<'a> {
                 depth = above;
             } else if depth == length {
                 layer.expanded += 1;
-                self.trace_path(length);
+                visitor.set_root(self.trace_path(length));
                 if visitor.visit(&self.path)?.is_break() {
                     return Ok(ControlFlow::Break(()));
                 }
@@ -122,16 +160,26 @@ impl<'a> Iteration<'a> {
         }
     }
 
+    /// The same, from a position.
+    pub fn run_from(
+        &mut self,
+        position: &Permutation,
+        state: u32,
+        length: usize,
+        visitor: &mut impl Visitor,
+        budget: &Budget,
+    ) -> Result<ControlFlow<()>> {
+        let coordinates = Vec::from_iter(self.pruning.coordinates(self.moves, position));
+        self.run(&[coordinates], state, length, visitor, budget)
+    }
+
     /// Fills the layer at `depth` with the children of the next few live nodes above it, and prunes
     /// those that `remaining` moves cannot solve.
     fn expand(&mut self, depth: usize, remaining: usize) {
         let [above, layer] = self.layers.get_disjoint_mut([depth - 1, depth]).expect("they differ");
         layer.nodes.clear();
         while above.expanded < above.live.len() && layer.nodes.len() < BATCH_NODES {
-            let parent = above.live[above.expanded];
-            let state = above.nodes[parent as usize].state;
-            let child = |&Transition { move_id, state }| Node { parent, move_id, state };
-            layer.nodes.extend(self.moves.canonical.transitions[state as usize].iter().map(child));
+            above.add_next_children(self.moves, &mut layer.nodes);
             above.expanded += 1;
         }
         let count = layer.nodes.len();
@@ -143,17 +191,19 @@ impl<'a> Iteration<'a> {
             self.pruning.prune_by_view(view, self.moves, parents, layer, remaining);
         }
         self.pruning.prune_by_last_move(layer, remaining);
+        self.pruning.recall_moves(layer, remaining, self.moves);
         layer.expanded = 0;
         self.nodes_visited += count as u64 + BATCH_OVERHEAD;
     }
 
-    /// Sets `path` to the moves of the leaf that was just taken, by following its parents.
-    fn trace_path(&mut self, length: usize) {
+    /// Sets `path` to the moves of the leaf that was just taken, by following its parents. It returns the root.
+    fn trace_path(&mut self, length: usize) -> usize {
         self.path.resize(length, 0);
         let mut index = self.layers[length].live[self.layers[length].expanded - 1];
         for (move_id, layer) in self.path.iter_mut().zip(&self.layers[1..]).rev() {
             let node = layer.nodes[index as usize];
             (*move_id, index) = (node.move_id, node.parent);
         }
+        index as usize
     }
 }

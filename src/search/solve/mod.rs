@@ -15,9 +15,11 @@
 //! | [`canonical`] | an automaton that allows one spelling of each word: `U D`, but not `D U` |
 //! | [`iteration`] | the depth-first search of one length, which follows that automaton |
 //! | [`pruning`] | tables of lower bounds on the distance, indexed by symmetry coordinates |
+//! | [`both_ends`] | rules out subtrees with the largest tables, by looking at the inverse position too |
 //! | [`whole_table`] | the distance table of the whole problem, the strongest bound of all |
 //! | [`niss`] | solutions that are made partly on the inverse position |
 //! | [`heuristic`] | which of those tables is in use, and which stronger one comes next |
+//! | [`tiers`] | the sizes that pruning tables come in |
 //!
 //! # `solve`
 //!
@@ -30,9 +32,9 @@
 //! | [`hidden_rotations`] | fewer layers, and then a rotation made of moves | the cube with its slices |
 //! | [`two_phase`] | Kociemba's two-phase algorithm | the cube |
 //! | [`placing`] | a beam search for the fewest points out of place | rings of coloured balls |
-//! | [`pairing`] | reduction to a smaller puzzle, in phases | the 4x4x4 and the 5x5x5 |
+//! | [`phases`] | beam searches with fewer and fewer moves | the 4x4x4, the 5x5x5, the megaminx |
 //! | [`insertion`] | orbit by orbit, with commutators inserted where they cancel | the 7x7x7, and globes |
-//! | [`chain`] | a beam search down a chain of subgroups, after Thistlethwaite | the megaminx |
+//! | [`chain`] | a beam search down a chain of subgroups, after Thistlethwaite | the FTO |
 //! | [`commutator`] | 3-cycles and twists with set-ups, which `explain` also uses | the 50x50x50 |
 //!
 //! Three of those hand a [`part`] of the problem to another engine. Each offers its solutions to [`best`].
@@ -51,6 +53,7 @@
 
 mod bandaged;
 mod best;
+mod both_ends;
 mod cache;
 mod canonical;
 mod chain;
@@ -58,6 +61,7 @@ mod commutator;
 mod coset_problem;
 mod engine;
 mod free_moves;
+mod group_task;
 mod heuristic;
 mod hidden_rotations;
 mod ida_star;
@@ -66,8 +70,8 @@ mod iteration;
 mod lazy;
 mod moves;
 mod niss;
-mod pairing;
 mod part;
+mod phases;
 mod placing;
 mod plan;
 mod power_subgroups;
@@ -80,13 +84,15 @@ mod task;
 #[cfg(test)]
 mod tests;
 mod thresholds;
+mod tiers;
 mod two_phase;
 mod whole_table;
 
 pub use cache::CacheFiles;
 pub use commutator::StepPurpose;
+pub use group_task::GroupTask;
 pub use ida_star::{Level, SolutionLimits};
-pub use solver::{GroupTask, Solution, SolveRequest, Solver, Solvers, failed_check};
+pub use solver::{Solution, SolveRequest, Solver, Solvers, failed_check};
 pub use task::Task;
 
 /// The error when a table has fewer cosets than the index says, because two of them have one hash.

@@ -8,7 +8,7 @@
 //! 1. [`Method::HiddenRotations`] alone, if the moves can turn the whole puzzle. It has a plan within it.
 //! 2. [`Method::TwoPhase`], if the problem has a subgroup about halfway.
 //! 3. [`Method::Placing`], if a turn misplaces few points.
-//! 4. [`Method::Pairing`], if the outer turns make a smaller puzzle that is not too far off.
+//! 4. [`Method::Phases`], if subgroups that some of the turns generate lead to solved in steps of a fair size.
 //! 5. [`Method::Insertions`], if much of the problem lies in pieces that cannot be twisted.
 //! 6. [`Method::SubgroupChain`] up to [`CHAIN_MAX_BITS`], or [`CHAIN_MAX_BITS_WITH_EFFORT`] at an
 //!    effort above 1. The size and the memory limit set its tables, and the effort its beam. On a small
@@ -53,7 +53,7 @@ pub struct Traits {
     pub halfway: Option<Group>,
     pub has_hidden_rotations: bool,
     pub suits_placing: bool,
-    pub suits_pairing: bool,
+    pub suits_phases: bool,
     pub suits_insertions: bool,
 }
 
@@ -70,8 +70,8 @@ pub enum Method {
     },
     /// A smaller puzzle is solved as it is held, since the moves can turn the whole.
     HiddenRotations,
-    /// The reduction method: the pieces that the outer turns keep together are paired up first.
-    Pairing,
+    /// Beam searches through subgroups that fewer and fewer turns generate.
+    Phases,
     /// Orbit by orbit, with short words inserted where their moves cancel.
     Insertions,
     SubgroupChain(ChainPlan),
@@ -159,8 +159,8 @@ impl Plan {
             let most = memory_limit.map_or(usize::MAX, |limit| limit / 2 / PLACING_NODE_BYTES);
             methods.push(Method::Placing { max_nodes: most.min(u32::MAX as usize) });
         }
-        if traits.suits_pairing && fits(PAIRING_MEMORY) {
-            methods.push(Method::Pairing);
+        if traits.suits_phases && fits(PHASES_MEMORY) {
+            methods.push(Method::Phases);
         }
         // A small problem loses little without insertions, so it asks for no memory on their account.
         let insertion_memory = INSERTION_MEMORY.max(degree * INSERTION_MEMORY_PER_POINT);
@@ -224,7 +224,7 @@ impl fmt::Display for Plan {
                     f.write_str("a beam search for the fewest points out of place")
                 }
                 Method::HiddenRotations => f.write_str("fewer layers, as the puzzle is held, and then the rotation that the moves make"),
-Method::Pairing => f.write_str("pairing pieces in phases, to leave a smaller puzzle"),
+Method::Phases => f.write_str("phases with fewer and fewer moves"),
 Method::Insertions => f.write_str("orbit by orbit, with insertions"),
                 Method::Commutators => f.write_str("3-cycles and twists with set-ups"),
             }?;
@@ -248,7 +248,7 @@ pub struct Upgrade {
 }
 
 pub enum UpgradeKind {
-    /// The pruning tables of this index in [`PRUNING_TIERS`].
+    /// Pruning tables of up to so many entries.
     Tier(usize),
     /// The distance table of the whole problem, with just its goals so far.
     WholeTable,
@@ -265,18 +265,22 @@ pub enum Caching {
 }
 
 impl Upgrade {
-    pub fn tier(tier: usize, caching: Caching) -> Self {
-        let bits = PRUNING_TIERS[tier];
-        let entries = f64::from(bits).exp2();
+    /// From tables of up to `present` entries, which is 0 if there are none, to tables of up to `size`.
+    pub fn tier(present: usize, size: usize, caching: Caching) -> Self {
+        let entries = size as f64;
         let price = match caching {
             Caching::Stored => LOADING_PRICE + LOADED_ENTRY_PRICE * entries,
-            Caching::WillStore if bits > LASTING_TIER_BITS => entries,
-            _ if tier > 0 => CHOOSING_PRICE + ENTRY_PRICE * entries,
+            _ if present > 1 << LASTING_TIER_BITS => HUGE_ENTRY_PRICE * entries,
+            Caching::WillStore if size > 1 << LASTING_TIER_BITS => entries,
+            _ if present > 0 => CHOOSING_PRICE + ENTRY_PRICE * entries,
             _ => FIRST_TIER_PRICE,
         };
         // A search is about as many times quicker as its table is larger.
-        let bits_before = tier.checked_sub(1).map_or(NO_TABLE_BITS, |tier| PRUNING_TIERS[tier]);
-        Self { kind: UpgradeKind::Tier(tier), price, gain: f64::from(bits - bits_before).exp2() }
+        Self {
+            kind: UpgradeKind::Tier(size),
+            price,
+            gain: entries / present.max(1 << NO_TABLE_BITS) as f64,
+        }
     }
 
     /// `cost` is that of the whole table, and `setup` that of its distance 0.

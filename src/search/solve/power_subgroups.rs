@@ -2,7 +2,7 @@
 //!
 //! Thistlethwaite's chain on the cube is of this kind, and so is Kociemba's subgroup
 //! `<U, D, R2, L2, F2, B2>`. Such a subgroup makes a good end for a phase, because the next phase
-//! can stay within it by single moves.
+//! can stay within it by single moves. A puzzle may declare the chain itself.
 
 use num_bigint::BigUint;
 
@@ -10,6 +10,7 @@ use super::coset_problem::CosetProblem;
 use super::thresholds::{SUBGROUP_CANDIDATES, SUBGROUP_MAX_POINTS, SUBGROUP_POWER_BOUND};
 use crate::base::{Budget, Result};
 use crate::group::Group;
+use crate::perm::Permutation;
 use crate::search::space::alphabet::Turn;
 
 pub struct PowerSubgroup {
@@ -20,22 +21,78 @@ pub struct PowerSubgroup {
     pub likely_order: BigUint,
 }
 
-/// The chain, from its largest proper subgroup down to the target. It is built greedily upwards,
-/// each time with the turn that enlarges the subgroup least.
+/// For each of a puzzle's declared `steps`, the least power of each of the `generators` that lies in it and in those
+/// before. A step is left out if that takes no move away, or takes all.
+pub fn turns_within(
+    steps: &[Vec<Permutation>],
+    generators: &[Permutation],
+    problem: &CosetProblem,
+    budget: &Budget,
+) -> Result<Vec<Vec<Turn>>> {
+    let mut turns =
+        Vec::from_iter((0..generators.len()).map(|generator| Turn { generator, power: 1 }));
+    let (mut phases, mut order) = (Vec::new(), problem.group.order(budget)?);
+    for step in steps.iter().cloned().map(Group::new) {
+        for Turn { generator, power } in std::mem::take(&mut turns) {
+            let bound = problem.alphabet.orders[generator].min(SUBGROUP_POWER_BOUND);
+            for power in (power..bound).step_by(power as usize) {
+                if step.contains(&generators[generator].repeated(power), budget)? {
+                    turns.push(Turn { generator, power });
+                    break;
+                }
+            }
+        }
+        let smaller = problem.alphabet.group_of(&turns).order(budget)?;
+        if smaller < std::mem::replace(&mut order, smaller.clone()) && !turns.is_empty() {
+            phases.push(turns.clone());
+        }
+    }
+    Ok(phases)
+}
+
+/// The chain, from its largest proper subgroup down to the target.
 pub fn power_subgroups(problem: &CosetProblem, budget: &Budget) -> Result<Vec<PowerSubgroup>> {
+    let mut chain = Vec::new();
+    for turns in &problem.declared_phases {
+        let group = Group::new(
+            [problem.target.generators(), problem.alphabet.group_of(turns).generators()].concat(),
+        );
+        chain.push(PowerSubgroup {
+            turns: turns.clone(),
+            likely_order: group.order(budget)?,
+            group,
+        });
+    }
+    chain.extend(derived_subgroups(problem, chain.last(), budget)?);
+    Ok(chain)
+}
+
+/// The rest of the chain, which lies `within` the last declared subgroup if there is one. It is built greedily
+/// upwards, each time with the turn that enlarges the subgroup least.
+fn derived_subgroups(
+    problem: &CosetProblem,
+    within: Option<&PowerSubgroup>,
+    budget: &Budget,
+) -> Result<Vec<PowerSubgroup>> {
     struct Candidate {
         turn: Turn,
         /// The order that it last gave. That is a lower bound, since the subgroup only grows.
         order: BigUint,
     }
-    let (alphabet, whole_order) = (&problem.alphabet, problem.group.order(budget)?);
+    let (alphabet, whole_order) =
+        (&problem.alphabet, within.map_or(&problem.group, |within| &within.group).order(budget)?);
     let divisors = |(generator, &order): (usize, &i64)| {
         let powers = (1..order.min(SUBGROUP_POWER_BOUND)).filter(move |power| order % power == 0);
         powers
             .rev()
             .map(move |power| Candidate { turn: Turn { generator, power }, order: BigUint::ZERO })
     };
-    let candidates = alphabet.orders.iter().enumerate().flat_map(divisors);
+    let is_within = |Candidate { turn, .. }: &Candidate| {
+        let is_root =
+            |root: &Turn| root.generator == turn.generator && turn.power % root.power == 0;
+        within.is_none_or(|within| within.turns.iter().any(is_root))
+    };
+    let candidates = alphabet.orders.iter().enumerate().flat_map(divisors).filter(is_within);
     let mut candidates = Vec::from_iter(candidates.take(alphabet.scaled(SUBGROUP_CANDIDATES)));
     candidates.retain(|_| alphabet.degree <= SUBGROUP_MAX_POINTS);
     let (group, likely_order) = (problem.target.clone(), problem.target.order(budget)?);

@@ -17,6 +17,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::SolveRequest;
 use super::coset_problem::CosetProblem;
 use super::free_moves::FreeMoves;
+use super::power_subgroups::turns_within;
 use super::symmetries::{declared_symmetries, derived_symmetries};
 use super::thresholds::SYMMETRY_MIN_BITS;
 use crate::base::wording::with_commas;
@@ -332,6 +333,8 @@ impl Reduction {
         problem.pieces = Pieces::new(domain.pieces(&request.pieces), degree);
         problem.colours = domain.colouring.colours().to_vec();
         problem.is_goal_by_colours = is_goal_by_colours;
+        problem.declared_phases =
+            turns_within(&request.phases, self.group.generators(), &problem, budget)?;
         Ok(Reduced { problem, domain, has_all_goals })
     }
 }

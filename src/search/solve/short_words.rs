@@ -9,7 +9,7 @@ use super::coset_problem::CosetProblem;
 use super::thresholds::{SHORT_WORD_PROBES, SHORT_WORDS, SHORTENING_MAX_TURNS, SHORTENING_WINDOW};
 use crate::base::{Budget, Result};
 use crate::perm::Permutation;
-use crate::search::space::alphabet::{Ball, Word};
+use crate::search::space::alphabet::{Alphabet, Ball, Word};
 use crate::search::space::coset_hash::{CosetHash, orbit_cells};
 
 pub struct ShortWords {
@@ -49,6 +49,12 @@ impl ShortWords {
         let Some(&index) = self.finishers.get(&self.hasher.of(position)) else { return Ok(None) };
         let (effect, word) = (&self.ball.keys()[index], &self.ball[index]);
         Ok(problem.is_solved(&position.then(effect), budget)?.then_some(word))
+    }
+
+    /// The greatest cost of a solution that [`Self::solve`] may find.
+    pub fn reach(&self, alphabet: &Alphabet) -> u64 {
+        let cost = |count: usize| alphabet.cost(&self.ball[count.clamp(1, self.ball.len()) - 1]);
+        cost(alphabet.scaled(SHORT_WORD_PROBES)) + cost(self.ball.len())
     }
 
     /// A solution of two short words, if there is one.

@@ -1,32 +1,26 @@
-//! The way in: the solvers that an interpreter keeps, and the questions that they answer.
+//! The way in: the solvers that an interpreter keeps.
 //!
-//! [`Solvers`] gives the [`Solver`] of a [`SolveRequest`], and that gives the [`Task`] of a position. A
-//! task passes its questions to an engine, and checks each answer on the whole puzzle.
+//! [`Solvers`] gives the [`Solver`] of a [`SolveRequest`], and that gives the [`Task`] of a position.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Weak};
 
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
-use super::Task;
 use super::bandaged::BandagedSolver;
 use super::cache::{CacheFiles, TableCache};
-use super::canonical::CanonicalSequences;
-use super::commutator::{CommutatorSolver, Explanation, StepPurpose};
 use super::engine::Engine;
-use super::ida_star::{IdaStar, Level, SolutionLimits};
+use super::ida_star::IdaStar;
 use super::lazy::Lazy;
-use super::moves::SearchMoves;
-use super::plan::Effort;
-use super::reduction::{Ending, Endings, Reduced, Reduction};
-use super::thresholds::{REACH_HUGE_BITS, REACH_WHOLE_BITS, REACH_WORD_BITS};
-use crate::base::wording::{byte_size, with_commas};
-use crate::base::{Budget, Diagnostic, PartialResults, Result, error, limits, locked};
+use super::reduction::{Endings, Reduced, Reduction};
+use super::{GroupTask, Task};
+use crate::base::wording::byte_size;
+use crate::base::{Budget, Diagnostic, Result, error, locked};
+use crate::group::Group;
 use crate::perm::{Permutation, Point};
 use crate::search::space::alphabet::{Alphabet, Word};
 use crate::search::space::domain::Domain;
-use crate::search::space::{BandagedSteps, Problem};
+use crate::search::space::{BandagedSteps, Goal, GoalPositions, Problem};
 
 /// A problem, and what a solver can use of the puzzle that it is on.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +28,8 @@ pub struct SolveRequest {
     pub problem: Problem,
     /// The goal's colours as they would be if no point were ignored.
     pub all_colours: Vec<u32>,
+    /// The colours of the solved puzzle, if the goal is only a step on the way there.
+    pub final_colours: Option<Vec<u32>>,
     /// Generators of the rotations of the whole puzzle that may end a solution, at no cost.
     pub rotations: Vec<Permutation>,
     /// The points of each piece. Each point that the moves move is on one, and the moves keep them
@@ -41,6 +37,8 @@ pub struct SolveRequest {
     pub pieces: Vec<Vec<Point>>,
     /// Generators of what may be symmetries. They bear only on the time taken.
     pub symmetries: Vec<Permutation>,
+    /// Generators of subgroups for a short solution to pass through, the largest first. With none, they are derived.
+    pub phases: Vec<Vec<Permutation>>,
 }
 
 #[derive(Clone, Debug)]
@@ -55,15 +53,17 @@ pub struct Solution {
 
 /// Solves the positions of one request.
 pub struct Solver {
-    request: SolveRequest,
+    pub(super) request: SolveRequest,
     /// The moves as they act on the whole puzzle.
-    alphabet: Alphabet,
-    reduction: Reduction,
-    bandaged: Option<BandagedSolver>,
+    pub(super) alphabet: Alphabet,
+    pub(super) reduction: Reduction,
+    pub(super) bandaged: Option<BandagedSolver>,
     cache: TableCache,
     engines: Engines,
     subproblems: Mutex<FxHashMap<Endings, Arc<Subproblem>>>,
     has_warned: AtomicBool,
+    /// The solver whose goal is the request's final colours.
+    finisher: Lazy<Solver>,
 }
 
 /// Different requests often come to the same problem, and then share its tables.
@@ -110,20 +110,8 @@ impl Solvers {
                     if budget.free_memory() < Self::AMPLE_BYTES { 0 } else { Self::MAX_KEPT - 1 };
                 let dropped = recent.len().saturating_sub(kept);
                 recent.drain(..dropped);
-                let reduction = Reduction::new(&request, budget)?;
-                let Problem { moves, goal } = &request.problem;
-                let (generators, degree) = (reduction.group.generators(), goal.colours.len());
-                let (files, label) = (self.cache.clone(), label.into());
-                Arc::new(Solver {
-                    alphabet: Alphabet::new(generators, moves.metric, degree, budget)?,
-                    bandaged: BandagedSteps::of(moves, budget)?.map(BandagedSolver::new),
-                    request,
-                    reduction,
-                    cache: TableCache { files, label, fingerprint: 0 },
-                    engines: self.engines.clone(),
-                    subproblems: Mutex::default(),
-                    has_warned: false.into(),
-                })
+                let cache = self.cache_for(label, 0);
+                Arc::new(Solver::new(request, cache, self.engines.clone(), budget)?)
             }
         };
         recent.push(solver.clone());
@@ -136,22 +124,39 @@ pub(super) struct Subproblem {
     /// Renumbers the puzzle's points as the engine's.
     pub domain: Domain,
     pub engine: Arc<Engine>,
-    has_all_goals: bool,
+    pub has_all_goals: bool,
     /// The search that lists every solution. It tells moves apart by what they do to the whole
     /// puzzle, so it is the engine's own only if the engine sees every point that they move.
-    lister: Lazy<Arc<Mutex<IdaStar>>>,
-}
-
-/// A position of a group that is known to have a solution.
-pub struct GroupTask {
-    solver: Arc<Solver>,
-    pub(super) position: Permutation,
-    pub(super) subproblem: Arc<Subproblem>,
-    /// The position as the engine takes it.
-    pub(super) start: Permutation,
+    pub lister: Lazy<Arc<Mutex<IdaStar>>>,
 }
 
 impl Solver {
+    fn new(
+        request: SolveRequest,
+        cache: TableCache,
+        engines: Engines,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let reduction = Reduction::new(&request, budget)?;
+        let Problem { moves, goal } = &request.problem;
+        Ok(Self {
+            alphabet: Alphabet::new(
+                reduction.group.generators(),
+                moves.metric,
+                goal.colours.len(),
+                budget,
+            )?,
+            bandaged: BandagedSteps::of(moves, budget)?.map(BandagedSolver::new),
+            request,
+            reduction,
+            cache,
+            engines,
+            subproblems: Mutex::default(),
+            has_warned: false.into(),
+            finisher: Lazy::new(),
+        })
+    }
+
     /// There is none if the moves cannot solve `position`. It searches through no words.
     pub fn task(self: &Arc<Self>, position: &Permutation, budget: &Budget) -> Result<Option<Task>> {
         if let Some(bandaged) = &self.bandaged {
@@ -194,7 +199,7 @@ impl Solver {
         })
     }
 
-    fn group_task(
+    pub(super) fn group_task(
         self: &Arc<Self>,
         position: &Permutation,
         budget: &Budget,
@@ -224,6 +229,34 @@ impl Solver {
         Ok(Some(GroupTask { solver: self.clone(), position: position.clone(), subproblem, start }))
     }
 
+    /// The task of solving `position` all the way, if this solver's goal is only a step, and the moves can.
+    pub(super) fn finishing_task(
+        &self,
+        position: &Permutation,
+        budget: &Budget,
+    ) -> Result<Option<GroupTask>> {
+        let Self { request, cache, engines, finisher, .. } = self;
+        let Some(colours) =
+            request.final_colours.as_ref().filter(|_| request.problem.moves.free.is_empty())
+        else {
+            return Ok(None);
+        };
+        let finisher = finisher.get(|| {
+            let mut whole = SolveRequest {
+                all_colours: colours.clone(),
+                final_colours: None,
+                ..request.clone()
+            };
+            whole.problem.goal = Goal {
+                colours: colours.clone(),
+                positions: GoalPositions::solved(),
+                up_to: Group::trivial(),
+            };
+            Solver::new(whole, cache.clone(), engines.clone(), budget)
+        })?;
+        finisher.group_task(position, budget)
+    }
+
     /// Says, once, that the limit on memory has made some solution longer.
     pub fn memory_warning(&self) -> Option<Diagnostic> {
         let subproblems = locked(&self.subproblems);
@@ -235,191 +268,6 @@ impl Solver {
                 .note("solutions are right, but longer than they would be")
                 .hint(format!("those tables need a limit of {limit}; `--memory` sets it"))
         })
-    }
-}
-
-impl GroupTask {
-    /// A short solution, or the shortest so far if it is stopped. `effort` multiplies the work.
-    pub fn solve(&self, effort: f64, budget: &Budget) -> Result<PartialResults<Solution>> {
-        let search = |found: &mut Vec<Word>| {
-            let mut best = None;
-            let outcome =
-                self.subproblem.engine.solve(&self.start, Effort::UpTo(effort), &mut best, budget);
-            found.extend(best);
-            outcome
-        };
-        PartialResults::of(search)?.map(|word, budget| self.checked(word, budget), budget)
-    }
-
-    /// One solution that is as short as any.
-    pub fn shortest(&self, budget: &Budget) -> Result<PartialResults<Solution>> {
-        let ida_star = self.subproblem.engine.ida_star(budget)?;
-        self.search(&ida_star, SolutionLimits::SHORTEST, budget)
-    }
-
-    /// The shortest come first, and those of one length are in the order of the moves.
-    pub fn solutions(
-        &self,
-        wanted: SolutionLimits,
-        budget: &Budget,
-    ) -> Result<PartialResults<Solution>> {
-        self.search(&*self.lister(budget)?, wanted, budget)
-    }
-
-    /// The first `limit` solutions of exactly `length` moves, of any of `tasks`. Each is a word
-    /// with the index of its task, without its last rotation. The tasks must have no free moves. The
-    /// caller must check it.
-    pub fn level(
-        tasks: &[&Self],
-        length: usize,
-        limit: usize,
-        budget: &Budget,
-    ) -> Result<Level<Word>> {
-        // A symmetric case is the same position after several of its free turns, and is searched once.
-        type ByStart<'a> = IndexMap<&'a Permutation, Vec<usize>, FxBuildHasher>;
-        let mut by_subproblem = IndexMap::<_, ByStart, FxBuildHasher>::default();
-        for (index, task) in tasks.iter().enumerate() {
-            let by_start = by_subproblem.entry(Arc::as_ptr(&task.subproblem)).or_default();
-            by_start.entry(&task.start).or_default().push(index);
-        }
-        let mut whole = Level { solutions: Vec::new(), is_exhausted: length > 0 };
-        for by_start in by_subproblem.into_values() {
-            let (first, starts) = (tasks[by_start[0][0]], Vec::from_iter(by_start.keys().copied()));
-            let Engine { problem, cache, .. } = &*first.subproblem.engine;
-            let mut level = Level { solutions: Vec::new(), is_exhausted: false };
-            first.check_goals()?;
-            if length == 0 {
-                for (start, position) in starts.iter().enumerate() {
-                    level.solutions.extend(
-                        problem.is_solved(position, budget)?.then_some((start, Word::new())),
-                    );
-                }
-            } else {
-                let lister = first.lister(budget)?;
-                locked(&lister).fill_level(
-                    problem,
-                    cache,
-                    &starts,
-                    (length, limit),
-                    &mut level,
-                    budget,
-                )?;
-            }
-            for (start, word) in level.solutions {
-                whole.solutions.extend(by_start[start].iter().map(|&index| (index, word.clone())));
-            }
-            whole.is_exhausted &= level.is_exhausted;
-        }
-        whole.solutions.sort_by_key(|&(index, _)| index);
-        whole.solutions.truncate(limit);
-        Ok(whole)
-    }
-
-    /// The greatest length to which all solutions can soon be listed.
-    pub fn reach(&self, budget: &Budget) -> Result<usize> {
-        let (problem, lister) = (&self.subproblem.engine.problem, self.lister(budget)?);
-        let branching = locked(&lister).moves.canonical.branching();
-        Ok(match problem.bits(budget)? {
-            _ if !self.subproblem.has_all_goals => 0,
-            ..=REACH_WHOLE_BITS => usize::MAX,
-            REACH_HUGE_BITS.. => (REACH_WORD_BITS / 2.0 / branching.max(2.0).log2()) as usize,
-            _ => (REACH_WORD_BITS / branching.max(2.0).log2()) as usize,
-        })
-    }
-
-    pub(super) fn lister(&self, budget: &Budget) -> Result<Arc<Mutex<IdaStar>>> {
-        let Subproblem { domain, engine, lister, .. } = &*self.subproblem;
-        let lister = lister.get(|| {
-            if domain.colouring.degree() == self.solver.reduction.group.moved().len() {
-                return engine.ida_star(budget);
-            }
-            let canonical = CanonicalSequences::new(&self.solver.alphabet, budget)?;
-            let moves = SearchMoves::with_sequences(canonical, &engine.problem, budget)?;
-            Ok(Arc::new(Mutex::new(IdaStar::new(&engine.problem, moves, budget)?)))
-        })?;
-        Ok(Arc::clone(&lister))
-    }
-
-    fn check_goals(&self) -> Result<()> {
-        if !self.subproblem.has_all_goals {
-            let limit = with_commas(limits::SOLVER_GOALS);
-            return Err(error!("too many positions count as solved: the limit is {limit}")
-                .note("`up_to:` mixes up pieces that look alike or are not followed, so they must be listed"));
-        }
-        Ok(())
-    }
-
-    fn search(
-        &self,
-        ida_star: &Mutex<IdaStar>,
-        wanted: SolutionLimits,
-        budget: &Budget,
-    ) -> Result<PartialResults<Solution>> {
-        self.check_goals()?;
-        let Engine { problem, cache, .. } = &*self.subproblem.engine;
-        let search = |found: &mut _| {
-            locked(ida_star).solve(problem, cache, &self.start, wanted, found, budget)
-        };
-        PartialResults::of(search)?.map(|word, budget| self.checked(word, budget), budget)
-    }
-
-    /// Steps that a person can follow, by the given `tools` and any others that are needed. The
-    /// inner error is the index of a tool that cannot be used.
-    pub fn explain(
-        &self,
-        tools: &[Permutation],
-        budget: &Budget,
-    ) -> Result<std::result::Result<Explanation, usize>> {
-        let Subproblem { domain, engine, .. } = &*self.subproblem;
-        let narrowed = |tool| {
-            Ok(self.solver.reduction.group.contains(tool, budget)?.then(|| domain.restricted(tool)))
-        };
-        let commutator_solver = match tools {
-            [] => engine.commutator_solver(budget)?,
-            _ => {
-                let tools = tools.iter().map(narrowed).collect::<Result<Vec<_>>>()?;
-                Arc::new(CommutatorSolver::new(&engine.problem, &tools, budget)?)
-            }
-        };
-        if let Some(&unfit) = commutator_solver.unfit.first() {
-            return Ok(Err(unfit));
-        } else if engine.problem.is_solved(&self.start, budget)? {
-            return Ok(Ok(Explanation::default()));
-        }
-        let mut explanation = commutator_solver.explain(&engine.problem, &self.start, budget)?;
-        for (purpose, _) in &mut explanation.steps {
-            if let StepPurpose::Home(point) = purpose {
-                *point = domain.point(*point).unwrap_or(*point);
-            }
-        }
-        Ok(Ok(explanation))
-    }
-
-    /// Checks an engine's word on the whole puzzle, and adds its free moves and its last rotation.
-    fn checked(&self, word: &Word, budget: &Budget) -> Result<Solution> {
-        let Reduction { free, rotations, .. } = &self.solver.reduction;
-        let (mut turns, last_setup) = free.restored(word);
-        let effect = self.solver.alphabet.effect(word, budget)?.then(&last_setup);
-        let ending = self.ending_after(&effect, budget)?;
-        turns.extend(free.renumbered(&free.elements[ending.free]));
-        Ok(Solution {
-            turns,
-            rotation: rotations[ending.rotation].clone(),
-            start: self.solver.bandaged.as_ref().map(|_| self.position.clone()),
-        })
-    }
-
-    /// The rotation that ends a solution with this effect and no free moves.
-    pub fn last_rotation(&self, effect: &Permutation, budget: &Budget) -> Result<Word> {
-        Ok(self.solver.reduction.rotations[self.ending_after(effect, budget)?.rotation].clone())
-    }
-
-    /// Looks at the whole puzzle after `effect`, and fails unless some ending leaves that solved.
-    fn ending_after(&self, effect: &Permutation, budget: &Budget) -> Result<Ending> {
-        self.solver
-            .reduction
-            .ending_of(&self.position.then(effect), budget)?
-            .ok_or_else(failed_check)
     }
 }
 

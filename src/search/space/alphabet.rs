@@ -7,6 +7,7 @@ use num_traits::ToPrimitive;
 use rustc_hash::FxBuildHasher;
 
 use crate::base::{Budget, Result, breadth_first};
+use crate::group::Group;
 use crate::perm::Permutation;
 use crate::puzzle::Metric;
 
@@ -113,6 +114,11 @@ impl Alphabet {
             -1 => generator.inverse(),
             power => generator.repeated(power),
         }
+    }
+
+    /// The group that `turns` generate.
+    pub fn group_of(&self, turns: &[Turn]) -> Group {
+        Group::new(turns.iter().map(|&turn| self.effect_of(turn)).collect())
     }
 
     pub fn effect(&self, word: &[Turn], budget: &Budget) -> Result<Permutation> {

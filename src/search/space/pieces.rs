@@ -25,6 +25,16 @@ impl Pieces {
         self.numbers.get(point as usize).copied().flatten()
     }
 
+    /// Some `points` with all the others of their pieces, in order.
+    pub fn closure(&self, points: &[Point]) -> Vec<Point> {
+        let pieces = points.iter().filter_map(|&point| self.piece_of(point));
+        let mut closure =
+            Vec::from_iter(pieces.flat_map(|piece| &self.list[piece]).chain(points).copied());
+        closure.sort_unstable();
+        closure.dedup();
+        closure
+    }
+
     /// The pieces that `effect` moves or twists.
     #[inline]
     pub fn moved<'a>(&'a self, effect: &'a Permutation) -> impl Iterator<Item = usize> + 'a {

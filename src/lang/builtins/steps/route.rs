@@ -11,7 +11,7 @@ use std::sync::Arc;
 use crate::base::{Budget, PartialResults, Result, error};
 use crate::group::Group;
 use crate::lang::builtins::puzzle_solver::moved_pieces;
-use crate::lang::builtins::search_options::effects;
+use crate::lang::builtins::search_options::{self, effects};
 use crate::lang::value::Speller;
 use crate::perm::Permutation;
 use crate::puzzle::steps::{Statement, Variant};
@@ -110,10 +110,12 @@ impl Route {
         let symmetries = |roles| effects(&puzzle.group(roles).generators);
         let request = SolveRequest {
             all_colours: colours.clone(),
+            final_colours: Some(search_options::colours(&Owner::of(puzzle), colours.len(), None)),
             pieces: moved_pieces(&Owner::of(puzzle), &moves.group, budget)?,
             // A rotation at the end of one side would come between the sides.
             rotations: if niss { Vec::new() } else { symmetries(&[Role::Rotation]) },
             symmetries: symmetries(&[Role::Rotation, Role::Mirror]),
+            phases: Vec::new(),
             problem: Problem { moves, goal: space::Goal { colours, positions: goals, up_to } },
         };
         let before = step.before.elements.iter().map(|turn| variant.on_this_side(turn, budget));

@@ -246,9 +246,11 @@ impl ShapeEngine {
             let request = SolveRequest {
                 problem: Problem { moves, goal },
                 all_colours: colours.to_vec(),
+                final_colours: None,
                 rotations,
                 pieces,
                 symmetries,
+                phases: Vec::new(),
             };
             self.cache.files.clone().map_or_else(Solvers::default, Solvers::with_cache).get(
                 request,

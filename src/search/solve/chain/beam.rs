@@ -13,11 +13,9 @@ use super::{PhaseTable, SubgroupChain};
 use crate::base::wording::with_commas;
 use crate::base::{Budget, Result};
 use crate::perm::Permutation;
+use crate::perm::kernel::SCATTER;
 use crate::search::solve::thresholds::BEAM_BRANCHING;
 use crate::search::space::alphabet::{Alphabet, MacroMove, Word};
-
-/// An odd multiplier that scatters the bits of a key: 2^64 over the golden ratio.
-const SCATTER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 struct Node {
     position: Permutation,

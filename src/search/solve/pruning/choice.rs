@@ -66,7 +66,7 @@ type FeatureSet = u64;
 
 /// The most values that a coordinate may have, in a table with so many entries.
 pub fn max_values(entries: usize, moves: &SearchMoves) -> usize {
-    let max = if entries > HUGE_TABLE_ENTRIES { HUGE_TABLE_COORDINATE } else { MAX_COORDINATE };
+    let max = MAX_COORDINATE.max(entries / HUGE_TABLE_ENTRIES_PER_VALUE);
     (entries / 4).min(max).min(FULL_MOVE_TABLE_MOVES * max / moves.count().max(1))
 }
 
@@ -82,7 +82,7 @@ pub fn choose(
     let CosetProblem { alphabet, group, target, .. } = problem;
     let near_solved = alphabet.ball(alphabet.scaled(SCORING_POSITIONS), budget)?;
     let near_solved = Vec::from_iter(near_solved.into_keys());
-    let chooser = |symmetries| Chooser::new(problem, moves, &near_solved, symmetries, budget);
+    let chooser = |symmetries| Chooser::new(problem, moves, &near_solved, symmetries, role, budget);
     let (mut symmetric, mut asymmetric) = (chooser(axis_symmetries(moves))?, None);
     let later_entries = (entries / LATER_TABLE_SHRINK).max(entries.min(LATER_TABLE_MIN_ENTRIES));
     // `unpruned` is the subgroup that looks solved in every view of the tables so far.
@@ -160,11 +160,12 @@ impl<'a> Chooser<'a> {
         moves: &'a SearchMoves,
         near_solved: &'a [Permutation],
         symmetries: Vec<usize>,
+        role: Role,
         budget: &'a Budget,
     ) -> Result<Self> {
         let whole = Stabilizer { group: problem.group.clone(), index: 1.0 };
         let (mut stabilizers, mut features) = (FxHashMap::from_iter([(0, whole)]), Vec::new());
-        let candidates = candidate_features(problem, moves, &symmetries);
+        let candidates = candidate_features(problem, moves, &symmetries, role);
         for feature in candidates.into_iter().take(problem.alphabet.scaled(3 * MAX_FEATURES)) {
             if features.len() == MAX_FEATURES || point_count(&feature) > FEATURE_MAX_POINTS {
                 continue;
@@ -295,7 +296,7 @@ impl<'a> Chooser<'a> {
                 views.push(view);
             }
         }
-        let cells = sets.map(|set| self.cells(set));
+        let cells = sets.map(|set| fewest_points(&self.cells(set), self.problem));
         let sizes = sets.map(|set| self.size(set) as usize);
         Choice {
             cells,
@@ -307,6 +308,23 @@ impl<'a> Chooser<'a> {
     }
 }
 
+/// Disjoint cells with the same stabiliser, which are quicker to hash. In each orbit the largest is left out,
+/// since it is wherever the others are not.
+fn fewest_points(cells: &Cells, problem: &CosetProblem) -> Cells {
+    let membership = |point: &Point| Vec::from_iter(cells.iter().map(|cell| cell.contains(point)));
+    let mut disjoint = Cells::new();
+    for mut orbit in problem.group.orbits() {
+        orbit.sort_by_cached_key(membership);
+        let mut classes = Vec::from_iter(
+            orbit.chunk_by(|a, b| membership(a) == membership(b)).map(<[Point]>::to_vec),
+        );
+        classes.sort_by_key(Vec::len);
+        classes.pop();
+        disjoint.extend(classes);
+    }
+    disjoint
+}
+
 fn point_count(feature: &Cells) -> usize {
     feature.iter().map(Vec::len).sum()
 }
@@ -316,6 +334,7 @@ fn candidate_features(
     problem: &CosetProblem,
     moves: &SearchMoves,
     symmetries: &[usize],
+    role: Role,
 ) -> Vec<Cells> {
     let conjugates = |move_id: usize| {
         symmetries.iter().map(move |&symmetry| usize::from(moves.conjugates_by(symmetry)[move_id]))
@@ -332,7 +351,13 @@ fn candidate_features(
         let members = selected(&classes, subset).flat_map(|&move_id| conjugates(move_id));
         let effects = members.map(|move_id| &moves.effects[move_id]);
         let group = Group::new(effects.chain(problem.target.generators()).cloned().collect());
-        for cell in orbit_cells(&group, problem.alphabet.degree).into_iter().take(MAX_CELLS) {
+        let mut cells = orbit_cells(&group, problem.alphabet.degree);
+        cells.truncate(MAX_CELLS);
+        // Whole pieces show places without twists. That gives more sizes, which matters where a table fills the memory.
+        if matches!(role, Role::BothEnds) {
+            cells.extend(Vec::from_iter(cells.iter().map(|cell| problem.pieces.closure(cell))));
+        }
+        for cell in cells {
             let image = |&symmetry: &usize| {
                 let symmetry = &moves.symmetries[symmetry];
                 let mut image = Vec::from_iter(cell.iter().map(|&point| symmetry.image(point)));
@@ -351,15 +376,23 @@ fn candidate_features(
 }
 
 impl Choice {
-    /// Whether each move leaves the solved puzzle looking solved in some view. On the cube, `U`
+    /// By view and then by move, whether the move leaves the solved puzzle looking solved there. On the cube, `U`
     /// leaves the first phase of the two-phase algorithm solved.
-    pub fn hides_every_move(&self, moves: &SearchMoves, degree: usize) -> bool {
+    pub fn hidden_moves(&self, moves: &SearchMoves, degree: usize) -> Vec<Vec<bool>> {
         let mark = colouring_of(&self.cells.concat(), degree);
-        (0..moves.count()).all(|move_id| {
-            let mut shown = self.views.iter().map(|&view| moves.conjugates_by(view)[move_id]);
-            shown.any(|conjugate| mark.maps_to(moves.effect(conjugate), &mark))
-        })
+        let is_hidden = |&conjugate: &u16| mark.maps_to(moves.effect(conjugate), &mark);
+        self.views
+            .iter()
+            .map(|&view| moves.conjugates_by(view).iter().map(is_hidden).collect())
+            .collect()
     }
+
+    /// Whether each move is hidden from some view.
+    pub fn hides_every_move(&self, moves: &SearchMoves, degree: usize) -> bool {
+        let hidden = self.hidden_moves(moves, degree);
+        (0..moves.count()).all(|move_id| hidden.iter().any(|in_view| in_view[move_id]))
+    }
+
     pub fn write(&self, sink: &mut Sink) -> io::Result<()> {
         for (cells, size) in self.cells.iter().zip(self.values) {
             sink.list(cells, |sink, cell| sink.numbers::<Point>(cell))?;

@@ -16,7 +16,7 @@ use crate::search::space::alphabet::Alphabet;
 use crate::search::space::coset_hash::CosetHash;
 
 pub struct Coordinate {
-    hasher: CosetHash,
+    pub hasher: CosetHash,
     /// By the hash of an arrangement, its value. The solved puzzle has the value 0.
     values: FxHashMap<u64, u32>,
     /// By move and value, the value after the move.
@@ -85,10 +85,10 @@ impl Coordinate {
         self.values.len()
     }
 
-    /// `position` must be in the moves' group.
+    /// It is 0 for an arrangement that the moves cannot make.
     #[inline]
-    pub fn value(&self, position: &Permutation) -> u32 {
-        self.find(position).unwrap_or(0)
+    pub fn value_of_hash(&self, hash: u64) -> u32 {
+        self.values.get(&hash).copied().unwrap_or(0)
     }
 
     /// The value of any permutation that arranges the cells as the moves can.
@@ -118,6 +118,12 @@ impl Coordinate {
             conjugates[to as usize] = map[conjugates[from as usize] as usize];
         }
         conjugates
+    }
+
+    /// Gives each value its number in `numbers`. It drops the tables, which depend on the old order.
+    pub fn renumber(&mut self, numbers: &[u32]) {
+        self.values.values_mut().for_each(|value| *value = numbers[*value as usize]);
+        self.drop_tables();
     }
 
     /// Keeps only what finds a position's value.

@@ -1,9 +1,7 @@
 //! The distances of a pruning table, and the breadth-first search that finds them.
 //!
-//! An entry is 0 until the search reaches it. In a byte it is then 1 plus the distance. In two bits
-//! it is 1 plus the distance modulo 3: a move changes the distance by at most 1, so a neighbour's
-//! distance settles the rest. The search stops early, and an entry that is still 0 counts as one
-//! more than the table's depth.
+//! An entry is 0 until the search reaches it, and then as its [`Encoding`] says. The search stops early, and an
+//! entry that is still 0 counts as one more than the table's depth.
 //!
 //! Each distance is found by *pushing* from the frontier to its neighbours, or by *pulling* into
 //! each empty entry from its neighbours, whichever is less work. Herbert Kociemba's
@@ -19,7 +17,7 @@ use crate::base::{Budget, Result};
 use crate::perm::kernel::{prefetch, zeroed};
 use crate::search::solve::coset_problem::CosetProblem;
 use crate::search::solve::moves::SearchMoves;
-use crate::search::solve::thresholds::{BYTE_ENTRIES, FILLED_SHARE};
+use crate::search::solve::thresholds::{BYTE_ENTRIES, FILLED_SHARE, WINDOW_FILLED_SHARE};
 use crate::search::space::encoding::{Sink, Source};
 
 /// A distance must fit in a byte.
@@ -27,17 +25,44 @@ const MAX_DEPTH: usize = 250;
 /// A thread takes rows with about this many entries times moves at a time.
 const LOOKUPS_PER_TASK: usize = 1 << 18;
 
+/// What an entry says of its distance.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Encoding {
+    /// In a byte, 1 plus the distance.
+    Byte,
+    /// In two bits, 1 plus the distance modulo 3. A move changes the distance by at most 1, so a neighbour's
+    /// distance settles the rest.
+    Modulo3,
+    /// In two bits: 3 for the table's depth, 2 for one less, and 1 for anything nearer.
+    Window,
+}
+
+impl Encoding {
+    /// One that keeps every distance of so many entries. Distances modulo 3 need moves that have inverses.
+    pub fn exact(entries: usize, moves: &SearchMoves) -> Self {
+        if moves.has_inverses && entries > BYTE_ENTRIES { Self::Modulo3 } else { Self::Byte }
+    }
+
+    /// The bits of an entry.
+    pub fn width(self) -> usize {
+        if self == Self::Byte { 8 } else { 2 }
+    }
+}
+
 pub struct Entries {
     /// The entries, with a row for each symmetry class. Only one thread writes to a row.
     words: Vec<AtomicU64>,
+    /// The numbers of rows and of columns.
+    pub shape: [usize; 2],
+    encoding: Encoding,
     /// The bits of an entry, which are 2 or 8.
     width: usize,
     words_per_row: usize,
     /// The distance that an entry stands for. The index is the entry, plus four times a neighbour's
-    /// distance if entries have two bits.
+    /// distance if entries are modulo 3.
     decoded: Vec<u8>,
     /// The greatest distance that has been filled in.
-    depth: usize,
+    pub depth: usize,
 }
 
 /// Permutations of the columns, each in one piece of memory.
@@ -94,15 +119,11 @@ fn inverse(map: &[u32]) -> Vec<u32> {
 }
 
 impl Entries {
-    /// The bits for each of so many entries. Distances modulo 3 need moves that have inverses.
-    pub fn width_for(entries: usize, moves: &SearchMoves) -> usize {
-        if moves.has_inverses && entries > BYTE_ENTRIES { 2 } else { 8 }
-    }
-
-    pub fn empty(pair: &CoordinatePair, width: usize, budget: &Budget) -> Result<Self> {
-        let words_per_row = (pair.columns * width).div_ceil(64);
-        let words = zeroed(pair.classes * words_per_row, budget)?;
-        Ok(Self { words, width, words_per_row, decoded: Vec::new(), depth: 0 })
+    pub fn empty(shape: [usize; 2], encoding: Encoding, budget: &Budget) -> Result<Self> {
+        let width = encoding.width();
+        let words_per_row = (shape[1] * width).div_ceil(64);
+        let words = zeroed(shape[0] * words_per_row, budget)?;
+        Ok(Self { words, shape, encoding, width, words_per_row, decoded: Vec::new(), depth: 0 })
     }
 
     /// Finds the distances, breadth first from the goals. The moves can reach `size` pairs of
@@ -131,14 +152,20 @@ impl Entries {
             let SymCoordinate { class, column, .. } = pair.locate(goal, 0, moves);
             let (row, column) = (self.row(class as usize), column as usize);
             frontier += match self.width {
-                2 => Row::<2>(row).mark(column, 1),
-                _ => Row::<8>(row).mark(column, 1),
+                2 => Row::<2>(row).mark(column, self.code(0)),
+                _ => Row::<8>(row).mark(column, self.code(0)),
             };
             has_frontier[class as usize] = true;
         }
-        let enough = FILLED_SHARE * size as f64 * pair.classes as f64 / pair.first_values() as f64;
+        let share =
+            if self.encoding == Encoding::Window { WINDOW_FILLED_SHARE } else { FILLED_SHARE };
+        let enough = share * size as f64 * pair.classes as f64 / pair.class_of.len() as f64;
         let (total, mut filled) = (pair.entries(), frontier);
         while frontier > 0 && (filled as f64) < enough && self.depth < MAX_DEPTH {
+            self.depth += 1;
+            if self.encoding == Encoding::Window {
+                self.slide_window(budget)?;
+            }
             // A pull stops at the first neighbour that it finds in the frontier.
             let pulls = (total - filled) * move_count.min(total / frontier) < frontier * move_count;
             let rows_per_task = LOOKUPS_PER_TASK / (pair.columns * move_count) + 1;
@@ -160,21 +187,42 @@ impl Entries {
             let counts = budget.in_parallel(tasks, expand_rows)?.concat();
             has_frontier = counts.iter().map(|&count| count > 0).collect();
             frontier = counts.iter().sum();
-            (filled, self.depth) = (filled + frontier, self.depth + 1);
+            filled += frontier;
         }
         Ok(self.with_decoding())
     }
 
+    /// Makes way for one more distance, by turning each 3 into a 2, and each 2 into a 1.
+    fn slide_window(&mut self, budget: &Budget) -> Result<()> {
+        const LOW_BITS: u64 = u64::MAX / 3;
+        for words in self.words.chunks_mut(1 << 20) {
+            budget.check()?;
+            words
+                .iter_mut()
+                .map(AtomicU64::get_mut)
+                .for_each(|word| *word -= *word >> 1 & LOW_BITS);
+        }
+        Ok(())
+    }
+
     /// Computes `decoded`, once the depth is known.
     fn with_decoding(mut self) -> Self {
-        let (beyond, is_byte) = (self.depth + 1, self.width == 8);
-        let decode = |index: usize| match (index / 4, if is_byte { index } else { index % 4 }) {
-            (_, 0) => beyond,
-            (_, entry) if is_byte => entry - 1,
-            (neighbour, entry) => (neighbour + (entry + 3 - neighbour % 3) % 3).saturating_sub(1),
+        let (beyond, encoding) = (self.depth + 1, self.encoding);
+        let decode = |index: usize| match (encoding, index / 4, index % (1 << self.width)) {
+            (.., 0) => beyond,
+            (Encoding::Byte, _, entry) => entry - 1,
+            (Encoding::Modulo3, neighbour, entry) => {
+                (neighbour + (entry + 3 - neighbour % 3) % 3).saturating_sub(1)
+            }
+            (Encoding::Window, _, 1) => 0,
+            (Encoding::Window, _, entry) => (self.depth + entry).saturating_sub(3),
         };
         self.decoded = (0..1024).map(|index| decode(index) as u8).collect();
         self
+    }
+
+    pub fn count(&self) -> usize {
+        self.shape[0] * self.shape[1]
     }
 
     pub fn bytes(&self) -> usize {
@@ -186,7 +234,7 @@ impl Entries {
         &self.words[class * self.words_per_row..][..self.words_per_row]
     }
 
-    /// Fills in the next distance in the row of `class`, and counts the new entries. `neighbours`
+    /// Fills in the distance `depth` in the row of `class`, and counts the new entries. `neighbours`
     /// are the moves that lead to a row with some of the frontier, each with that row. Given a
     /// buffer for the row's `empty` columns it pulls, and else it pushes.
     fn expand_into_row<const WIDTH: usize>(
@@ -199,7 +247,7 @@ impl Entries {
     ) -> usize {
         let row_of = |class: usize| Row::<WIDTH>(self.row(class));
         let (row, frontier, next) =
-            (row_of(class), self.code(self.depth), self.code(self.depth + 1));
+            (row_of(class), self.code(self.depth - 1), self.code(self.depth));
         let neighbours = neighbours
             .map(|(move_id, to)| (move_id, row_of(to.class as usize), usize::from(to.symmetry)));
         let Some(empty) = empty else {
@@ -244,7 +292,11 @@ impl Entries {
 
     /// The entry that stands for `distance`.
     fn code(&self, distance: usize) -> u64 {
-        1 + if self.width == 2 { distance % 3 } else { distance } as u64
+        match self.encoding {
+            Encoding::Byte => 1 + distance as u64,
+            Encoding::Modulo3 => 1 + distance as u64 % 3,
+            Encoding::Window => 3 - (self.depth - distance).min(2) as u64,
+        }
     }
 
     #[inline(always)]
@@ -271,24 +323,36 @@ impl Entries {
         self.decoded[offset + self.entry(coordinate) as usize]
     }
 
-    /// The distance with no neighbour to go by. With two bits, it counts the moves down to a goal.
+    /// What the entry alone says of the distance. It must not be modulo 3.
+    #[inline(always)]
+    pub fn bound(&self, coordinate: SymCoordinate) -> u8 {
+        self.decoded[self.entry(coordinate) as usize]
+    }
+
+    /// The distance with no neighbour to go by. Modulo 3, it counts the moves down to a goal.
     pub fn distance(
         &self,
         coordinate: SymCoordinate,
         pair: &CoordinatePair,
         moves: &SearchMoves,
     ) -> u8 {
-        if self.width == 8 || self.entry(coordinate) == 0 {
-            return self.decoded[self.entry(coordinate) as usize];
+        if self.encoding != Encoding::Modulo3 || self.entry(coordinate) == 0 {
+            return self.bound(coordinate);
         }
         let nearer = |&from: &SymCoordinate| {
-            let mut neighbours = (0..moves.count()).map(|move_id| {
-                let moved = pair.begin_move(from, move_id, moves);
-                SymCoordinate { column: pair.end_move(moved.column), ..moved }
-            });
+            let mut neighbours = (0..moves.count()).map(|move_id| pair.after(from, move_id, moves));
             neighbours.find(|&neighbour| self.entry(neighbour) == (self.entry(from) + 1) % 3 + 1)
         };
         std::iter::successors(nearer(&coordinate), nearer).take(self.depth).count() as u8
+    }
+
+    /// The greatest distance that the entry may stand for. Modulo 3 that is wrong for the few that are 3 or more
+    /// nearer than the depth.
+    pub fn likely_distance(&self, coordinate: SymCoordinate) -> u8 {
+        self.distance_from_neighbour(SymCoordinate {
+            distance: self.depth.saturating_sub(1) as u8,
+            ..coordinate
+        })
     }
 
     pub fn write(&self, sink: &mut Sink) -> io::Result<()> {
@@ -296,8 +360,8 @@ impl Entries {
         sink.list(&self.words, |sink, word| sink.number(word.load(Relaxed)))
     }
 
-    pub fn read(source: &mut Source, pair: &CoordinatePair, moves: &SearchMoves) -> Result<Self> {
-        let mut entries = Self::empty(pair, Self::width_for(pair.entries(), moves), source.budget)?;
+    pub fn read(source: &mut Source, shape: [usize; 2], encoding: Encoding) -> Result<Self> {
+        let mut entries = Self::empty(shape, encoding, source.budget)?;
         entries.depth = source.number_below(MAX_DEPTH + 1)?;
         source.fill(&mut entries.words, AtomicU64::new).map(|()| entries.with_decoding())
     }

@@ -9,14 +9,18 @@
 //! *views*, which are conjugates of the position to look up in the same table: on the cube, one for
 //! each axis. The bound is the greatest over all views of all tables.
 //!
-//! [`choice`] picks the coordinates, and [`entries`] holds the distances. See Sebastiano Tronto,
+//! [`choice`] picks the coordinates, and [`entries`] holds the distances. The largest tables are of another kind, in [`window`].
+//! See Sebastiano Tronto,
 //! *The H48 optimal solver* (nissy-core, `doc/h48.md`), sections "Pruning tables and coordinates"
 //! and "Symmetries".
 
 mod choice;
 mod coordinate;
 mod entries;
+mod move_memo;
 mod pair;
+mod perfect_hash;
+mod window;
 
 use std::io;
 
@@ -31,8 +35,10 @@ use crate::perm::Permutation;
 use crate::search::space::encoding::{Sink, Source, damaged};
 use choice::{Choice, choose};
 pub use coordinate::Coordinate;
-use entries::Entries;
+use entries::{Encoding, Entries};
+use move_memo::MoveMemo;
 use pair::CoordinatePair;
+pub use window::{Lookup, WindowTable};
 
 /// A position as one view of one table shows it: a symmetry coordinate.
 #[derive(Clone, Copy, Default)]
@@ -44,9 +50,9 @@ pub struct SymCoordinate {
     /// The index among the moves' symmetries of the one that the position has been conjugated by,
     /// to show it in this view and make it the representative of its class. Each move must be
     /// conjugated by the same before it is applied.
-    symmetry: u16,
+    pub symmetry: u16,
     /// The table's distance for it.
-    distance: u8,
+    pub distance: u8,
 }
 
 struct PruningTable {
@@ -73,6 +79,8 @@ pub struct PruningTables {
     /// leaves that view solved. On the cube each face is hidden from the view of its own axis. So
     /// whatever the last move of a solution is, one view is solved before it.
     hides_every_move: bool,
+    /// For the first table.
+    memo: Option<MoveMemo>,
 }
 
 /// The search that some pruning tables are for.
@@ -81,46 +89,49 @@ pub enum Role {
     Shortest,
     /// One of the two phases, which runs many times for one solution.
     Phase,
+    /// It has a single table, which is a [`WindowTable`].
+    BothEnds,
 }
 
 impl Role {
     /// These names are part of the cache's format.
-    pub fn file_name(self, bits: u32) -> String {
+    pub fn file_name(self, entries: usize) -> String {
         match self {
-            Self::Shortest => format!("shortest{bits}"),
-            Self::Phase => format!("phase{bits}"),
+            Self::Shortest => format!("shortest{}", entries.ilog2()),
+            Self::Phase => format!("phase{}", entries.ilog2()),
+            Self::BothEnds => format!("window{}M", entries >> 22),
         }
     }
 
     /// With no more cosets than this that look solved to the tables, a further one would spare
     /// little.
-    fn max_unpruned_cosets(self) -> usize {
+    fn max_unpruned_cosets(self) -> u128 {
         match self {
             Self::Shortest => MAX_UNPRUNED_COSETS,
+            Self::BothEnds => u128::MAX,
             Self::Phase => 1,
         }
     }
 }
 
 impl PruningTables {
-    /// An estimate of the memory of the tier of `1 << bits` entries: its first table, an eighth more
-    /// for the later ones (which is too little only for the small tiers),
-    /// and the move tables of the coordinates.
-    pub fn estimated_bytes(bits: u32, moves: &SearchMoves) -> usize {
-        let entries = 1usize.checked_shl(bits).unwrap_or(usize::MAX / 4);
-        let bytes = entries / 8 * Entries::width_for(entries, moves);
-        bytes + bytes / 8 + 4 * choice::max_values(entries, moves) * (3 * moves.count() + 48)
+    /// An estimate of the memory that it takes to make tables of so many `entries`: the first table, an eighth more
+    /// for any later ones (which is too little only for the small tiers), and the move tables of the coordinates.
+    pub fn estimated_bytes(entries: usize, role: Role, moves: &SearchMoves) -> usize {
+        let bytes = entries / 8 * Encoding::exact(entries, moves).width();
+        let later_bytes = if matches!(role, Role::BothEnds) { 0 } else { bytes / 8 };
+        bytes + later_bytes + 4 * choice::max_values(entries, moves) * (3 * moves.count() + 48)
     }
 
     pub fn bytes(&self) -> usize {
         self.tables.iter().map(|table| table.entries.bytes()).sum()
     }
 
-    /// Tables of up to `1 << bits` entries, from the cache if it has them.
+    /// Tables of up to so many `entries`, from the cache if it has them.
     pub fn load_or_make(
         problem: &CosetProblem,
         moves: &SearchMoves,
-        bits: u32,
+        entries: usize,
         role: Role,
         cache: &TableCache,
         budget: &Budget,
@@ -129,26 +140,38 @@ impl PruningTables {
             let tables = source.list(|source| {
                 let choice = Choice::read(source, problem, moves)?;
                 let pair = CoordinatePair::new(&choice, problem, moves, budget)?;
-                Ok(PruningTable { entries: Entries::read(source, &pair, moves)?, choice, pair })
+                Ok(PruningTable {
+                    entries: Entries::read(
+                        source,
+                        [pair.classes, pair.columns],
+                        Encoding::exact(pair.entries(), moves),
+                    )?,
+                    choice,
+                    pair,
+                })
             })?;
             // A file without tables prunes nothing, so they are chosen again.
             if tables.is_empty() { Err(damaged()) } else { Ok(tables) }
         };
         let make_table = |choice: Choice| {
             let pair = CoordinatePair::new(&choice, problem, moves, budget)?;
-            let empty = Entries::empty(&pair, Entries::width_for(pair.entries(), moves), budget)?;
+            let empty = Entries::empty(
+                [pair.classes, pair.columns],
+                Encoding::exact(pair.entries(), moves),
+                budget,
+            )?;
             let entries = empty.filled(&pair, choice.reachable_pairs, problem, moves, budget)?;
             Ok(PruningTable { choice, pair, entries })
         };
-        let choices = || choose(problem, moves, 1 << bits, role, budget);
+        let choices = || choose(problem, moves, entries, role, budget);
         let make = || choices()?.into_iter().map(make_table).collect();
         let write = |tables: &Vec<PruningTable>, sink: &mut Sink| -> io::Result<()> {
             sink.list(tables, |sink, table| {
                 table.choice.write(sink).and_then(|()| table.entries.write(sink))
             })
         };
-        let cache = cache.only_if(bits >= CACHED_TIER_MIN_BITS);
-        let tables = cache.load_or_make(&role.file_name(bits), read, make, write, budget)?;
+        let cache = cache.only_if(entries.ilog2() >= CACHED_TIER_MIN_BITS);
+        let tables = cache.load_or_make(&role.file_name(entries), read, make, write, budget)?;
         for PruningTable { choice, pair, entries } in &tables {
             budget.log(|| {
                 let (size, bytes) = (with_commas(pair.entries()), byte_size(entries.bytes()));
@@ -165,7 +188,15 @@ impl PruningTables {
         let covers_problem = first.is_some_and(|choice| positions == choice.reachable_pairs.into());
         let hides_every_move = problem.goals.len() == 1
             && first.is_some_and(|choice| choice.hides_every_move(moves, problem.alphabet.degree));
-        Ok(Self { tables, views, covers_problem, hides_every_move })
+        Ok(Self { tables, views, covers_problem, hides_every_move, memo: None })
+    }
+
+    /// Prepares for searches that list many solutions.
+    pub fn add_move_memo(&mut self, moves: &SearchMoves, budget: &Budget) -> Result<()> {
+        if let Some(first) = self.tables.first() {
+            self.memo = MoveMemo::new(first, moves, budget)?;
+        }
+        Ok(())
     }
 
     /// Only tables of millions of entries take two bits each, and the tests need small ones that do.
@@ -177,7 +208,7 @@ impl PruningTables {
         budget: &Budget,
     ) {
         for PruningTable { choice, pair, entries } in &mut self.tables {
-            let empty = Entries::empty(pair, 2, budget).unwrap();
+            let empty = Entries::empty(entries.shape, Encoding::Modulo3, budget).unwrap();
             *entries = empty.filled(pair, choice.reachable_pairs, problem, moves, budget).unwrap();
         }
     }
@@ -195,8 +226,33 @@ impl PruningTables {
         })
     }
 
+    /// The coordinates of many `positions` in one view. This is quicker, but in a table of distances modulo 3, one
+    /// is now and then too great, and a search from there finds nothing.
+    pub fn likely_coordinates(
+        &self,
+        view: usize,
+        moves: &SearchMoves,
+        positions: &[Permutation],
+    ) -> Vec<SymCoordinate> {
+        let View { table, symmetry } = self.views[view];
+        let PruningTable { pair, entries, .. } = &self.tables[table];
+        let mut coordinates = pair.locate_all(positions, symmetry, moves);
+        coordinates
+            .iter_mut()
+            .for_each(|coordinate| coordinate.distance = entries.likely_distance(*coordinate));
+        coordinates
+    }
+
     pub fn view_count(&self) -> usize {
         self.views.len()
+    }
+
+    /// Notes which moves may lead on from the live nodes of `layer`, if the memo knows.
+    pub fn recall_moves(&self, layer: &mut Layer, remaining: usize, moves: &SearchMoves) {
+        layer.promising.clear();
+        if let Some(memo) = &self.memo {
+            memo.recall(&self.tables[0], layer, remaining, moves);
+        }
     }
 
     /// If every move is hidden from some view, a solution solves one view a move early. So this

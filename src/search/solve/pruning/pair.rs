@@ -27,11 +27,11 @@ pub struct SymClass {
 }
 
 pub struct CoordinatePair {
-    coordinates: [Coordinate; 2],
+    pub coordinates: [Coordinate; 2],
     pub classes: usize,
     pub columns: usize,
     /// By value of the first coordinate.
-    class_of: Vec<SymClass>,
+    pub class_of: Vec<SymClass>,
     /// The rows' move table: by class and move, where the move takes the class's representative.
     pub class_moves: Vec<SymClass>,
     /// The columns' move table: by column and move, the column after the move.
@@ -95,7 +95,7 @@ impl CoordinatePair {
             products.map(|product| moves.symmetries.get_index_of(&product).unwrap_or(0) as u16)
         });
         let (class_moves, products) = (class_moves.collect(), products.collect());
-        coordinates.iter_mut().for_each(Coordinate::drop_tables);
+        coordinates.iter_mut().for_each(|coordinate| coordinate.move_table = Vec::new());
         Ok(Self {
             coordinates,
             classes: representatives.len(),
@@ -109,14 +109,29 @@ impl CoordinatePair {
         })
     }
 
+    /// Gives each column its number in `numbers`, of `count` in all. Nothing leads to the spare ones.
+    pub fn renumber_columns(&mut self, numbers: &[u32], count: usize, moves: &SearchMoves) {
+        let (mut column_moves, mut conjugates) = (Vec::new(), Vec::new());
+        (0..count as u32)
+            .for_each(|column| column_moves.extend(std::iter::repeat_n(column, moves.count())));
+        (0..self.symmetry_count).for_each(|_| conjugates.extend(0..count as u32));
+        for (old, new) in numbers.iter().map(|&new| new as usize).enumerate() {
+            for move_id in 0..moves.count() {
+                column_moves[new * moves.count() + move_id] =
+                    numbers[self.column_moves[old * moves.count() + move_id] as usize];
+            }
+            for symmetry in 0..self.symmetry_count {
+                conjugates[symmetry * count + new] =
+                    numbers[self.conjugates[symmetry * self.columns + old] as usize];
+            }
+        }
+        self.coordinates[1].renumber(numbers);
+        (self.columns, self.column_moves, self.conjugates) = (count, column_moves, conjugates);
+    }
+
     /// The number of entries in its table.
     pub fn entries(&self) -> usize {
         self.classes * self.columns
-    }
-
-    /// The number of values of the first coordinate, before it is reduced by symmetry.
-    pub fn first_values(&self) -> usize {
-        self.class_of.len()
     }
 
     /// The coordinates of the conjugate of `position` by the symmetry numbered `conjugator`. The distance is left
@@ -127,14 +142,36 @@ impl CoordinatePair {
         conjugator: usize,
         moves: &SearchMoves,
     ) -> SymCoordinate {
-        let shown = if conjugator == 0 {
-            position.clone()
-        } else {
-            position.conjugated(&moves.symmetries[conjugator])
+        let shown = conjugate(position, conjugator, moves);
+        self.reduced(
+            self.coordinates.each_ref().map(|side| side.value_of_hash(side.hasher.of(&shown))),
+            conjugator,
+        )
+    }
+
+    /// The same for many positions, in passes, so that their waits for memory overlap.
+    pub fn locate_all(
+        &self,
+        positions: &[Permutation],
+        conjugator: usize,
+        moves: &SearchMoves,
+    ) -> Vec<SymCoordinate> {
+        let [first, second] = &self.coordinates;
+        let hashes = |position| {
+            let shown = conjugate(position, conjugator, moves);
+            [first.hasher.of(&shown), second.hasher.of(&shown)]
         };
-        let [first, second] = self.coordinates.each_ref().map(|side| side.value(&shown) as usize);
-        let SymClass { class, symmetry: reducer } = self.class_of[first];
-        let column = self.conjugates[usize::from(reducer) * self.columns + second];
+        let hashes = Vec::from_iter(positions.iter().map(hashes));
+        let values = Vec::from_iter(
+            hashes.iter().map(|&[a, b]| [first.value_of_hash(a), second.value_of_hash(b)]),
+        );
+        values.into_iter().map(|values| self.reduced(values, conjugator)).collect()
+    }
+
+    #[inline]
+    fn reduced(&self, [first, second]: [u32; 2], conjugator: usize) -> SymCoordinate {
+        let SymClass { class, symmetry: reducer } = self.class_of[first as usize];
+        let column = self.conjugates[usize::from(reducer) * self.columns + second as usize];
         let symmetry = self.products[conjugator * self.symmetry_count + usize::from(reducer)];
         SymCoordinate { class, column, symmetry, distance: 0 }
     }
@@ -174,4 +211,22 @@ impl CoordinatePair {
     pub fn end_move(&self, column: u32) -> u32 {
         self.conjugates[column as usize]
     }
+
+    /// Both halves at once.
+    #[inline(always)]
+    pub fn after(
+        &self,
+        coordinate: SymCoordinate,
+        move_id: usize,
+        moves: &SearchMoves,
+    ) -> SymCoordinate {
+        let moved = self.begin_move(coordinate, move_id, moves);
+        SymCoordinate { column: self.end_move(moved.column), ..moved }
+    }
+}
+
+/// The conjugate of `position` by the symmetry of this number.
+#[inline]
+fn conjugate(position: &Permutation, symmetry: usize, moves: &SearchMoves) -> Permutation {
+    if symmetry == 0 { position.clone() } else { position.conjugated(&moves.symmetries[symmetry]) }
 }

@@ -1,7 +1,10 @@
 //! Solvers against brute force, on the seeded small questions of the distance tables.
 
 mod costs;
+mod deep;
 mod listing;
+mod phases;
+mod rings;
 
 use std::collections::HashSet;
 use std::num::NonZeroUsize;
@@ -12,11 +15,11 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
 use super::cache::TableCache;
-use super::iteration::{Iteration, Visitor};
+use super::iteration::Iteration;
 use super::moves::SearchMoves;
 use super::pruning::{PruningTables, Role};
 use super::*;
-use crate::base::{Budget, Result};
+use crate::base::Budget;
 use crate::group::Group;
 use crate::perm::Permutation;
 use crate::puzzle::Metric;
@@ -32,9 +35,11 @@ fn request(question: &TestCase, rotations: &[Permutation], budget: &Budget) -> S
     SolveRequest {
         problem: question.request().problem,
         all_colours: question.colours.clone(),
+        final_colours: None,
         pieces: moves.pieces(budget).unwrap(),
         rotations: rotations.to_vec(),
         symmetries: question.symmetry.clone(),
+        phases: Vec::new(),
     }
 }
 
@@ -134,16 +139,6 @@ fn every_solver_agrees_with_a_plain_search() {
 /// Small searches end before any pruning table is made, so these are made outright.
 #[test]
 fn pruning_tables_rule_out_no_solution() {
-    struct Counter<F> {
-        is_solution: F,
-        solutions: usize,
-    }
-    impl<F: Fn(&[u16]) -> Result<bool>> Visitor for Counter<F> {
-        fn visit(&mut self, path: &[u16]) -> Result<ControlFlow<()>> {
-            self.solutions += usize::from((self.is_solution)(path)?);
-            Ok(ControlFlow::Continue(()))
-        }
-    }
     let (budget, mut pruned) = (Budget::default(), 0);
     for seed in 0..std::env::var("TWYST_SOLVERS").map_or(120, |count| count.parse().unwrap()) {
         let mut rng = seeded(seed);
@@ -157,7 +152,7 @@ fn pruning_tables_rule_out_no_solution() {
         let mut pruning = PruningTables::load_or_make(
             problem,
             &moves,
-            bits,
+            1 << bits,
             role,
             &TableCache::default(),
             &budget,
@@ -166,17 +161,21 @@ fn pruning_tables_rule_out_no_solution() {
         if moves.has_inverses && rng.random() {
             pruning.repack_in_two_bits(problem, &moves, &budget);
         }
+        if rng.random() {
+            pruning.add_move_memo(&moves, &budget).unwrap();
+        }
         for length in
             (1..12).take_while(|&length| (moves.count() as f64).powi(length as i32) < 30_000.0)
         {
             let search = |pruning: &PruningTables| {
-                let is_solution =
-                    |path: &[u16]| problem.is_solved(&moves.after(&task.start, path), &budget);
-                let mut counter = Counter { is_solution, solutions: 0 };
-                let mut iteration = Iteration::new(&moves, pruning);
-                let coordinates = Vec::from_iter(pruning.coordinates(&moves, &task.start));
-                _ = iteration.run(&coordinates, 0, length, &mut counter, &budget).unwrap();
-                (counter.solutions, iteration.nodes_visited)
+                let (mut iteration, mut solutions) = (Iteration::new(&moves, pruning), 0);
+                let mut count = |path: &[u16]| {
+                    solutions +=
+                        usize::from(problem.is_solved(&moves.after(&task.start, path), &budget)?);
+                    Ok(ControlFlow::Continue(()))
+                };
+                _ = iteration.run_from(&task.start, 0, length, &mut count, &budget).unwrap();
+                (solutions, iteration.nodes_visited)
             };
             let (expected, unpruned_nodes) = search(&PruningTables::default());
             let (solutions, nodes) = search(&pruning);

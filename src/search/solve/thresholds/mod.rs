@@ -10,8 +10,8 @@
 //!
 //! | Workload | From an empty cache | Then |
 //! | --- | --- | --- |
-//! | `solve`, 200 on the cube, without premoves | 0.70 s | 19.90 moves in 2.3 ms |
-//! | `solve`, 12 on the megaminx | 2.5 s | 106.4 moves in 83 ms |
+//! | `solve`, 300 on the cube | 0.68 s | 19.75 moves in 1.9 ms |
+//! | the subgroup chain, 12 on the megaminx | 2.5 s | 106.4 moves in 83 ms |
 //! | the commutator solver, 5 on the 7x7x7 | 0.28 s | 1,051 moves in `stm`, in 30 ms |
 //! | `shortest`, one position of the cube at depth 15 | 1.9 s | 0.55 s for a new process |
 //! | `shortest` with no cache, on five "steps" | 0.37 s for one of each | 0.65 s for twenty of each |
@@ -19,11 +19,11 @@
 //! The steps are the cross, the cross with one pair, the corners, `<R, U>` and `<U, D, R2, L2, F2, B2>`.
 
 mod insertion;
-mod pairing;
+mod phases;
 mod shortest;
 
 pub use insertion::*;
-pub use pairing::*;
+pub use phases::*;
 pub use shortest::*;
 
 // Hidden rotations
@@ -69,11 +69,11 @@ pub const EARLY_ROUNDS: [f64; 2] = [1.0 / 64.0, 1.0 / 8.0];
 
 /// The words in the table of short words. On the cube that is all of up to 4 moves.
 /// Measured: double adds 20 ms and 15 MB to the cube's first solution, and shortens no random one.
-pub const SHORT_WORDS: usize = 47_000;
+pub const SHORT_WORDS: usize = 46_741;
 
 /// The words that are tried from the position, to meet that table. On the cube, all of up to 3 moves.
 /// Measured: double adds 0.2 ms to each solution of the cube.
-pub const SHORT_WORD_PROBES: usize = 3_600;
+pub const SHORT_WORD_PROBES: usize = 3_502;
 
 /// A longer solution is not shortened, since it gains too little for the time. On more than 256 points
 /// the bound is lower in proportion.
@@ -102,21 +102,28 @@ pub const TWO_PHASE_MAX_MOVES: i64 = 100;
 pub const TWO_PHASE_MAX_POINTS: usize = 256;
 
 /// The size of the first phase's pruning tables.
-/// Measured: with 23 the cube's first solution takes 0.42 s, but later ones 20.1 moves in 7.1 ms. 27
+/// Measured: with 23 the cube's first solution takes 0.42 s, but later ones are longer and slower. 27
 /// changes nothing.
 pub const PHASE_1_TABLE_BITS: u32 = 25;
 
 /// The size of the second phase's pruning tables.
-/// Measured: with 21 or 25 the cube's solutions are as long, and take 2.4 and 3.0 ms.
+/// Measured: with 21 or 25 the cube's solutions are as long, and no quicker.
 pub const PHASE_2_TABLE_BITS: u32 = 23;
 
+/// The slots of the first phase's memo of moves, at eight bytes each.
+pub const MEMO_SLOTS: usize = 1 << 21;
+
+/// The memo leaves out so many of its table's greatest distances. Their entries are too many to be met twice.
+/// Measured: with 1 or 3 the cube takes longer to reach the same length.
+pub const MEMO_SKIPPED_DISTANCES: usize = 2;
+
 /// The nodes that are searched for one position, at an effort of 1.
-/// Measured: half gives 19.96 moves in 1.6 ms on the cube, and double 19.74 in 3.6 ms.
-pub const TWO_PHASE_NODES: f64 = 56_000.0;
+/// Measured: a hundredth gives 19.94 moves in 1.2 ms on the cube, and 3.7 times as many 19.39 in 4.6 ms.
+pub const TWO_PHASE_NODES: f64 = 30_000.0;
 
 /// A search takes up one premove, and then two, once its first phase has visited so many nodes.
-/// Measured: with none, the cube takes 0.13 moves more in the same time. Three cost more than they save.
-pub const PREMOVE_NODES: [u64; 2] = [300, 40_000];
+/// Measured: with none, the cube takes 0.13 moves more in the same time. Three save nothing more.
+pub const PREMOVE_NODES: [u64; 2] = [300, 10_000];
 
 /// The second phase may be one move longer after this many nodes, and one more each time that they
 /// double, since a long second phase is better than none.
@@ -131,7 +138,7 @@ pub const SECOND_PHASE_QUARTER_TURNS: f64 = 1.6;
 pub const TWO_PHASE_GIVE_UP_NODES: u64 = 100_000_000;
 
 /// The two phases need a memory limit of at least this.
-/// Measured: the cube's first solution peaks at 52 MB.
+/// Measured: the cube's first solution peaks at 74 MB.
 pub const TWO_PHASE_MEMORY: usize = 100 << 20;
 
 // Subgroup chain

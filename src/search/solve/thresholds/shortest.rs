@@ -4,6 +4,21 @@
 /// Measured: on the cube the second to the fourth each cut the nodes 9 to 150 times.
 pub const PRUNING_TIERS: [u32; 7] = [14, 19, 23, 27, 31, 33, 34];
 
+/// A larger tier is searched from both ends, where the problem allows that.
+pub const ONE_END_MAX_BITS: u32 = 27;
+
+/// The tier that such a search uses for its last moves. It is the largest whose entries are bytes.
+pub const BELOW_WINDOW_BITS: u32 = 23;
+
+/// The largest table for such a search is a multiple of this many entries, which take 64 MiB.
+pub const WINDOW_STEP: usize = 1 << 28;
+
+/// It has at most this many of those, which is 8 GiB. Past that, a row's number might not fit its bits.
+pub const WINDOW_MAX_STEPS: usize = 128;
+
+/// It leaves this much of the memory limit for everything else.
+pub const WINDOW_SPARE_MEMORY: usize = 48 << 20;
+
 /// The cost of making the smallest tier.
 /// Measured: half or double changes nothing measurable on the steps.
 pub const FIRST_TIER_PRICE: f64 = 5e6;
@@ -18,6 +33,10 @@ pub const ENTRY_PRICE: f64 = 5.0;
 
 /// A larger tier that will be cached serves later runs too, so its entries are priced at 1 each.
 pub const LASTING_TIER_BITS: u32 = 27;
+
+/// The price of an entry in the tiers after that one, which take minutes to make and gain only a few times.
+/// Measured: the cube's 5.4 billion entries take 35 to 60 each.
+pub const HUGE_ENTRY_PRICE: f64 = 20.0;
 
 /// The cost of opening a cached tier.
 /// Measured: half or double changes nothing measurable on depth 15.
@@ -123,11 +142,8 @@ pub const SCORING_POSITIONS: usize = 3_600;
 /// best coordinate has more than half as many: with half, depth 15 takes 41 s. Double changes nothing.
 pub const MAX_COORDINATE: usize = 200_000;
 
-/// A table of more entries than this needs larger coordinates to fill it.
-pub const HUGE_TABLE_ENTRIES: usize = 1 << 31;
-
-/// The most values of one coordinate of such a table.
-pub const HUGE_TABLE_COORDINATE: usize = 1 << 21;
+/// A huge table needs larger coordinates to fill it, so one may also have a value for each so many entries.
+pub const HUGE_TABLE_ENTRIES_PER_VALUE: usize = 1 << 13;
 
 /// With more moves than this, a coordinate has fewer values in proportion, which bounds its move table.
 pub const FULL_MOVE_TABLE_MOVES: usize = 200;
@@ -136,10 +152,14 @@ pub const FULL_MOVE_TABLE_MOVES: usize = 200;
 /// farther, so another sweep would add little.
 pub const FILLED_SHARE: f64 = 0.9;
 
+/// The same for a table that keeps only its greatest distances, and so loses one for each that it gains.
+/// Measured: the cube's 442 MiB stop at 75%. One distance sooner, at 17%, depth 17 takes over twice the nodes.
+pub const WINDOW_FILLED_SHARE: f64 = 0.25;
+
 /// With no more positions than this that look solved to the tables so far, a further table would spare
 /// little.
 /// Measured: with 1 the steps take as long as now.
-pub const MAX_UNPRUNED_COSETS: usize = 1 << 24;
+pub const MAX_UNPRUNED_COSETS: u128 = 1 << 24;
 
 /// A table with no more entries has a byte for each, and a larger one two bits.
 /// Measured: with a byte for every entry, depth 15 takes 2.8 s. An eighth of this bound changes

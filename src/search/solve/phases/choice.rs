@@ -1,22 +1,21 @@
 //! Choosing the features of a phase, from what the group of its goal preserves.
 //!
 //! That group keeps each point within a *zone*, allows each colour only some patterns there, keeps some pieces
-//! together in *bundles*, and has only some parities. Each of those gives features.
+//! together in *bundles*, leaves some at home, and has only some parities. Each of those gives features.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::feature::{Feature, Features, key_term};
+use super::feature::{Feature, Features, Joint, key_term};
 use super::goal::alike_sets;
-use super::planner::arrangements;
+use super::plan::arrangements;
 use super::space::Space;
 use crate::base::{Budget, Result};
 use crate::group::Group;
 use crate::perm::{Permutation, Point, UnionFind};
 use crate::search::solve::coset_problem::CosetProblem;
 use crate::search::solve::moves::SearchMoves;
-
 use crate::search::solve::thresholds::*;
 use crate::search::space::coset_hash::colouring_of;
 
@@ -26,6 +25,8 @@ const MAX_SIGNS: usize = 12;
 pub struct Chooser<'a> {
     /// Its group is that of the phase's moves.
     pub problem: &'a CosetProblem,
+    /// Those of the whole puzzle, which show which pieces are neighbours.
+    pub generators: &'a [Permutation],
     pub moves: &'a SearchMoves,
     pub goal: &'a Group,
     /// The phase's moves that lie in the goal.
@@ -49,6 +50,15 @@ impl Chooser<'_> {
         });
 
         let (mut features, mut patterns) = (Vec::new(), Vec::new());
+        // One point of such a piece says where all of it is. These features come first, and none is idle.
+        let in_play = self.goal.moved();
+        let is_placed = |points: &&Vec<Point>| {
+            is_distinct(points) && points.iter().all(|point| !in_play.contains(point))
+        };
+        let placed = Vec::from_iter(bundles_before.iter().filter(is_placed).map(|piece| piece[0]));
+        for &point in &placed {
+            features.push(self.set_feature(&[point], point)?);
+        }
         let relations = self.relations(&bundles);
         for bundle in &bundles {
             let key = |images: &[Point]| {
@@ -62,21 +72,20 @@ impl Chooser<'_> {
             features
                 .push(self.feature(&Vec::from_iter(bundle.iter().map(|&point| vec![point])), key)?);
         }
-        let (bundled, orbits, zones) =
+        let (bundled, orbits, mut zones) =
             (bundles.concat(), self.problem.group.orbits(), self.zones(&alike));
+        zones.retain(|zone| zone.len() > 1);
         for zone in zones.iter().filter(|zone| !bundled.contains(&zone[0])) {
             let colours =
                 Vec::from_iter(alike.iter().filter(|set| zone.contains(&set[0])).cloned());
-            // Of two zones that share out an orbit, one says where both are.
-            let is_complement = |other: &Vec<Point>| {
-                let is_shared = |orbit: &Vec<Point>| {
-                    orbit.len() == zone.len() + other.len()
-                        && orbit.contains(&zone[0])
-                        && orbit.contains(&other[0])
-                };
-                (other.len(), other[0]) < (zone.len(), zone[0]) && orbits.iter().any(is_shared)
+            // Where one or two zones fill what is left of an orbit, the rest of it says where the larger is.
+            let is_beside = |other: &&Vec<Point>| {
+                orbits.iter().any(|orbit| orbit.contains(&zone[0]) && orbit.contains(&other[0]))
             };
-            if !zones.iter().any(is_complement) {
+            let rivals = Vec::from_iter(zones.iter().filter(is_beside));
+            if rivals.len() > 2
+                || rivals.iter().any(|other| (other.len(), other[0]) > (zone.len(), zone[0]))
+            {
                 self.add_zone(&colours, zone[0], &mut features)?;
             }
             // The pattern of a colour matters unless the goal allows every way to spread it over the zone.
@@ -107,7 +116,23 @@ impl Chooser<'_> {
         )?);
         let first_pattern = list.len();
         list.extend(patterns);
-        Ok(Some(Features { list, first_pattern }))
+        Ok(Some(Features { joints: self.joints(&placed, &list)?, list, first_pattern }))
+    }
+
+    /// A joint for each two of the `placed` points that enough generators move both of.
+    fn joints(&self, placed: &[Point], list: &[Feature]) -> Result<Vec<Joint>> {
+        let pairs =
+            (0..placed.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
+        let are_neighbours = |pair: &[usize; 2]| {
+            let moves_both = |generator: &&Permutation| {
+                pair.iter().all(|&at| generator.image(placed[at]) != placed[at])
+            };
+            self.generators.iter().filter(moves_both).count() >= JOINT_GENERATORS
+        };
+        pairs
+            .filter(are_neighbours)
+            .map(|pair| Joint::new(list, pair, self.goal_moves, self.budget))
+            .collect()
     }
 
     /// The orbits of the goal, with those joined that share a colour.
@@ -176,7 +201,7 @@ impl Chooser<'_> {
         let degree = self.colours.len();
         if !self.spaces.iter().any(|(space, _)| space.renaming(cells, degree).is_some()) {
             let size = self.size(&self.problem.group, cells)?;
-            if size > PAIRING_FEATURE_VALUES {
+            if size > PHASES_FEATURE_VALUES {
                 return Ok(None);
             }
             let (space, images) = Space::of_cells(

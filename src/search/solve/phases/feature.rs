@@ -1,7 +1,4 @@
 //! A *feature* is a small part of a position, such as where the two wings of one edge are.
-//!
-//! Its score says how unlikely a random walk from that value is to reach the goal soon. That grades values far
-//! more finely than their distances do. The scores are logarithms, so their sum is a naive Bayes estimate.
 
 use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
@@ -9,10 +6,11 @@ use std::sync::Arc;
 use rustc_hash::FxBuildHasher;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::scores::{ScoreRow, score_rows, scores};
 use super::space::{Space, Value};
 use crate::base::{Budget, Result};
 use crate::perm::Permutation;
-use crate::search::solve::thresholds::*;
+use crate::search::solve::thresholds::JOINT_DISCOUNT;
 
 /// The most moves of a phase. A row of so many bytes is added up in a few instructions.
 pub const MAX_MOVES: usize = 48;
@@ -21,8 +19,10 @@ pub struct Feature {
     space: Arc<Space>,
     /// It takes the cells of the space to those of this feature.
     renaming: Permutation,
-    /// By value and then by move, the score after the move.
-    pub scores: Vec<[u8; MAX_MOVES]>,
+    solved: Value,
+    /// By value.
+    scores: Vec<u8>,
+    rows: Vec<ScoreRow>,
     /// By value, its term of a position's key.
     keys: Vec<u64>,
     /// Whether every value is a goal, so that it tells nothing by itself.
@@ -43,34 +43,40 @@ impl Feature {
         goal_moves: &[usize],
         budget: &Budget,
     ) -> Result<Self> {
-        let (values, solved) = (0..space.size() as Value, space.value(&renaming).unwrap_or(0));
-        budget.allocate::<u8>(space.size() * (MAX_MOVES + 5))?;
-        let (mut goals, mut chances) = (vec![solved], vec![0.0f32; space.size()]);
-        while let Some(goal) = goals.pop() {
-            if std::mem::replace(&mut chances[goal as usize], 1.0) == 0.0 {
-                goals.extend(goal_moves.iter().map(|&move_id| space.row(goal)[move_id]));
-            }
+        let solved = space.value(&renaming).unwrap_or(0);
+        let scores = scores(&space, solved, goal_moves, budget)?;
+        let (is_idle, rows) = (scores.iter().all(|&score| score == 0), score_rows(&space, &scores));
+        Ok(Self { space, renaming, solved, scores, rows, keys, is_idle })
+    }
+}
+
+/// Scores two features together. Two pieces that belong side by side are nearer home once they are joined.
+pub struct Joint {
+    /// Their places among the features.
+    features: [usize; 2],
+    /// The number of values of the second.
+    stride: usize,
+    rows: Vec<ScoreRow>,
+}
+
+impl Joint {
+    pub fn new(
+        list: &[Feature],
+        features: [usize; 2],
+        goal_moves: &[usize],
+        budget: &Budget,
+    ) -> Result<Self> {
+        let [first, second] = features.map(|number| &list[number]);
+        let (space, stride) = (first.space.product(&second.space), second.space.size());
+        let mut scores =
+            scores(&space, first.solved * stride as Value + second.solved, goal_moves, budget)?;
+        // Each feature is in many joints, and its own score would count in every one. So a share of that is taken out.
+        for (value, score) in scores.iter_mut().enumerate() {
+            let apart =
+                f32::from(first.scores[value / stride]) + f32::from(second.scores[value % stride]);
+            *score = (f32::from(*score) - JOINT_DISCOUNT * apart) as u8;
         }
-        let is_idle = !chances.contains(&0.0);
-        // Value iteration, for the chance that a walk which may die at each step comes to the goal.
-        let survival = WALK_SURVIVAL / space.move_count as f32;
-        for _ in 0..WALK_SWEEPS {
-            budget.spend(space.size() * space.move_count)?;
-            for value in values.clone() {
-                let onward =
-                    space.row(value).iter().map(|&next| chances[next as usize]).sum::<f32>();
-                chances[value as usize] = chances[value as usize].max(survival * onward);
-            }
-        }
-        let score = |chance: &f32| (-SCORE_SCALE * chance.ln()).round() as u8;
-        let (by_value, mut scores) =
-            (Vec::from_iter(chances.iter().map(score)), vec![[0; MAX_MOVES]; space.size()]);
-        for (value, row) in values.zip(&mut scores) {
-            row.iter_mut()
-                .zip(space.row(value))
-                .for_each(|(score, &next)| *score = by_value[next as usize]);
-        }
-        Ok(Self { space, renaming, scores, keys, is_idle })
+        Ok(Self { features, stride, rows: score_rows(&space, &scores) })
     }
 }
 
@@ -80,6 +86,7 @@ pub struct Features {
     /// not in all.
     pub list: Vec<Feature>,
     pub first_pattern: usize,
+    pub joints: Vec<Joint>,
 }
 
 /// Two hashes of a position.
@@ -97,6 +104,24 @@ impl Features {
             .iter()
             .map(|feature| feature.space.value(&feature.renaming.then(position)))
             .collect()
+    }
+
+    /// By move, the sum of all scores after it.
+    #[inline]
+    pub fn scores_after(&self, values: &[Value]) -> [u16; MAX_MOVES] {
+        let mut sums = [0u16; MAX_MOVES];
+        let mut add = |row: &ScoreRow| {
+            for move_id in 0..MAX_MOVES {
+                sums[move_id] = sums[move_id].wrapping_add(row[move_id].into());
+            }
+        };
+        for (feature, &value) in self.list.iter().zip(values) {
+            add(&feature.rows[value as usize]);
+        }
+        for &Joint { features: [first, second], stride, ref rows } in &self.joints {
+            add(&rows[values[first] as usize * stride + values[second] as usize]);
+        }
+        sums
     }
 
     /// Appends the values after a move to `next`, and returns their keys.

@@ -22,6 +22,8 @@ enum Kind {
     Cells { cells: Cells, coordinate: Coordinate },
     /// A bit for each of these orbits, which is set if the position is odd on it.
     Signs(Vec<Vec<Point>>),
+    /// It is only for scoring, and no position is looked up in it.
+    Product,
 }
 
 impl Space {
@@ -56,6 +58,19 @@ impl Space {
         space
     }
 
+    /// The pairs of a value here and one of `other`, in lexicographic order.
+    pub fn product(&self, other: &Self) -> Self {
+        let (stride, mut after) = (other.size() as Value, Vec::new());
+        for first in 0..self.size() as Value {
+            for second in 0..stride {
+                after.extend(
+                    self.row(first).iter().zip(other.row(second)).map(|(a, b)| a * stride + b),
+                );
+            }
+        }
+        Self { kind: Kind::Product, after, move_count: self.move_count }
+    }
+
     pub fn size(&self) -> usize {
         self.after.len() / self.move_count
     }
@@ -64,6 +79,7 @@ impl Space {
     pub fn value(&self, position: &Permutation) -> Option<Value> {
         match &self.kind {
             Kind::Cells { coordinate, .. } => coordinate.find(position),
+            Kind::Product => None,
             Kind::Signs(orbits) => {
                 let is_odd = |orbit| u32::from(!position.restricted(orbit).is_even());
                 Some(orbits.iter().fold(0, |bits, orbit| bits << 1 | is_odd(orbit)))

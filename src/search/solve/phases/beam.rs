@@ -4,7 +4,7 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::feature::{Keys, MAX_MOVES};
+use super::feature::Keys;
 use super::key_table::KeyTable;
 use super::phase::Phase;
 use super::space::Value;
@@ -80,8 +80,8 @@ pub fn search(
 ) -> Result<Vec<Route>> {
     let mut routes = Vec::from_iter(routes);
     // Near its end a beam comes from few routes. If those lead to a false goal, it starts again without them.
-    for _ in 0..PAIRING_ATTEMPTS {
-        let seen = KeyTable::new(width.saturating_mul(PAIRING_MAX_DEPTH) + routes.len(), budget)?;
+    for _ in 0..PHASES_ATTEMPTS {
+        let seen = KeyTable::new(width.saturating_mul(PHASES_MAX_DEPTH) + routes.len(), budget)?;
         let (origins, found, misleading) = Default::default();
         let mut beam = Beam {
             phase,
@@ -111,11 +111,11 @@ impl Beam<'_> {
     /// Each route joins the beam at the depth of its own length.
     fn run(&mut self) -> Result<Vec<Route>> {
         let Phase { features, followed, perimeter, .. } = self.phase;
-        let (mut layer, wanted) = (Layer::default(), (self.width / PAIRING_WIDTH_PER_ROUTE).max(1));
+        let (mut layer, wanted) = (Layer::default(), (self.width / PHASES_WIDTH_PER_ROUTE).max(1));
         let (mut waiting, mut misled_depths) = ((0..).zip(self.routes).peekable(), 0);
 
         for depth in
-            (self.routes.first().map_or(0, |first| first.word.len())..).take(PAIRING_MAX_DEPTH)
+            (self.routes.first().map_or(0, |first| first.word.len())..).take(PHASES_MAX_DEPTH)
         {
             while let Some((number, route)) =
                 waiting.next_if(|(_, route)| route.word.len() == depth)
@@ -135,8 +135,8 @@ impl Beam<'_> {
             let within = |length| self.found.values().filter(|word| word.len() <= length).count();
             misled_depths += usize::from(self.found.is_empty() && !self.misleading.is_empty());
             if within(next_length) >= wanted
-                || within(next_length.saturating_sub(PAIRING_SLACK)) > 0
-                || misled_depths > PAIRING_SLACK
+                || within(next_length.saturating_sub(PHASES_SLACK)) > 0
+                || misled_depths > PHASES_SLACK
             {
                 break;
             }
@@ -186,14 +186,8 @@ impl Beam<'_> {
         let (mut candidates, mut cutoff, kept) =
             (Vec::new(), u16::MAX, self.width + self.width / 2);
         for ((values, &state), parent) in layer.values.chunks(count).zip(&layer.states).zip(0..) {
-            budget.spend(100 + 10 * count)?;
-            let mut sums = [0u16; MAX_MOVES];
-            for (feature, &value) in features.list.iter().zip(values) {
-                let scores = &feature.scores[value as usize];
-                for (sum, &score) in sums.iter_mut().zip(scores) {
-                    *sum = sum.wrapping_add(score.into());
-                }
-            }
+            budget.spend(100 + 10 * (count + features.joints.len()))?;
+            let sums = features.scores_after(values);
             for (next, transition) in moves.canonical.transitions[state as usize].iter().zip(0..) {
                 let score = sums[usize::from(next.move_id)];
                 if score < cutoff {

@@ -1,15 +1,16 @@
-//! One phase of the pairing: its moves, and the features that tell how near its goal a position is.
+//! One phase: its moves, and the features that tell how near its goal a position is.
 
 use super::choice::Chooser;
-use super::feature::{Features, MAX_MOVES};
+use super::feature::Features;
 use super::goal::GoalTest;
 use super::perimeter::Perimeter;
-use super::planner::{PairingPlan, exact_colours};
+use super::plan::{PhasePlan, exact_colours};
 use crate::base::{Budget, Result};
 use crate::group::Group;
 use crate::perm::Permutation;
 use crate::search::solve::coset_problem::CosetProblem;
 use crate::search::solve::moves::SearchMoves;
+use crate::search::solve::thresholds::*;
 use crate::search::space::alphabet::{Alphabet, MacroMove, Turn};
 use crate::search::space::domain::Domain;
 
@@ -28,13 +29,13 @@ impl Phase {
     /// The phase with this `number` in `plan`. There is none if it is too large.
     pub fn new(
         whole_problem: &CosetProblem,
-        plan: &PairingPlan,
+        plan: &PhasePlan,
         number: usize,
         budget: &Budget,
     ) -> Result<Option<Self>> {
         let (turns, goal_turns) = (&plan.move_sets[number], &plan.move_sets[number + 1]);
         let (whole, group, identity) =
-            (&plan.alphabet, plan.group(turns), vec![Permutation::identity()]);
+            (&plan.alphabet, plan.alphabet.group_of(turns), vec![Permutation::identity()]);
         let alphabet = Alphabet::new(group.generators(), whole.metric, whole.degree, budget)?;
         let problem = CosetProblem::new(
             alphabet,
@@ -45,11 +46,8 @@ impl Phase {
             budget,
         )?;
         let moves = SearchMoves::new(&problem, budget)?;
-        if moves.count() > MAX_MOVES {
-            return Ok(None);
-        }
 
-        let goal = plan.group(goal_turns);
+        let goal = plan.alphabet.group_of(goal_turns);
         let mut goal_moves = Vec::new();
         for (move_id, effect) in moves.effects.iter().enumerate() {
             goal_moves.extend(goal.contains(effect, budget)?.then_some(move_id));
@@ -58,6 +56,7 @@ impl Phase {
         let mut chooser = Chooser {
             spaces: Vec::new(),
             problem: &problem,
+            generators: &whole.generators,
             moves: &moves,
             goal: &goal,
             goal_moves: &goal_moves,
@@ -65,7 +64,13 @@ impl Phase {
             budget,
         };
         let Some(features) = chooser.features()? else { return Ok(None) };
-        let perimeter = Perimeter::new(&features, moves.count(), &goal_moves, budget)?;
+        let perimeter = Perimeter::new(
+            if plan.is_pairing { PAIRING_PERIMETER } else { PLACING_PHASE_PERIMETER },
+            &features,
+            moves.count(),
+            &goal_moves,
+            budget,
+        )?;
         let alphabet = &whole_problem.alphabet;
         let lifted = |turn: &Turn| {
             let Turn { generator, power } = turns[turn.generator];

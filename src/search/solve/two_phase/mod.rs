@@ -11,15 +11,16 @@
 //!
 //! See Herbert Kociemba, RubiksCube-TwophaseSolver, `solver.py`, and for premoves Chen Shuang's min2phase.
 
-use std::ops::ControlFlow;
-
 use num_bigint::BigUint;
+use smallvec::SmallVec;
+
+mod handover;
 
 use super::best::Best;
 use super::cache::TableCache;
 use super::canonical::Transition;
 use super::coset_problem::CosetProblem;
-use super::iteration::{Iteration, Visitor};
+use super::iteration::Iteration;
 use super::moves::SearchMoves;
 use super::plan::suits_two_phases;
 use super::power_subgroups::{PowerSubgroup, power_subgroups};
@@ -30,10 +31,8 @@ use crate::base::{Budget, Result};
 use crate::group::Group;
 use crate::perm::Permutation;
 use crate::puzzle::Metric;
-use crate::search::space::alphabet::{Alphabet, Word};
-
-/// Multiplying out a word of the first phase and testing it is counted as this many nodes.
-const HANDOVER_NODES: u64 = 20;
+use crate::search::space::alphabet::Alphabet;
+use handover::Handover;
 
 /// One of the two phases. Unlike a phase of the subgroup chain, it is searched, and has no whole table.
 struct Half {
@@ -50,6 +49,8 @@ pub struct TwoPhase {
     all_moves: SearchMoves,
     /// Paths in the moves of the first phase.
     premoves: Vec<Vec<u16>>,
+    /// By move of the first phase, whether the second has it too.
+    is_shared: Vec<bool>,
     /// Longer second phases are too slow to be worth trying at first.
     max_second_length: usize,
     /// What a move of the second phase is reckoned to cost in the problem's metric.
@@ -88,13 +89,20 @@ impl TwoPhase {
             let (goals, symmetries) = (goals[..1].to_vec(), symmetries.clone());
             CosetProblem::new(alphabet, upper.clone(), lower.clone(), goals, symmetries, budget)
         };
-        let phase = |problem: CosetProblem, bits| -> Result<Half> {
+        let phase = |problem: CosetProblem, bits: u32| -> Result<Half> {
             let (moves, cache) = (SearchMoves::new(&problem, budget)?, cache.for_problem(&problem));
-            let pruning =
-                PruningTables::load_or_make(&problem, &moves, bits, Role::Phase, &cache, budget)?;
+            let pruning = PruningTables::load_or_make(
+                &problem,
+                &moves,
+                1 << bits,
+                Role::Phase,
+                &cache,
+                budget,
+            )?;
             Ok(Half { problem, moves, pruning })
         };
-        let first = phase(between(group, halfway, alphabet.metric)?, PHASE_1_TABLE_BITS)?;
+        let mut first = phase(between(group, halfway, alphabet.metric)?, PHASE_1_TABLE_BITS)?;
+        first.pruning.add_move_memo(&first.moves, budget)?;
         let second = phase(between(halfway, target, Metric::Htm)?, PHASE_2_TABLE_BITS)?;
         let all_moves = SearchMoves::new(&between(group, target, Metric::Htm)?, budget)?;
         let mut views = Vec::<Permutation>::new();
@@ -110,15 +118,33 @@ impl TwoPhase {
         let second_move_cost =
             if alphabet.metric == Metric::Qtm { SECOND_PHASE_QUARTER_TURNS } else { 1.0 };
         let max_second_length = typical_length.saturating_sub(1);
-        let premoves = premoves(&first.moves, &second.moves);
+        let is_shared = Vec::from_iter(
+            first.moves.effects.iter().map(|effect| second.moves.effects.contains(effect)),
+        );
+        let premoves = premoves(&first.moves, &is_shared);
         Ok(Self {
             phases: [first, second],
             views,
             premoves,
+            is_shared,
             all_moves,
             max_second_length,
             second_move_cost,
         })
+    }
+
+    /// No solution of `start` costs less.
+    pub fn lower_bound(&self, problem: &CosetProblem, start: &Permutation) -> u64 {
+        let Half { pruning, moves, .. } = &self.phases[0];
+        let bounds = self
+            .views
+            .iter()
+            .flat_map(|view| Vec::from_iter(pruning.coordinates(moves, &start.conjugated(view))));
+        bounds
+            .filter(|_| problem.goals.len() == 1)
+            .map(|bound| bound.distance.into())
+            .max()
+            .unwrap_or(0)
     }
 
     /// Offers shorter and shorter solutions to `best`, and stops at about `node_limit` nodes if it has
@@ -129,47 +155,34 @@ impl TwoPhase {
         // A solution of the inverse gives one of the position only if the target is trivial. So do premoves.
         let is_exact = problem.target.is_trivial();
         let directions = [(start.clone(), false), (start.inverse(), true)];
-        let mut variants = Vec::new();
+        let mut plain = Vec::new();
         for (start, is_inverse) in directions.into_iter().take(1 + usize::from(is_exact)) {
             for view in &self.views {
-                variants.push(self.variant(start.conjugated(view), Vec::new(), view, is_inverse));
+                let start = start.conjugated(view);
+                let coordinates = first.pruning.coordinates(&first.moves, &start).collect();
+                plain.push(Variant { start, coordinates, premoves: &[], view, is_inverse });
             }
         }
-        let (plain, mut premoves) = (variants.len(), self.premoves.iter().peekable());
+        // By their number of premoves. Those with as many are searched together, which fills the batches.
+        let mut variants = vec![plain];
         let mut first_phase = Iteration::new(&first.moves, &first.pruning);
-
         let mut second_phase = Iteration::new(&second.moves, &second.pruning);
         'lengths: for length in 0.. {
             // Each variant has a price, so longer premoves wait until the search is dear enough.
-            let nodes = first_phase.nodes_visited;
-            let is_due = |path: &&Vec<u16>| is_exact && nodes >= PREMOVE_NODES[path.len() - 1];
-            while let Some(path) = premoves.next_if(is_due) {
-                let effect = first.moves.after(&Permutation::identity(), path);
-                for index in 0..plain {
-                    let Variant { ref start, view, is_inverse, .. } = variants[index];
-                    variants.push(self.variant(effect.then(start), path.clone(), view, is_inverse));
-                }
+            if is_exact
+                && PREMOVE_NODES
+                    .get(variants.len() - 1)
+                    .is_some_and(|&due| first_phase.nodes_visited >= due)
+            {
+                variants.push(self.with_premoves(&variants[0], variants.len()));
             }
-            for variant in variants.iter().filter(|variant| variant.premoves.len() <= length) {
+            for (alike, remaining) in variants.iter().zip((0..=length).rev()) {
                 if best.cost().is_some_and(|best| best <= length as u64) {
                     break 'lengths;
                 }
-                let (second_phase, best, first_phase_nodes) =
-                    (&mut second_phase, &mut *best, first_phase.nodes_visited);
-                let mut visitor = FirstPhaseVisitor {
-                    solver: self,
-                    variant,
-                    second_phase,
-                    best,
-                    first_phase_nodes,
-                    node_limit,
-                    budget,
-                };
-                let remaining = length - variant.premoves.len();
-                if first_phase
-                    .run(&variant.coordinates, 0, remaining, &mut visitor, budget)?
-                    .is_break()
-                {
+                let mut handover =
+                    Handover::new(self, alike, &mut second_phase, best, node_limit, budget);
+                if handover.run(&mut first_phase, remaining)?.is_break() {
                     break 'lengths;
                 }
             }
@@ -182,33 +195,40 @@ impl TwoPhase {
         Ok(())
     }
 
-    fn variant<'a>(
-        &self,
-        start: Permutation,
-        premoves: Vec<u16>,
-        view: &'a Permutation,
-        is_inverse: bool,
-    ) -> Variant<'a> {
-        let Half { pruning, moves, .. } = &self.phases[0];
-        Variant {
-            coordinates: pruning.coordinates(moves, &start).collect(),
-            start,
-            premoves,
-            view,
-            is_inverse,
+    /// Each of the `plain` variants, after each word of so many premoves.
+    fn with_premoves<'a>(&'a self, plain: &[Variant<'a>], count: usize) -> Vec<Variant<'a>> {
+        let (Half { pruning, moves, .. }, mut variants) = (&self.phases[0], Vec::new());
+        for premoves in self.premoves.iter().filter(|path| path.len() == count) {
+            let effect = moves.after(&Permutation::identity(), premoves);
+            variants.extend(plain.iter().map(|plain| Variant {
+                start: effect.then(&plain.start),
+                coordinates: SmallVec::new(),
+                premoves,
+                ..*plain
+            }));
         }
+        // They are so many that exact distances would cost more than they find.
+        let starts = Vec::from_iter(variants.iter().map(|variant| variant.start.clone()));
+        for view in 0..pruning.view_count() {
+            for (variant, coordinate) in
+                variants.iter_mut().zip(pruning.likely_coordinates(view, moves, &starts))
+            {
+                variant.coordinates.push(coordinate);
+            }
+        }
+        variants
     }
 }
 
 /// The short words whose first move leaves the subgroup, the shortest first. Any other first
 /// move could be the last of the second phase.
-fn premoves(first: &SearchMoves, second: &SearchMoves) -> Vec<Vec<u16>> {
+fn premoves(first: &SearchMoves, is_shared: &[bool]) -> Vec<Vec<u16>> {
     let (mut words, mut next) = (vec![(Vec::new(), 0)], 0);
     while let Some((path, state)) =
         words.get(next).filter(|(path, _)| path.len() < PREMOVE_NODES.len()).cloned()
     {
         for &Transition { move_id, state } in &first.canonical.transitions[state as usize] {
-            if !path.is_empty() || !second.effects.contains(first.effect(move_id)) {
+            if !path.is_empty() || !is_shared[usize::from(move_id)] {
                 words.push(([&path[..], &[move_id]].concat(), state));
             }
         }
@@ -220,110 +240,14 @@ fn premoves(first: &SearchMoves, second: &SearchMoves) -> Vec<Vec<u16>> {
 /// The position or its inverse, conjugated by the symmetry `view`, with some premoves before it.
 struct Variant<'a> {
     start: Permutation,
-    coordinates: Vec<SymCoordinate>,
-    premoves: Vec<u16>,
+    coordinates: SmallVec<[SymCoordinate; 2]>,
+    premoves: &'a [u16],
     view: &'a Permutation,
     is_inverse: bool,
 }
 
-/// Takes each word of the first phase, and runs the second phase from its end.
-struct FirstPhaseVisitor<'a, 'b, 'c> {
-    solver: &'a TwoPhase,
-
-    variant: &'a Variant<'a>,
-    second_phase: &'a mut Iteration<'c>,
-    best: &'a mut Best<'b>,
-    first_phase_nodes: u64,
-    /// For both phases together, once there is a solution.
-    node_limit: u64,
-    budget: &'a Budget,
-}
-
-impl Visitor for FirstPhaseVisitor<'_, '_, '_> {
-    fn visit(&mut self, path: &[u16]) -> Result<ControlFlow<()>> {
-        let ([first, second], budget) = (&self.solver.phases, self.budget);
-        // A word that ends in a move of the subgroup was met already, without that move.
-        if path.last().is_some_and(|&last| second.moves.effects.contains(first.moves.effect(last)))
-        {
-            return Ok(ControlFlow::Continue(()));
-        }
-        let start = first.moves.after(&self.variant.start, path);
-        self.second_phase.nodes_visited += HANDOVER_NODES;
-        if !first.problem.is_solved(&start, budget)? {
-            return Ok(ControlFlow::Continue(()));
-        }
-        let extra_moves = (self.nodes() / PHASE_2_PATIENCE_NODES + 1).ilog2() as usize;
-        let mut max_length = self.solver.max_second_length + extra_moves;
-        if let Some(best) = self.best.cost() {
-            let spare =
-                (best as usize).saturating_sub(self.variant.premoves.len() + path.len() + 1);
-            max_length =
-                max_length.min((spare as f64 / self.solver.second_move_cost).ceil() as usize);
-        }
-        // The views are looked up one by one, since the first often rules the position out.
-        let is_in_reach = |view: &SymCoordinate| PruningTables::bound(&[*view]) <= max_length;
-        let coordinates = second.pruning.coordinates(&second.moves, &start);
-        let coordinates = Vec::from_iter(coordinates.take_while(is_in_reach));
-        if coordinates.len() < second.pruning.view_count() {
-            return Ok(ControlFlow::Continue(()));
-        }
-        let mut visitor = SecondPhaseVisitor { phase: second, start, path: None, budget };
-        for length in PruningTables::bound(&coordinates)..=max_length {
-            _ = self.second_phase.run(&coordinates, 0, length, &mut visitor, budget)?;
-            if let Some(second_path) = &visitor.path {
-                self.best.offer(self.solution(path, second_path), budget)?;
-                break;
-            }
-        }
-        let is_done = self.should_stop(self.first_phase_nodes);
-        Ok(if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-    }
-
-    fn should_stop(&mut self, nodes: u64) -> bool {
-        self.first_phase_nodes = nodes;
-        self.nodes()
-            > if self.best.word.is_some() { self.node_limit } else { TWO_PHASE_GIVE_UP_NODES }
-    }
-}
-
-impl FirstPhaseVisitor<'_, '_, '_> {
-    fn nodes(&self) -> u64 {
-        self.first_phase_nodes + self.second_phase.nodes_visited
-    }
-
-    /// The two phases' paths for the variant, as a solution of the position itself.
-    fn solution(&self, first_path: &[u16], second_path: &[u16]) -> Word {
-        let TwoPhase { phases: [first, second], all_moves, .. } = self.solver;
-        let first_effects = first_path.iter().map(|&move_id| first.moves.effect(move_id));
-        let second_effects = second_path.iter().map(|&move_id| second.moves.effect(move_id));
-        let unconjugate = self.variant.view.inverse();
-        let turn = |effect: &Permutation| {
-            let effect = effect.conjugated(&unconjugate);
-            let move_id = all_moves.effects.iter().position(|known| *known == effect)?;
-            Some([all_moves.canonical.turns[move_id]])
-        };
-        let premoves = self.variant.premoves.iter().map(|&move_id| first.moves.effect(move_id));
-        let alphabet = &self.best.problem.alphabet;
-        let word =
-            alphabet.joined(first_effects.chain(second_effects).chain(premoves).filter_map(turn));
-        if self.variant.is_inverse { alphabet.inverse(&word) } else { word }
-    }
-}
-
-/// Keeps the first path that solves the second phase.
-struct SecondPhaseVisitor<'a> {
-    phase: &'a Half,
-    start: Permutation,
-    path: Option<Vec<u16>>,
-    budget: &'a Budget,
-}
-
-impl Visitor for SecondPhaseVisitor<'_> {
-    fn visit(&mut self, path: &[u16]) -> Result<ControlFlow<()>> {
-        if !self.phase.problem.is_solved(&self.phase.moves.after(&self.start, path), self.budget)? {
-            return Ok(ControlFlow::Continue(()));
-        }
-        self.path = Some(path.to_vec());
-        Ok(ControlFlow::Break(()))
+impl AsRef<[SymCoordinate]> for Variant<'_> {
+    fn as_ref(&self) -> &[SymCoordinate] {
+        &self.coordinates
     }
 }

@@ -53,8 +53,9 @@ fn expand(
 }
 
 impl Perimeter {
-    /// It is found by breadth-first search, from all that `goal_moves` reach.
+    /// It has up to `size` positions, found by breadth-first search, from all that `goal_moves` reach.
     pub fn new(
+        size: usize,
         features: &Features,
         move_count: usize,
         goal_moves: &[usize],
@@ -72,8 +73,8 @@ impl Perimeter {
             }
             Result::Ok((table, all))
         };
-        let (goals, _) = closure(PAIRING_GOALS, |keys| keys.whole)?;
-        let (mut distances, mut layer) = closure(PAIRING_PERIMETER, |keys| keys.coset)?;
+        let (goals, _) = closure(PHASES_GOALS, |keys| keys.whole)?;
+        let (mut distances, mut layer) = closure(size, |keys| keys.coset)?;
         let (all_moves, mut radius) = (Vec::from_iter(0..move_count), 0);
         while !layer.is_empty() && radius < KeyTable::MAX_NUMBER {
             radius += 1;
