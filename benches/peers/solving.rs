@@ -55,18 +55,29 @@ impl Dialogue {
 
     /// The mean time and the mean length of the answers. Each question waits for the previous answer.
     pub fn ask(&mut self, questions: &[impl AsRef<str>]) -> (f64, f64) {
+        self.ask_in_batches(questions, 1)
+    }
+
+    /// The same, with `size` questions at a time. They must fit in a pipe.
+    pub fn ask_in_batches(&mut self, questions: &[impl AsRef<str>], size: usize) -> (f64, f64) {
         let mut moves = 0;
         let seconds = median_seconds(1, || {
-            for question in questions {
+            for batch in questions.chunks(size) {
                 let input = self.child.stdin.as_mut().expect("it is piped");
-                writeln!(input, "{}", question.as_ref()).expect("it reads");
-                let mut lines = (&mut self.output).lines().map_while(Result::ok);
-                let answer = lines.find(|line| (self.is_answer)(line)).expect("it answers");
-                assert!(!answer.starts_with("error"), "{answer}");
-                // A rotation is free.
-                let is_turn =
-                    |word: &&str| !word.starts_with(['x', 'y', 'z']) && !word.contains('v');
-                moves += answer.split_whitespace().filter(is_turn).count();
+                batch.iter().for_each(|question| {
+                    writeln!(input, "{}", question.as_ref()).expect("it reads")
+                });
+                let lines = (&mut self.output).lines().map_while(Result::ok);
+                let answers =
+                    Vec::from_iter(lines.filter(|line| (self.is_answer)(line)).take(batch.len()));
+                assert_eq!(answers.len(), batch.len());
+                for answer in answers {
+                    assert!(!answer.starts_with("error"), "{answer}");
+                    // A rotation is free.
+                    let is_turn =
+                        |word: &&str| !word.starts_with(['x', 'y', 'z']) && !word.contains('v');
+                    moves += answer.split_whitespace().filter(is_turn).count();
+                }
             }
         });
         (seconds / questions.len() as f64, moves as f64 / questions.len() as f64)
@@ -171,7 +182,7 @@ pub fn run_shortest() {
     Row { work, seconds, remark: "", peer, peer_seconds }.print();
 
     // Tables grow with the need, and this much memory stops them at the size of vcube's.
-    let (cache, limited) = (empty_cache(), ["--shortest", "--memory", "1500M"]);
+    let (cache, limited) = (empty_cache(), ["--shortest", "--memory", "800M"]);
     let mut twyst = Dialogue::twyst(&limited, &cache);
     while bytes_in(cache.path()) < 200_000_000 {
         twyst.ask(&DEPTH_16);
@@ -188,5 +199,5 @@ pub fn run_shortest() {
     Row { work, seconds, remark, peer, peer_seconds }.print();
     let seconds = ready(Dialogue::twyst(&[&limited[..], &["--threads", "1"]].concat(), &cache));
     let (work, peer) = ("The same, one thread", "vcube");
-    Row { work, seconds, remark, peer, peer_seconds: vcube("108", &DEPTH_16, "16") }.print();
+    Row { work, seconds, remark, peer, peer_seconds: vcube("204", &DEPTH_16, "16") }.print();
 }

@@ -1,18 +1,10 @@
 //! `solve` and `shortest` beside the programs that are written for one puzzle.
 
+use std::path::Path;
 use std::process::Command;
 
 use crate::measure::{Row, TWYST, duration, file_of, lines_of, median_seconds, words_of};
 use crate::solving::{Dialogue, bytes_in, empty_cache, random_positions, vcube};
-
-const DEPTH_17: [&str; 6] = [
-    "R B U2 R2 U2 L' U F' U2 B2 U2 F' U F R' D2 F'",
-    "F2 D F2 D' F2 U2 F L2 F' R' F' R' D B U2 R2 B'",
-    "R2 U F' D' L' U2 F2 R' B' L2 U R' B2 U B2 R2 F2",
-    "L' B' R D2 L D' B L' U L' F' D' F' L' B' D B",
-    "U' F R' U L2 F2 R B2 U' B2 L' U' B' U L U' F",
-    "U F U' F U F' D2 R' F' L U' L' U B' R' B U",
-];
 
 /// Seconds for each position, and the mean length that they buy.
 type Sample = (f64, f64);
@@ -48,11 +40,11 @@ pub fn run_two_phase() {
     let sample = |effort| {
         let mut twyst = Dialogue::twyst(&["--threads", "1", "--effort", effort], &cache);
         twyst.ask(&positions[..1]);
-        twyst.ask(&positions)
+        twyst.ask_in_batches(&positions, positions.len())
     };
-    let ours = ["1", "3", "8", "16", "32"].map(sample);
+    let ours = ["1", "3", "5", "10", "16"].map(sample);
     let theirs = Vec::from_iter(
-        [2, 3, 10, 30].into_iter().filter_map(|time| rob_twophase(&positions, time)),
+        [2, 3, 5, 10, 20, 40].into_iter().filter_map(|time| rob_twophase(&positions, time)),
     );
     for length in [19.4, 19.1] {
         let (work, peer) = (&format!("The cube, to a mean of {length} moves"), "rob-twophase");
@@ -84,13 +76,8 @@ fn first_and_later(puzzle: &str, arguments: &[&str], count: usize) -> (f64, Samp
 }
 
 pub fn run_big_puzzles() {
-    let puzzles = [
-        ("cube(4)", "1", 40),
-        ("cube(5)", "1", 10),
-        ("cube(7)", "1", 8),
-        ("megaminx", "1", 20),
-        ("megaminx", "4", 20),
-    ];
+    let puzzles =
+        [("cube(4)", "1", 40), ("cube(5)", "1", 10), ("cube(7)", "1", 8), ("megaminx", "1", 20)];
     for (puzzle, effort, count) in puzzles {
         let (first, (seconds, length)) = first_and_later(puzzle, &["--effort", effort], count);
         let theirs = if puzzle == "cube(4)" { Some(tpr(count)) } else { None };
@@ -126,16 +113,35 @@ pub fn run_sizes() {
     }
 }
 
+/// The positions are the first few of nissy-core's benchmark, from the folder `TWYST_SCRAMBLES`.
 pub fn run_deep() {
-    let (cache, arguments) = (empty_cache(), ["--shortest", "--largest-tables", "--memory", "3G"]);
+    let Some(folder) = std::env::var_os("TWYST_SCRAMBLES") else {
+        return println!("| Depths 17 and 18 need nissy-core's scrambles |");
+    };
+    // This much memory allows a table of the size of vcube's.
+    let (cache, arguments) =
+        (empty_cache(), ["--shortest", "--largest-tables", "--memory", "1800M"]);
     let (making, _) = Dialogue::twyst(&arguments, &cache).ask(&["R U F D L B R U F"]);
-    let mut twyst = Dialogue::twyst(&[&arguments[..], &["--threads", "1"]].concat(), &cache);
-    twyst.ask(&["R U F D L B R U F"]);
-    let (seconds, length) = twyst.ask(&DEPTH_17);
-    assert_eq!(length, 17.0);
-    drop(twyst);
     let remark =
         &format!(", {} MB made in {}", bytes_in(cache.path()) / 1_000_000, duration(making));
-    let (work, peer) = ("Depth 17, tables ready", "vcube, 1,300 MB,");
-    Row { work, seconds, remark, peer, peer_seconds: vcube("304", &DEPTH_17, "17") }.print();
+    for (depth, count) in [(17, 10), (18, 3)] {
+        let text =
+            std::fs::read_to_string(Path::new(&folder).join(format!("scrambles-{depth}.txt")))
+                .expect("it is there");
+        let positions = Vec::from_iter(text.lines().take(count));
+        let mut twyst = Dialogue::twyst(&[&arguments[..], &["--threads", "1"]].concat(), &cache);
+        twyst.ask(&["R U F D L B R U F"]);
+        let (seconds, length) = twyst.ask(&positions);
+        assert_eq!(length, f64::from(depth));
+        drop(twyst);
+        let (work, peer) = (&format!("Depth {depth}, tables ready"), "vcube, 1,300 MB,");
+        Row {
+            work,
+            seconds,
+            remark,
+            peer,
+            peer_seconds: vcube("304", &positions, &depth.to_string()),
+        }
+        .print();
+    }
 }
