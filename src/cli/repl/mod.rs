@@ -90,7 +90,7 @@ pub fn run(session: Session, resources: &Resources, console: &mut Console) -> Re
             Err(error) if repl.console.is_closed() => return Err(error),
             // The terminal has echoed `^C`, so the message starts a new line.
             Err(error) if error.kind() == DiagnosticKind::Interrupted => {
-                _ = writeln!(io::stderr(), "\n  interrupted")
+                _ = writeln!(io::stderr(), "\n  {}", super::diagnostics::render(&error))
             }
             Err(error) => repl.console.report(&error),
         }

@@ -16,7 +16,7 @@ use super::iteration::{Iteration, Visitor};
 use super::moves::SearchMoves;
 use super::plan::{Upgrade, UpgradeKind};
 use super::pruning::{PruningTables, Role, WindowTable};
-use super::thresholds::{BELOW_WINDOW_BITS, WHOLE_TABLE_MEMORY};
+use super::thresholds::{ONE_END_MAX_BITS, WHOLE_TABLE_MEMORY};
 use super::tiers::Tiers;
 use super::whole_table::{IterationOutcome, WholeTable, WholeTablePlan};
 use crate::base::{Budget, Result};
@@ -68,7 +68,7 @@ impl Tables {
         if let Role::BothEnds = role {
             let table = WindowTable::load_or_make(problem, moves, size, cache, budget)?;
             both_ends = table.map(|table| BothEnds::new(table, problem, moves));
-            entries = 1 << BELOW_WINDOW_BITS;
+            entries = 1 << ONE_END_MAX_BITS;
         }
         let pruning =
             PruningTables::load_or_make(problem, moves, entries, Role::Shortest, cache, budget)?;

@@ -4,11 +4,9 @@
 /// Measured: on the cube the second to the fourth each cut the nodes 9 to 150 times.
 pub const PRUNING_TIERS: [u32; 7] = [14, 19, 23, 27, 31, 33, 34];
 
-/// A larger tier is searched from both ends, where the problem allows that.
+/// A larger tier is searched from both ends, where the problem allows that. This one then serves for the last moves,
+/// where a position that looks nearly solved to the larger table spends most of its time.
 pub const ONE_END_MAX_BITS: u32 = 27;
-
-/// The tier that such a search uses for its last moves. It is the largest whose entries are bytes.
-pub const BELOW_WINDOW_BITS: u32 = 23;
 
 /// The largest table for such a search is a multiple of this many entries, which take 64 MiB.
 pub const WINDOW_STEP: usize = 1 << 28;
