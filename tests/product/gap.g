@@ -104,9 +104,12 @@ Ask := function()
   if Size(G) < 10 ^ 8 and Length(CompositionSeries(G)) < 14 then
     Claim("map(normal_subgroups(G), order)", SortedList(List(NormalSubgroups(G), Size)));
     classes := List(ConjugacyClasses(G), c -> [Order(Representative(c)), Size(c), NrMovedPoints(Representative(c))]);
-    Claim("{{order(c[1]), c[2]} for c in conjugacy_classes(G)}", SortedList(List(classes, c -> c{[1, 2]})));
-    Claim("element_orders(G)", List(Set(classes, c -> c[1]), n -> [n, Sum(Filtered(classes, c -> c[1] = n), c -> c[2])]));
-    Claim("minimal_degree(G)", Set(classes, c -> c[3])[2]);
+    # GAP's randomised search now and then misses some classes, and then their sizes do not add up.
+    if Sum(classes, c -> c[2]) = Size(G) then
+      Claim("{{order(c[1]), c[2]} for c in conjugacy_classes(G)}", SortedList(List(classes, c -> c{[1, 2]})));
+      Claim("element_orders(G)", List(Set(classes, c -> c[1]), n -> [n, Sum(Filtered(classes, c -> c[1] = n), c -> c[2])]));
+      Claim("minimal_degree(G)", Set(classes, c -> c[3])[2]);
+    fi;
   fi;
 end;;
 
