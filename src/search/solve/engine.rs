@@ -221,6 +221,7 @@ impl Engine {
         self.insertion.get(|| self.with_room(INSERTION_MEMORY, make, budget))
     }
 
+    /// Whether `solve` starts with [`Method::Phases`].
     pub fn uses_phases(&self, budget: &Budget) -> Result<bool> {
         Ok(matches!(self.plan(Effort::Once(1.0), budget)?.methods[0], Method::Phases))
     }

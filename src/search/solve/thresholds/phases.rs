@@ -1,4 +1,5 @@
 //! The numbers that steer the phases. Those either *pair* pieces up, as on the 4x4x4, or *place* them, as on the megaminx.
+//! The `PLACING_PHASE_` numbers are for the latter, and have nothing to do with the method in `placing.rs`.
 //!
 //! A "Measured" figure here comes from a few positions, and at most 21, so small differences are noise.
 

@@ -1,6 +1,6 @@
 //! The numbers that steer the search for shortest solutions, and the choice of its pruning tables.
 
-/// The sizes that pruning tables come in.
+/// The sizes that pruning tables come in, as binary logarithms of their entries.
 /// Measured: on the cube the second to the fourth each cut the nodes 9 to 150 times.
 pub const PRUNING_TIERS: [u32; 7] = [14, 19, 23, 27, 31, 33, 34];
 
