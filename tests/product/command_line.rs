@@ -17,7 +17,7 @@ fn objects(lines: &str) -> Vec<Value> {
 fn the_projects_own_programs_pass_their_claims() {
     for paths in [vec!["stdlib".into()], crate::support::examples(), vec!["tests/programs".into()]]
     {
-        let outcome = run(twyst(["check"]).args(paths));
+        let outcome = run(twyst(["--seed", "1", "check"]).args(paths));
         assert!(
             outcome.status == Some(0) && outcome.out.ends_with(" passed, 0 failed\n"),
             "{}",
