@@ -17,10 +17,12 @@
 //! ```
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
-// `session`, `check` and `lint` are not public, so without a front end nothing calls them.
+// Some of `session` and `check` serves only the command line.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod base;
+#[doc(hidden)]
+pub mod browser;
 mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]

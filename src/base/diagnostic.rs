@@ -38,6 +38,7 @@ struct Details {
     span: Option<Span>,
     notes: Vec<String>,
     hints: Vec<String>,
+    fixes: Vec<Fix>,
     trace: Vec<Frame>,
     /// Whether the error is one of notation.
     unreadable: bool,
@@ -45,6 +46,20 @@ struct Details {
     blames_caller: bool,
     /// Whether it is shown without its source line.
     is_one_line: bool,
+}
+
+/// An edit that would probably mend a fault. An editor offers to make it.
+#[derive(Clone, Debug)]
+pub(crate) struct Fix {
+    pub span: Span,
+    pub replacement: String,
+}
+
+impl Fix {
+    /// What a menu calls it.
+    pub fn title(&self) -> String {
+        format!("Change to `{}`", super::wording::shorten(&self.replacement, 120))
+    }
 }
 
 /// A call or an import that an error passed through.
@@ -62,6 +77,7 @@ impl Diagnostic {
             span: None,
             notes: Vec::new(),
             hints: Vec::new(),
+            fixes: Vec::new(),
             trace: Vec::new(),
             unreadable: false,
             blames_caller: false,
@@ -99,6 +115,16 @@ impl Diagnostic {
     pub(crate) fn maybe_hint(mut self, hint: Option<impl Into<String>>) -> Self {
         self.0.hints.extend(hint.map(Into::into));
         self
+    }
+
+    /// Adds an edit for an editor to offer. The message or a hint must say the same in words.
+    pub(crate) fn fix(mut self, span: &Span, replacement: impl Into<String>) -> Self {
+        self.0.fixes.push(Fix { span: span.clone(), replacement: replacement.into() });
+        self
+    }
+
+    pub(crate) fn fixes(&self) -> &[Fix] {
+        &self.0.fixes
     }
 
     /// Records a call or an import that the error passed through on its way out.

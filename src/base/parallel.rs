@@ -36,6 +36,10 @@ impl Budget {
         bytes: usize,
         work: impl FnOnce() -> Result<T, String> + Send + 'static,
     ) -> Result<T> {
+        // A browser's worker has no threads, but can itself be abandoned.
+        if cfg!(target_family = "wasm") {
+            return work().map_err(|cause| error!("{cause}"));
+        }
         let (floor, (sender, receiver)) =
             (self.free_memory().saturating_sub(bytes), mpsc::channel());
         let worker = thread::Builder::new().stack_size(SUPERVISED_STACK);

@@ -56,6 +56,16 @@ impl Span {
         Self { source: self.source.clone(), start, end: boundary(range.end).max(start) }
     }
 
+    /// The same stretch of a copy of the source, in which `text` and then spaces take the place of
+    /// the bytes at `range`. Line ends stay, so every other place keeps its offset and its line.
+    pub(crate) fn overwritten(&self, range: Range<usize>, text: &str) -> Self {
+        let Source { name, text: old, path, .. } = self.source();
+        let blank = |byte| if matches!(byte, b'\n' | b'\r') { char::from(byte) } else { ' ' };
+        let blanks = String::from_iter(old[range.clone()].bytes().skip(text.len()).map(blank));
+        let new = [&old[..range.start], text, &blanks, &old[range.end..]].concat();
+        Self::whole(name, new, path.clone()).with_range(self.range())
+    }
+
     /// A part of this span, by offsets from its start.
     pub(crate) fn subspan(&self, range: Range<usize>) -> Self {
         let start = self.start as usize;

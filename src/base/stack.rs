@@ -11,7 +11,18 @@ const SEGMENT: usize = 16 << 20;
 /// Runs one level of a recursion, on a fresh stack segment if this one is nearly full.
 #[inline]
 pub fn deep<T>(level: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(HEADROOM, SEGMENT, level)
+    with_stack(HEADROOM, SEGMENT, level)
+}
+
+/// Runs `work` on a fresh stack segment of `segment` bytes, unless `headroom` bytes are free.
+#[cfg(not(target_family = "wasm"))]
+pub use stacker::maybe_grow as with_stack;
+
+/// WebAssembly's call stack is the browser's, and cannot grow. There the limits on depth are lower,
+/// and the playground recovers from an overflow by starting a new instance.
+#[cfg(target_family = "wasm")]
+pub fn with_stack<T>(_headroom: usize, _segment: usize, work: impl FnOnce() -> T) -> T {
+    work()
 }
 
 /// Wraps a child in a recursive structure of any depth, so that dropping it goes through [`deep`].

@@ -72,6 +72,11 @@ pub fn did_you_mean<S: AsRef<str>>(
     word: &str,
     names: impl IntoIterator<Item = S>,
 ) -> Option<String> {
+    closest(word, names).map(|name| format!("did you mean `{}`?", name.as_ref()))
+}
+
+/// The name that [`did_you_mean`] suggests.
+pub fn closest<S: AsRef<str>>(word: &str, names: impl IntoIterator<Item = S>) -> Option<S> {
     let allowed = word.len() / 3;
     let lower = word.to_lowercase();
     let distance = |name: &str| {
@@ -79,8 +84,7 @@ pub fn did_you_mean<S: AsRef<str>>(
         near.then(|| strsim::osa_distance(&lower, &name.to_lowercase())).filter(|&d| d <= allowed)
     };
     let close = names.into_iter().filter_map(|name| Some((distance(name.as_ref())?, name)));
-    let (_, name) = close.min_by_key(|(distance, _)| *distance)?;
-    Some(format!("did you mean `{}`?", name.as_ref()))
+    close.min_by_key(|(distance, _)| *distance).map(|(_, name)| name)
 }
 
 /// Whether `word` is in `list`, whose words are separated by spaces.

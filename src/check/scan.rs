@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use super::Verdict;
 use super::claims::directives::{self, Directive};
 use super::claims::{self, Catalogue, stated};
 use super::document::{Document, Part};
 use super::verdict::conventions::{Basis, Choice, Convention};
 use super::verdict::model::Model;
 use super::verdict::{self, Judged, Settings, Verdicts};
+use super::{Tally, Verdict};
+use crate::base::wording::counted;
 use crate::base::{At, Budget, Diagnostic, Result, Span, error};
 use crate::lang::{Interpreter, library};
 use crate::notation::Lower;
@@ -137,6 +138,31 @@ pub fn scan(
     };
     let findings = maneuvers.into_iter().map(finding).collect();
     Ok(Scan { document, findings, claims: judged, choices, use_statement, warnings })
+}
+
+/// The number of maneuvers, and the number of them of which no claim was tested.
+pub fn count_maneuvers(scans: &[Scan]) -> (usize, usize) {
+    let is_tested = |scan: &Scan, finding: &Finding| {
+        finding.is_in_claim
+            || finding
+                .claims
+                .iter()
+                .any(|&index| Verdict::of(&scan.claims[index].claim) != Verdict::Unread)
+    };
+    let all = Vec::from_iter(
+        scans.iter().flat_map(|scan| scan.findings.iter().map(|finding| is_tested(scan, finding))),
+    );
+    (all.len(), all.iter().filter(|is_tested| !**is_tested).count())
+}
+
+pub fn summary(scans: &[Scan], Tally { passed, failed, unread, .. }: Tally) -> String {
+    let (maneuvers, untested) = count_maneuvers(scans);
+    let untested = if untested > 0 { format!(", {untested} only read") } else { String::new() };
+    let claims = counted(passed + failed + unread, "claim");
+    format!(
+        "{}{untested}; {claims}: {passed} passed, {failed} failed, {unread} unread",
+        counted(maneuvers, "maneuver")
+    )
 }
 
 /// The puzzle that a comment names. It must be the library's, so that scanning a file opens no other.

@@ -133,6 +133,12 @@ pub enum Command {
         #[arg(short = 'n', long, default_value = "1", value_name = "N")]
         count: u64,
     },
+    /// Serve an editor by the Language Server Protocol, for .twy files and Markdown
+    Lsp {
+        /// Some editors pass this. The standard input and output are always used
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// List or clear the tables that solvers have stored
     Cache {
         #[arg(value_enum, default_value = "list")]

@@ -15,12 +15,6 @@ pub fn is_path(puzzle: &str) -> bool {
     !is_code && (puzzle.contains(['/', '\\', '.']) || Path::new(puzzle).exists())
 }
 
-/// The size of a cube written as `4x4x4` or `4x4`.
-pub fn cube_size(puzzle: &str) -> Option<u32> {
-    let (size, rest) = puzzle.split_once('x')?;
-    size.parse().ok().filter(|_| rest == size || rest == format!("{size}x{size}"))
-}
-
 pub fn use_statement(puzzle: &str, unbandaged: bool) -> String {
     let is_description = matches!(puzzle.as_bytes(), [_, b' ', b'f' | b'e' | b'v', b' ', ..]);
     let is_twizzle_name = named_description(puzzle).is_some()
@@ -29,7 +23,7 @@ pub fn use_statement(puzzle: &str, unbandaged: bool) -> String {
     let source = match puzzle.split_once('(') {
         _ if library::puzzle(puzzle).is_some() && Path::new(puzzle).is_dir() => puzzle.to_owned(),
         _ if is_path(puzzle) && (!is_description || Path::new(puzzle).exists()) => quote(puzzle),
-        _ if let Some(size) = cube_size(puzzle) => format!("cube({size})"),
+        _ if let Some(size) = library::cube_size(puzzle) => format!("cube({size})"),
         _ if let Some([width, depth, height]) = dimensions(puzzle) => {
             format!("cuboid({width}, {depth}, {height})")
         }

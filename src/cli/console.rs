@@ -4,9 +4,9 @@
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
-use super::files::{read_source, write_atomically};
+use super::files::{open_plain_file, read_source, write_atomically};
+use super::repl::SavedFile;
 use super::style::{rendered, wants_colour};
 use super::{diagnostics, json, progress};
 use crate::base::{Budget, Diagnostic, Result, error};
@@ -14,13 +14,10 @@ use crate::check::report::Report;
 use crate::check::{Tally, Verdict};
 use crate::draw::Picture;
 use crate::lang::eval::StepCache;
-use crate::lang::value::Value as InnerValue;
-use crate::lang::{Claim, Host, Value};
-use crate::puzzle::Element;
-use crate::session::{cases, display};
 
-/// What diagnostics call an entry at the prompt.
-pub const PROMPT_SOURCE_NAME: &str = "<input>";
+use crate::lang::{Claim, Host, Value};
+use crate::session::prompt::PROMPT_SOURCE_NAME;
+use crate::session::{cases, display};
 
 /// What the console is serving, which decides how results are written.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -38,20 +35,15 @@ pub struct Console {
     pub mode: Mode,
     pub tally: Tally,
     pub warnings: usize,
-    pub capture: Option<Capture>,
+
     /// The page of `--report`, which also receives every claim and warning.
     pub html_report: Option<Report>,
     /// The steps by which the prompt recognises cases.
     steps: StepCache,
+    /// The files that `:save` has written.
+    pub saved: Vec<SavedFile>,
     json: bool,
     is_closed: bool,
-}
-
-/// Collects the permutations that pass `filter` instead of displaying them, so that a game can
-/// apply them.
-pub struct Capture {
-    pub filter: fn(&Element) -> bool,
-    pub elements: Vec<Rc<Element>>,
 }
 
 impl Console {
@@ -128,12 +120,7 @@ impl Host for Console {
     }
 
     fn open_file(&mut self, path: &Path) -> io::Result<Box<dyn Read>> {
-        // Opening a pipe would wait for a writer.
-        match path.metadata()? {
-            file if file.is_file() => Ok(Box::new(File::open(path)?)),
-            file if file.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-            _ => Err(io::Error::other("it is not a plain file")),
-        }
+        Ok(Box::new(open_plain_file(path)?))
     }
 
     fn write_file(
@@ -145,13 +132,6 @@ impl Host for Console {
     }
 
     fn show(&mut self, Value(value): &Value, budget: &Budget) -> Result<()> {
-        if let (Some(Capture { filter, elements }), InnerValue::Permutation(element)) =
-            (&mut self.capture, value)
-            && filter(element)
-        {
-            elements.push(element.clone());
-            return Ok(());
-        }
         match self.mode {
             Mode::Check => Ok(()),
             _ if self.json => self.line(&json::value(value, budget)?.to_string()),

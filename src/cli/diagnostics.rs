@@ -3,13 +3,8 @@
 use ariadne::{Color, Config, IndexType, Label, Report, ReportKind, Source};
 
 use super::style::{FAINT, FAULT, STRONG, WARNING, painted, sanitised};
-use crate::base::wording::shorten;
 use crate::base::{Diagnostic, DiagnosticKind, Span};
-
-// How many characters of a long line are shown before a span, within it, and after it.
-const CHARS_BEFORE: usize = 50;
-const CHARS_WITHIN: usize = 80;
-const CHARS_AFTER: usize = 30;
+use crate::session::excerpt::excerpt;
 
 /// The diagnostic in colour, without a final newline.
 pub fn render(diagnostic: &Diagnostic) -> String {
@@ -44,7 +39,7 @@ pub fn render(diagnostic: &Diagnostic) -> String {
 }
 
 fn source_frame(kind: ReportKind, colour: Color, message: &str, span: &Span) -> String {
-    let [before, marked, after] = excerpt(span);
+    let [before, marked, after] = excerpt(span).map(|part| sanitised(&part));
     let name = sanitised(span.source_name());
     let location = (name.as_str(), before.len()..before.len() + marked.len());
     let report = Report::build(kind, location.clone())
@@ -72,25 +67,4 @@ fn renumbered(frame: &str, column_seen: usize, span: &Span) -> String {
         _ => " ".repeat(extra_digits) + text,
     });
     Vec::from_iter(rows).join("\n")
-}
-
-/// The text of the span's line before, within and after the span, each of bounded length. ariadne
-/// would print a line of any length.
-fn excerpt(span: &Span) -> [String; 3] {
-    let line = span.whole_line();
-    let (text, offset) = (line.text(), line.range().start);
-    let [start, end] =
-        [span.range().start, span.range().end].map(|bound| (bound - offset).min(text.len()));
-    let offset_from_end =
-        |chars| text[..start].char_indices().nth_back(chars).map(|(index, _)| index);
-    let before = match offset_from_end(CHARS_BEFORE + 20) {
-        Some(_) => format!("…{}", &text[offset_from_end(CHARS_BEFORE).unwrap_or(0)..start]),
-        None => text[..start].to_owned(),
-    };
-    // An empty span still needs a column to point at.
-    let is_at_line_end = start == end && end == text.len();
-    let marked = if is_at_line_end { " ".into() } else { shorten(&text[start..end], CHARS_WITHIN) };
-    let spare = (CHARS_BEFORE + CHARS_WITHIN).saturating_sub(before.len() + marked.len());
-    let room = CHARS_AFTER + spare;
-    [&before, &*marked, &shorten(&text[end..], room)].map(sanitised)
 }

@@ -21,6 +21,23 @@ pub fn read_source(input: impl Read) -> io::Result<Vec<u8>> {
     input.take(limits::SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
 }
 
+/// Opens a file, but no pipe or device, which might wait for ever.
+pub fn open_plain_file(path: &Path) -> io::Result<File> {
+    match path.metadata()? {
+        file if file.is_file() => File::open(path),
+        file if file.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        _ => Err(io::Error::other("it is not a plain file")),
+    }
+}
+
+/// The names in `folder`, with a slash after those of folders.
+pub fn folder_entries(folder: &Path) -> Vec<String> {
+    let name = |entry: std::fs::DirEntry| {
+        Some(entry.file_name().into_string().ok()? + if entry.path().is_dir() { "/" } else { "" })
+    };
+    folder.read_dir().into_iter().flatten().flatten().filter_map(name).collect()
+}
+
 /// The parts of the document or the workbook at `path`.
 pub fn open_document(path: &Path, host: &mut dyn Host, budget: &Budget) -> Result<Vec<Part>> {
     let name = path.display().to_string();

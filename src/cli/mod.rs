@@ -10,6 +10,7 @@ mod diagnostics;
 mod files;
 mod generate;
 mod json;
+mod lsp;
 mod manual;
 mod progress;
 mod repl;
@@ -80,6 +81,9 @@ fn dispatch(arguments: &Arguments, resources: &Resources, console: &mut Console)
         arguments.notation.iter().try_for_each(|name| session.choose_notation(name).map(drop))?;
         return repl::run(session, resources, console);
     }
+    if let Some(Command::Lsp { .. }) = arguments.command {
+        return lsp::run(arguments.memory, resources.heap_in_use);
+    }
     let reads_input = match &arguments.command {
         Some(Command::Run { file }) => file == Path::new("-"),
         other => other.is_none() && arguments.sources.is_empty(),
@@ -114,6 +118,7 @@ fn dispatch(arguments: &Arguments, resources: &Resources, console: &mut Console)
             console.line(manual::completions(*shell).trim_end())
         }
         Some(Command::Man) => console.line(manual::man_page().trim_end()),
+        Some(Command::Lsp { .. }) => unreachable!("it is served above, where Ctrl-C is not caught"),
         Some(Command::Run { .. }) | None => run_program(input, arguments, console, budget),
     }
 }

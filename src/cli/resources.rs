@@ -21,7 +21,7 @@ pub struct Resources {
     memory: Option<usize>,
     threads: Option<NonZeroUsize>,
     largest_tables: bool,
-    heap_in_use: fn() -> usize,
+    pub heap_in_use: fn() -> usize,
     shows_progress: bool,
     logger: Option<fn(&str)>,
 }

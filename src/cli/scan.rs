@@ -11,13 +11,13 @@ use super::console::Console;
 use super::files::{is_stream, open_document, read_source, write_text};
 use super::style::{FAINT, FAULT, MOVE, painted, sanitised};
 use super::{interpreter_on_puzzle, json};
-use crate::base::wording::{counted, shorten};
+use crate::base::wording::shorten;
 use crate::base::{Budget, Diagnostic, Result, Span, error};
 use crate::check::document::{self, Part};
 use crate::check::program::program;
-use crate::check::reader::NotationReader;
+
 use crate::check::report::Report;
-use crate::check::scan::{self, Finding, Scan};
+use crate::check::scan::{self, Finding, Scan, count_maneuvers, summary};
 use crate::check::verdict::Judged;
 use crate::check::verdict::conventions::{Choice, Convention};
 use crate::check::{Tally, Verdict, sheet};
@@ -116,18 +116,8 @@ fn scan_part(
 ) -> Result<Scan> {
     let mut options = scan::Options { lower: command.lower, ..options(arguments) };
     options.conventions.extend(command.conventions());
-    let mut scan =
-        scan::scan(part, interpreter_on_puzzle(arguments, console, budget)?, &options, budget)?;
-    if part.format.is_sheet() && sheet::is_blindfold(&part.source) {
-        let reader = NotationReader::new(interpreter_on_puzzle(arguments, console, budget)?)?;
-        let options = sheet::Options {
-            buffer: command.buffer.clone(),
-            lower: command.lower,
-            ..sheet::Options::default()
-        };
-        scan.take_claims_of_sheet(&options, reader, budget)?;
-    }
-    Ok(scan)
+    let interpreter = || interpreter_on_puzzle(arguments, console, budget);
+    sheet::scan_any(part, interpreter, &options, command.buffer.clone(), budget)
 }
 
 /// Writes each maneuver with the claims about it, and each other claim, in the order of the document.
@@ -260,31 +250,6 @@ fn finding_as_json(finding: &Finding, claims: &[&Judged], budget: &Budget) -> Re
         "order": order_of(&finding.maneuver, budget)?,
         "printed": Vec::from_iter(claims.iter().filter_map(printed)),
     }))
-}
-
-/// The number of maneuvers, and the number of them of which no claim was tested.
-fn count_maneuvers(scans: &[Scan]) -> (usize, usize) {
-    let is_tested = |scan: &Scan, finding: &Finding| {
-        finding.is_in_claim
-            || finding
-                .claims
-                .iter()
-                .any(|&index| Verdict::of(&scan.claims[index].claim) != Verdict::Unread)
-    };
-    let all = Vec::from_iter(
-        scans.iter().flat_map(|scan| scan.findings.iter().map(|finding| is_tested(scan, finding))),
-    );
-    (all.len(), all.iter().filter(|is_tested| !**is_tested).count())
-}
-
-fn summary(scans: &[Scan], Tally { passed, failed, unread, .. }: Tally) -> String {
-    let (maneuvers, untested) = count_maneuvers(scans);
-    let untested = if untested > 0 { format!(", {untested} only read") } else { String::new() };
-    let claims = counted(passed + failed + unread, "claim");
-    format!(
-        "{}{untested}; {claims}: {passed} passed, {failed} failed, {unread} unread",
-        counted(maneuvers, "maneuver")
-    )
 }
 
 fn summary_as_json(scans: &[Scan], Tally { passed, failed, unread, .. }: Tally) -> Json {

@@ -46,7 +46,7 @@ fn puzzle(name: &str) -> Result<Rc<Puzzle>> {
     Ok(value.0.owner().0.expect("it has a puzzle"))
 }
 
-fn lines(puzzle: &Puzzle, position: &Permutation, columns: usize) -> Result<Vec<String>> {
+fn lines(puzzle: &Rc<Puzzle>, position: &Permutation, columns: usize) -> Result<Vec<String>> {
     Picture::of(puzzle, position, &Budget::default())?.lines(columns, false)
 }
 

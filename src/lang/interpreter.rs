@@ -112,18 +112,29 @@ impl Interpreter {
         let mut run = || {
             let mut last = Stored::Nothing;
             for statement in syntax::parse(source, budget)? {
-                let mut evaluator =
-                    Evaluator::new(&PRELUDE, host, budget, Some(&mut self.randomness));
-                (evaluator.solvers, evaluator.steps) = (Some(&self.solvers), Some(&self.steps));
-                evaluator.notation = self.notation.as_deref();
-                evaluator.loading.push(source.source().path.clone());
-                let outcome = evaluator.execute(&statement, &mut self.scope, Mode::Main)?;
-                observe(&statement, &outcome, &evaluator);
+                let outcome = self.execute(&statement, host, budget, observe)?;
                 last = outcome.shown.unwrap_or(Stored::Nothing);
             }
             Ok(Value(last))
         };
         run().map_err(|error| add_notation_hint(error, &self.scope, budget))
+    }
+
+    /// Executes one statement of the main program, and calls `observe` if it succeeds.
+    pub(crate) fn execute(
+        &mut self,
+        statement: &Statement,
+        host: &mut dyn Host,
+        budget: &Budget,
+        observe: &mut dyn FnMut(&Statement, &StatementResult, &Evaluator),
+    ) -> Result<StatementResult> {
+        let mut evaluator = Evaluator::new(&PRELUDE, host, budget, Some(&mut self.randomness));
+        (evaluator.solvers, evaluator.steps) = (Some(&self.solvers), Some(&self.steps));
+        evaluator.notation = self.notation.as_deref();
+        evaluator.loading.push(statement.span.source().path.clone());
+        let outcome = evaluator.execute(statement, &mut self.scope, Mode::Main)?;
+        observe(statement, &outcome, &evaluator);
+        Ok(outcome)
     }
 
     /// The puzzles that `source` defines, as they were written. It carries on past invalid moves.

@@ -72,6 +72,12 @@ pub fn find(name: &str) -> Option<&'static Module> {
     PUZZLES.iter().chain(MACROS).find(|module| module.name == name)
 }
 
+/// The size of a cube written as `4x4x4` or `4x4`.
+pub fn cube_size(puzzle: &str) -> Option<u32> {
+    let (size, rest) = puzzle.split_once('x')?;
+    size.parse().ok().filter(|_| rest == size || rest == format!("{size}x{size}"))
+}
+
 /// Whether the first release had this puzzle. A later name gives way to a file that is called so,
 /// since a command may already mean that file by it.
 pub fn was_in_first_release(name: &str) -> bool {

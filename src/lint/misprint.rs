@@ -107,7 +107,7 @@ impl<'a> Linter<'a> {
         let note = || format!("it would do as well to write {}", one_of(&rivals));
         let rivals = (!rivals.is_empty()).then(note);
         let message = format!("the {from} in {} should probably be {to}", turn.name);
-        let slip = Diagnostic::warning(message).at(span);
+        let slip = Diagnostic::warning(message).at(span).fix(span, to.to_string());
         let slip = cause.into_iter().chain(rivals).fold(slip, Diagnostic::note);
         Ok(Some(Correction { turn: best.change.turn, permutation: best.permutation.clone(), slip }))
     }

@@ -1,14 +1,17 @@
 //! Tab completion of names, commands and file paths.
 
 use super::help::COMMANDS;
+use super::markup::Tag;
 use super::notation::AUTOMATIC;
 use super::{Session, help};
+use crate::lang::eval::Builtin;
+use crate::lang::value::{Function, Value};
 use crate::lang::{builtins, library};
 use crate::syntax::characters::{KEYWORDS, is_word_char};
 use crate::syntax::tokens::{TokenKind, tokens};
 
 /// Lists the names in a folder, with a slash after those of subfolders.
-type ListFolder = dyn Fn(&str) -> Vec<String>;
+pub type ListFolder<'a> = dyn Fn(&str) -> Vec<String> + 'a;
 
 #[derive(Default)]
 pub struct Completions {
@@ -17,7 +20,39 @@ pub struct Completions {
     pub candidates: Vec<String>,
 }
 
+/// What a menu shows beside a candidate.
+pub struct Description {
+    pub tag: Tag,
+    /// A function's signature, or the kind of a value.
+    pub detail: String,
+    pub summary: &'static str,
+}
+
 impl Session {
+    pub fn describe(&self, candidate: &str) -> Description {
+        let module = library::find(candidate).map(|module| (module.signature(), module.summary()));
+        let command = COMMANDS.iter().find(|command| command.name == candidate);
+        let (detail, summary) = module
+            .or(command.map(|command| (command.argument, command.summary)))
+            .unwrap_or_default();
+        match self.lookup(candidate) {
+            Some(Value::Function(function)) => {
+                let summary = match &*function {
+                    Function::Builtin(builtin, _) => Builtin::of(*builtin).summary,
+                    _ => summary,
+                };
+                Description { tag: Tag::Function, detail: function.signature(), summary }
+            }
+            Some(value) => {
+                Description { tag: Tag::of(&value), detail: value.kind().into(), summary: "" }
+            }
+            None if KEYWORDS.contains(&candidate) => {
+                Description { tag: Tag::Keyword, detail: String::new(), summary }
+            }
+            None => Description { tag: Tag::Plain, detail: detail.into(), summary },
+        }
+    }
+
     /// The ways to complete the word at the end of `typed`.
     pub fn complete(&self, typed: &str, list_folder: &ListFolder) -> Completions {
         if let Some((":load" | ":save" | ":save!", path)) = typed.trim_start().split_once(' ') {

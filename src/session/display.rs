@@ -56,7 +56,7 @@ pub fn lines(value: &Value, at_prompt: bool, budget: &Budget) -> Result<Vec<Mark
     }
 }
 
-pub(super) fn label(text: &str) -> Markup {
+pub fn label(text: &str) -> Markup {
     Note.on(format!("{text:7} "))
 }
 

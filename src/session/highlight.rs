@@ -8,6 +8,18 @@ use crate::lang::value::Value;
 use crate::syntax::characters::DECLARATIONS;
 use crate::syntax::tokens::{Imbalance, Token, TokenKind, imbalance, tokens};
 
+impl Tag {
+    /// The tag of a word that stands for `value`.
+    pub(super) fn of(value: &Value) -> Self {
+        match value {
+            Value::Permutation(_) => Self::Move,
+            Value::Place(..) => Self::Place,
+            Value::Function(_) => Self::Function,
+            _ => Self::Plain,
+        }
+    }
+}
+
 impl Session {
     /// `entry` with each token tagged by its meaning in the current scope.
     pub fn highlighted(&mut self, entry: &str, budget: &Budget) -> Markup {
@@ -41,12 +53,8 @@ impl Session {
             TokenKind::Comment { .. } => Tag::Note,
             TokenKind::String { .. } | TokenKind::Number => Tag::Literal,
             TokenKind::Word => {
-                match self.lookup(token.text).or_else(|| self.preview(token.text, budget)) {
-                    Some(Value::Permutation(_)) => Tag::Move,
-                    Some(Value::Place(..)) => Tag::Place,
-                    Some(Value::Function(_)) => Tag::Function,
-                    _ => Tag::Plain,
-                }
+                let value = self.lookup(token.text).or_else(|| self.preview(token.text, budget));
+                value.as_ref().map_or(Tag::Plain, Tag::of)
             }
             _ => Tag::Plain,
         }

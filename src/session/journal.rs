@@ -10,6 +10,9 @@ use crate::lang::value::Value;
 use crate::syntax::tree::{Statement, StatementKind};
 use crate::syntax::{HEADER, quote};
 
+/// The longest value of `ans` that a resumption keeps.
+const MAX_RESUMED_ANSWER: usize = 10_000;
+
 #[derive(Default)]
 pub struct Journal {
     entries: Vec<Entry>,
@@ -121,5 +124,24 @@ impl Session {
         lines.push(HEADER.to_owned());
         lines.reverse();
         Ok(lines.join("\n") + "\n")
+    }
+
+    /// An entry that brings a new session to where this one is: the saved program, and then `ans`,
+    /// the notation and the game.
+    pub fn resumption(&self, budget: &Budget) -> Result<String> {
+        let (mut entry, scope) = (self.saved_program(budget)?, &self.interpreter.scope);
+        let is_kept =
+            |value: &&Value| value.reads_back() && !value.owner().is_foreign_to(&scope.owner());
+        let answer =
+            scope.answer.as_ref().filter(is_kept).and_then(|value| value.literal(budget).ok());
+        entry
+            .extend(answer.filter(|text| text.len() <= MAX_RESUMED_ANSWER).map(|text| text + "\n"));
+        entry.extend(self.interpreter.notation.as_ref().map(|name| format!(":notation {name}\n")));
+        entry.extend(
+            self.game
+                .as_ref()
+                .map(|game| format!(":play {}\n", game.current().position.effect_text())),
+        );
+        Ok(entry)
     }
 }

@@ -1,6 +1,6 @@
 //! Text tagged by meaning. Each front end decides how a tag looks, as the terminal does with colours.
 
-use std::ops::Add;
+use std::ops::{Add, Range};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tag {
@@ -33,6 +33,22 @@ impl Tag {
     /// `text` with this tag.
     pub fn on(self, text: impl Into<String>) -> Markup {
         Markup { segments: vec![Segment { tag: self, text: text.into() }] }
+    }
+}
+
+impl Markup {
+    /// The text without its tags.
+    pub fn text(&self) -> String {
+        self.segments.iter().map(|segment| &*segment.text).collect()
+    }
+
+    /// The bytes of each segment that is not plain, if the text is at the offset `start`.
+    pub fn ranges(&self, mut start: usize) -> impl Iterator<Item = (Range<usize>, Tag)> {
+        let ranges = self.segments.iter().map(move |Segment { tag, text }| {
+            start += text.len();
+            (start - text.len()..start, *tag)
+        });
+        ranges.filter(|(_, tag)| *tag != Tag::Plain)
     }
 }
 

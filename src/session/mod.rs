@@ -1,15 +1,19 @@
 //! The parts of a front end that do not depend on a terminal or a browser.
 //!
 //! A [`Session`] serves a prompt, with completion, highlighting, help, listings and saving. The
-//! other modules lay out results as text tagged by meaning, play games, solve batches of positions,
+//! other modules analyse a file for an editor, lay out results as text tagged by meaning, play games,
+//! solve batches of positions,
 //! generate algorithms, and load puzzle definitions for linting and export.
 
+pub mod analysis;
 pub mod batch;
 pub mod cases;
 pub mod completion;
 pub mod display;
 pub mod examine;
+pub mod excerpt;
 pub mod facts;
+pub mod following;
 pub mod game;
 pub mod generate;
 pub mod help;
@@ -18,6 +22,8 @@ mod journal;
 pub mod listings;
 pub mod markup;
 mod notation;
+pub mod offsets;
+pub mod prompt;
 mod scrambles;
 
 use std::rc::Rc;
@@ -29,7 +35,8 @@ use crate::lang::value::Value;
 use crate::lang::{Host, Interpreter};
 use crate::puzzle::Puzzle;
 use crate::syntax;
-use crate::syntax::tree::StatementKind;
+use crate::syntax::tree::{Expr, Statement, StatementKind};
+use game::Game;
 use journal::Journal;
 
 /// An interpreter at a prompt. It keeps a journal of what it runs, so that it can be saved.
@@ -37,17 +44,19 @@ use journal::Journal;
 pub struct Session {
     pub interpreter: Interpreter,
     journal: Journal,
+    /// The game of `:play`, while one is on.
+    pub game: Option<Game>,
 }
 
 impl Session {
     pub fn new(interpreter: Interpreter) -> Self {
-        Self { interpreter, journal: Journal::default() }
+        Self { interpreter, journal: Journal::default(), game: None }
     }
 
     pub fn run(&mut self, source: &Span, host: &mut dyn Host, budget: &Budget) -> Result<()> {
         let translated = self.in_chosen_notation(source, budget);
         let (source, puzzle) = (translated.as_ref().unwrap_or(source), self.puzzle().clone());
-        let Self { interpreter, journal } = self;
+        let Self { interpreter, journal, .. } = self;
         let mut record = |statement: &_, outcome: &_, evaluator: &Evaluator| {
             journal.record(statement, outcome, evaluator)
         };
@@ -66,21 +75,26 @@ impl Session {
     /// Evaluates `source` if it is a single expression or `let`. It changes no definitions and
     /// draws no random numbers.
     pub fn preview(&mut self, source: &str, budget: &Budget) -> Option<Value> {
-        let source = Span::whole("preview", source.to_owned(), None);
-        let source = self.in_chosen_notation(&source, budget).unwrap_or(source);
-        self.value_of(&source, budget)
+        self.try_preview(&Span::whole("preview", source.to_owned(), None), budget).ok()?
     }
 
-    fn value_of(&mut self, source: &Span, budget: &Budget) -> Option<Value> {
-        let [statement] = &syntax::parse(source, budget).ok()?[..] else { return None };
-        let (StatementKind::Expression(value) | StatementKind::Let { value, .. }) = &statement.kind
-        else {
-            return None;
-        };
+    /// The same, with the error if there is one.
+    pub fn try_preview(&mut self, source: &Span, budget: &Budget) -> Result<Option<Value>> {
+        let translated = self.in_chosen_notation(source, budget);
+        self.value_of(translated.as_ref().unwrap_or(source), budget)
+    }
+
+    fn value_of(&mut self, source: &Span, budget: &Budget) -> Result<Option<Value>> {
+        let statements = syntax::parse(source, budget)?;
+        sole_expression(&statements).map(|value| self.evaluate(value, budget)).transpose()
+    }
+
+    /// Evaluates `expression` with no files, no output and no chance.
+    fn evaluate(&mut self, expression: &Expr, budget: &Budget) -> Result<Value> {
         let (Interpreter { scope, notation, steps, .. }, host) = (&mut self.interpreter, &mut ());
         let mut evaluator = Evaluator::new(&PRELUDE, host, budget, None);
         (evaluator.notation, evaluator.steps) = (notation.as_deref(), Some(&*steps));
-        evaluator.evaluate(value, scope).ok()
+        evaluator.evaluate(expression, scope)
     }
 
     /// The names of the macros that came with the puzzle.
@@ -101,5 +115,18 @@ impl Session {
 
     pub fn lookup(&self, name: &str) -> Option<Value> {
         self.interpreter.scope.lookup(name).or_else(|| self.interpreter.scope.builtin(name))
+    }
+}
+
+/// The expression of a program that is just that, or just a `let`.
+fn sole_expression(statements: &[Statement]) -> Option<&Expr> {
+    match statements {
+        [
+            Statement {
+                kind: StatementKind::Expression(value) | StatementKind::Let { value, .. },
+                ..
+            },
+        ] => Some(value),
+        _ => None,
     }
 }

@@ -81,7 +81,7 @@ impl Session {
         let options = ReadOptions { dialect: Some(name.clone()), ..ReadOptions::default() };
         let reading = Reader::new(self.puzzle(), options).ok()?.read(text, None, budget).ok()?;
         let has_moves = reading.element.maneuver.is_some_and(|moves| moves.written_length() > 0);
-        let is_other_value = match self.value_of(source, budget) {
+        let is_other_value = match self.value_of(source, budget).ok().flatten() {
             // To the language a pair such as `(1,0)` is a cycle of numbers.
             Some(Value::Permutation(element))
                 if element.owner.0.is_none() && reading.dialect.pair.is_some() =>

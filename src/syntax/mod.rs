@@ -11,8 +11,10 @@ pub mod characters;
 mod decode;
 mod errors;
 mod expression;
+pub mod recover;
 pub mod split;
 mod strings;
+pub mod surroundings;
 pub mod tokens;
 pub mod tree;
 
@@ -22,7 +24,7 @@ pub use decode::{Decoder, decode};
 pub use strings::quote;
 
 use crate::base::wording::with_commas;
-use crate::base::{At, Budget, Result, Span, bail, limits};
+use crate::base::{At, Budget, Result, Span, bail, limits, with_stack};
 use tree::{Expr, Statement, StatementKind};
 
 #[derive(pest_derive::Parser)]
@@ -52,7 +54,7 @@ pub fn parse(source: &Span, budget: &Budget) -> Result<Vec<Statement>> {
     }
     // With this much stack, pest's overflow guard rejects only input beyond the nesting limit.
     let stack = STACK_PER_LEVEL * (text.len().min(limits::NESTING) + 32);
-    match stacker::maybe_grow(stack, stack, || Grammar::parse(Rule::program, text)) {
+    match with_stack(stack, stack, || Grammar::parse(Rule::program, text)) {
         Ok(pairs) => build::Builder::new(source, budget).program(pairs),
         Err(error) => Err(errors::explain(&error, source).unreadable()),
     }

@@ -12,6 +12,7 @@ mod gap;
 mod geometry;
 mod layers;
 mod lint;
+mod lsp;
 mod notation;
 mod peers;
 mod pictures;

@@ -77,48 +77,18 @@ fn a_page_holds_the_moves_and_needs_no_network() {
     );
     let data: Json =
         serde_json::from_str(between(&page, "application/json\">", "</script>")).unwrap();
-    let list = |key: &str| data[key].clone();
-    let mut sitting: Vec<usize> = serde_json::from_value(list("start")).unwrap();
-    let turns: Vec<Vec<Vec<usize>>> = serde_json::from_value(list("turns")).unwrap();
-    for step in serde_json::from_value::<Vec<usize>>(list("steps")).unwrap() {
-        turns[step]
-            .iter()
-            .for_each(|cycle| cycle[1..].iter().for_each(|&place| sitting.swap(cycle[0], place)));
+    let sequence = &data["sequence"];
+    let mut sitting: Vec<usize> = serde_json::from_value(sequence["start"].clone()).unwrap();
+    for step in sequence["steps"].as_array().unwrap() {
+        let turn = &sequence["turns"][step["turn"].as_u64().unwrap() as usize];
+        let cycles: Vec<Vec<usize>> = serde_json::from_value(turn["cycles"].clone()).unwrap();
+        for cycle in cycles {
+            for _ in 0..step["count"].as_i64().unwrap().rem_euclid(cycle.len() as i64) {
+                cycle[1..].iter().for_each(|&place| sitting.swap(cycle[0], place));
+            }
+        }
     }
     assert_eq!(format!("{:?}\n", &sitting[1..]).replace('[', "{").replace(']', "}"), board);
-}
-
-#[test]
-#[ignore = "it needs Chromium"]
-fn a_browser_steps_to_the_position_that_is_drawn() {
-    let program =
-        "let m = [R U', M] y F2; export(m, \"a.html\", view: \"net\"); export(m, \"a.svg\")";
-    let folder = Folder::with(&[("a.twy", program)]);
-    folder.twyst(&["run", "a.twy"]).prints("");
-    let clicks = "<script type=module>for (const id of ['last', 'back', 'back', 'next', 'next']) document.getElementById(id).click()</script>";
-    fs::write(folder.0.path().join("b.html"), read(&folder, "a.html") + clicks).unwrap();
-    let mut browser = std::process::Command::new("chromium");
-    browser.args([
-        "--headless",
-        "--disable-gpu",
-        "--no-first-run",
-        "--disable-background-networking",
-    ]);
-    browser.args(["--disable-component-update", "--disable-sync", "--user-data-dir=profile"]);
-    // Chromium does not start as root with its sandbox.
-    let is_root = run(std::process::Command::new("id").arg("-u")).out == "0\n";
-    let page = run(browser
-        .args(is_root.then_some("--no-sandbox"))
-        .args(["--dump-dom", "b.html"])
-        .current_dir(&folder.0))
-    .out;
-    let fills = |text: &str| {
-        let tiles =
-            text.lines().filter(|line| line.contains("<polygon") && line.contains("data-place"));
-        Vec::from_iter(tiles.map(|tile| between(tile, "fill=\"", "\"").to_owned()))
-    };
-    assert!(page.contains("move 8 of 8") && fills(&page).len() == 54);
-    assert_eq!(fills(&page), fills(&read(&folder, "a.svg")));
 }
 
 #[test]

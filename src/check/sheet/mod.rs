@@ -28,6 +28,7 @@ use crate::perm::{Permutation, Point};
 use crate::puzzle::steps::Goal;
 use crate::puzzle::{Metric, Reader};
 use scanned::LazyScan;
+pub use scanned::scan_any;
 use sets::Coverage;
 
 #[derive(Default)]

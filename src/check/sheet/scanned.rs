@@ -6,11 +6,12 @@ use std::cell::LazyCell;
 use super::{Options, Sheet};
 use crate::base::{Budget, Diagnostic, Result, Span};
 use crate::check::Verdict;
+use crate::check::document::Part;
 use crate::check::document::cells::Cell;
 use crate::check::reader::NotationReader;
-use crate::check::scan::{Finding, Scan};
+use crate::check::scan::{self, Finding, Scan};
 use crate::check::verdict::Judged;
-use crate::lang::{Claim, Host, Sides};
+use crate::lang::{Claim, Host, Interpreter, Sides};
 
 /// A file with no column of algorithms is taken for a list of them if it has a maneuver this long.
 const SHORTEST_ALGORITHM: u64 = 5;
@@ -60,6 +61,23 @@ impl<'a> Sheet<'a, '_> {
     }
 }
 
+/// Scans a part of any file. A blindfold solver's sheet, whose cycles start at `buffer`, gets the claims
+/// of the sheet's own check. `interpreter` makes a new one on the puzzle.
+pub fn scan_any(
+    part: &Part,
+    mut interpreter: impl FnMut() -> Result<Interpreter>,
+    options: &scan::Options,
+    buffer: Option<String>,
+    budget: &Budget,
+) -> Result<Scan> {
+    let mut scan = scan::scan(part, interpreter()?, options, budget)?;
+    if part.format.is_sheet() && super::is_blindfold(&part.source) {
+        let options = Options { buffer, lower: options.lower, ..Options::default() };
+        scan.take_claims_of_sheet(&options, NotationReader::new(interpreter()?)?, budget)?;
+    }
+    Ok(scan)
+}
+
 #[derive(Default)]
 struct Collected {
     claims: Vec<Claim>,
@@ -102,7 +120,7 @@ impl Scan {
 
     /// Replaces the claims by those of the sheet's own check, which knows the layouts of blindfold solvers.
     /// What that cannot read is unread.
-    pub fn take_claims_of_sheet(
+    fn take_claims_of_sheet(
         &mut self,
         options: &Options,
         reader: NotationReader,

@@ -13,6 +13,7 @@ use crate::check::claims::{Assertion, Moves, Statement};
 use crate::lang::program::difference::permutation_differences;
 use crate::lang::{Claim, Sides};
 use crate::puzzle::Element;
+use crate::syntax::characters::is_prime;
 
 /// The failure, or the warning with the reason for leaving a claim unread.
 pub fn diagnostic(label: &str, outcome: &Outcome) -> Option<Diagnostic> {
@@ -25,6 +26,16 @@ pub fn diagnostic(label: &str, outcome: &Outcome) -> Option<Diagnostic> {
         Outcome::Unclear(reason) => Some(Diagnostic::warning(reason)),
         _ => None,
     }
+}
+
+/// Whether a document spells a maneuver as twyst does, but for spaces and the shape of its primes.
+/// Otherwise it has markup or another notation, which a fix in twyst's spelling would spoil.
+fn are_spelt_alike(written: &str, own: &str) -> bool {
+    let plain = |text: &str| {
+        let marks = text.chars().filter(|c| !c.is_whitespace());
+        String::from_iter(marks.map(|c| if is_prime(c) { '\'' } else { c }))
+    };
+    plain(written) == plain(own)
 }
 
 impl Judge<'_> {
@@ -70,15 +81,14 @@ impl Judge<'_> {
             if let Some((index, goal)) =
                 subject.zip(details.goal.as_ref()).filter(|_| seeks_slip && details.hint.is_none())
             {
-                let written = || model.element(&maneuvers[index].text, reading, budget);
-                let diagnosis =
-                    details.made.clone().map_or_else(written, Ok)?.diagnose(goal, budget)?;
-                failure = diagnosis
-                    .map(|diagnosis| diagnosis.lines(budget))
-                    .transpose()?
-                    .into_iter()
-                    .flatten()
-                    .fold(failure, Diagnostic::hint);
+                let read = || model.element(&maneuvers[index].text, reading, budget);
+                let maneuver = details.made.clone().map_or_else(read, Ok)?;
+                let written = self.document.span(&maneuvers[index].range);
+                if let Some(diagnosis) = maneuver.diagnose(goal, budget)? {
+                    let is_editable = are_spelt_alike(written.text(), &maneuver.text(budget)?);
+                    failure =
+                        diagnosis.explain(failure, is_editable.then_some(&written), budget)?;
+                }
             }
             let actual = details.actual.clone().map(|actual| {
                 (

@@ -10,12 +10,13 @@ use rustyline::hint::{Hint, Hinter};
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{Context, Helper};
 
-use super::commands::typed_path;
+use super::front_end::typed_path;
 use crate::base::Budget;
+use crate::cli::files::folder_entries;
 use crate::cli::resources::Resources;
 use crate::cli::style::*;
 use crate::session::Session;
-use crate::syntax::tokens::is_unfinished;
+use crate::session::prompt::continues;
 
 /// The time that one keystroke may spend on evaluating.
 const KEYSTROKE_TIMEOUT: Duration = Duration::from_millis(25);
@@ -83,8 +84,7 @@ impl Hinter for EditorHelper<'_> {
 
 impl Validator for EditorHelper<'_> {
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
-        let entry = context.input();
-        let is_incomplete = !entry.trim_start().starts_with(':') && is_unfinished(entry);
+        let is_incomplete = continues(context.input());
         Ok(if is_incomplete { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
     }
 }
@@ -98,17 +98,9 @@ impl Completer for EditorHelper<'_> {
         cursor: usize,
         _: &Context,
     ) -> rustyline::Result<(usize, Vec<Pair>)> {
-        let completions = self.session.borrow().complete(&line[..cursor], &folder_entries);
+        let list_folder = |folder: &str| folder_entries(&typed_path(folder));
+        let completions = self.session.borrow().complete(&line[..cursor], &list_folder);
         let pair = |text: String| Pair { display: sanitised(&text), replacement: text };
         Ok((completions.start, completions.candidates.into_iter().map(pair).collect()))
     }
-}
-
-/// The names in `folder`, with a slash after those of folders.
-fn folder_entries(folder: &str) -> Vec<String> {
-    let entries = typed_path(folder).read_dir().into_iter().flatten().flatten();
-    let name = |entry: std::fs::DirEntry| {
-        Some(entry.file_name().into_string().ok()? + if entry.path().is_dir() { "/" } else { "" })
-    };
-    entries.filter_map(name).collect()
 }

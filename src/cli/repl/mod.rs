@@ -1,8 +1,7 @@
 //! The REPL: reading entries, and keeping the history.
 
-mod commands;
 mod editing;
-mod play;
+mod front_end;
 
 use std::cell::RefCell;
 use std::io::{self, IsTerminal, Write};
@@ -13,31 +12,21 @@ use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{Behavior, ColorMode, CompletionType, Config, Editor};
 
-use super::console::{Console, PROMPT_SOURCE_NAME};
+use super::console::Console;
 use super::resources::Resources;
-use super::style::{FAINT, painted, rendered, sanitised, wants_colour};
-use crate::base::{Diagnostic, DiagnosticKind, Result, Span, error};
+use super::style::{FAINT, painted, sanitised, wants_colour};
+use crate::base::{Diagnostic, DiagnosticKind, Result, error};
 use crate::session::Session;
-use crate::session::game::Game;
-use crate::session::markup::Markup;
-use crate::syntax::tokens::is_unfinished;
-use commands::{Flow, SavedFile};
+use crate::session::prompt::Flow;
 use editing::EditorHelper;
+pub use front_end::SavedFile;
 
 const HISTORY_ENTRIES: usize = 10_000;
 /// A longer entry is a paste that nobody will want to step back through.
 const MAX_HISTORY_ENTRY_LENGTH: usize = 100_000;
 
-struct Repl<'a> {
-    /// Shared with the line editor, which changes no definitions.
-    session: &'a RefCell<Session>,
-    resources: &'a Resources,
-    console: &'a mut Console,
-    saved: Vec<SavedFile>,
-    game: Option<Game>,
-}
-
 pub fn run(session: Session, resources: &Resources, console: &mut Console) -> Result<()> {
+    // It is shared with the line editor, which changes no definitions.
     let session = RefCell::new(session);
     let terminal_error = |cause: ReadlineError| error!("cannot use this terminal: {cause}");
     let mut editor = new_editor().map_err(terminal_error)?;
@@ -50,12 +39,11 @@ pub fn run(session: Session, resources: &Resources, console: &mut Console) -> Re
 
     greet(&session.borrow());
 
-    let mut repl = Repl { session: &session, resources, console, saved: Vec::new(), game: None };
     loop {
         let puzzle = sanitised(&session.borrow().puzzle().name);
         // A Ctrl-C that is already past must stop neither the preview nor the next entry.
         resources.interrupt.clear();
-        let mode = if repl.game.is_some() { " play" } else { "" };
+        let mode = if session.borrow().game.is_some() { " play" } else { "" };
         let typed = editor.readline(&format!("{puzzle}{mode}> "));
         resources.interrupt.clear();
         let entry = match typed {
@@ -64,7 +52,7 @@ pub fn run(session: Session, resources: &Resources, console: &mut Console) -> Re
             Err(ReadlineError::Eof) => return Ok(()),
             Err(ReadlineError::Io(cause)) if cause.kind() == io::ErrorKind::InvalidData => {
                 let error = error!("that input was not UTF-8");
-                repl.console.report(&error.hint("set the terminal's encoding to UTF-8"));
+                console.report(&error.hint("set the terminal's encoding to UTF-8"));
                 continue;
             }
             Err(cause) => return Err(terminal_error(cause)),
@@ -78,21 +66,21 @@ pub fn run(session: Session, resources: &Resources, console: &mut Console) -> Re
             if let Err(cause) = editor.append_history(path) {
                 let path = path.display();
                 let message = format!("the history is not kept: cannot write {path}: {cause}");
-                repl.console.report(&Diagnostic::warning(message));
+                console.report(&Diagnostic::warning(message));
                 history = None;
             }
         }
-        let flow = repl.enter(&entry);
+        let flow = session.borrow_mut().enter(&entry, console, &resources.budget());
         super::progress::clear();
         match flow {
             Ok(Flow::Continue) => {}
             Ok(Flow::Quit) => return Ok(()),
-            Err(error) if repl.console.is_closed() => return Err(error),
+            Err(error) if console.is_closed() => return Err(error),
             // The terminal has echoed `^C`, so the message starts a new line.
             Err(error) if error.kind() == DiagnosticKind::Interrupted => {
                 _ = writeln!(io::stderr(), "\n  {}", super::diagnostics::render(&error))
             }
-            Err(error) => repl.console.report(&error),
+            Err(error) => console.report(&error),
         }
     }
 }
@@ -124,55 +112,4 @@ fn history_path() -> Option<PathBuf> {
     }
     let folders = choose_base_strategy().ok()?;
     Some(folders.state_dir().unwrap_or_else(|| folders.data_dir()).join("twyst").join("history"))
-}
-
-impl Repl<'_> {
-    /// Runs an entry. A paste may hold commands between its statements.
-    fn enter(&mut self, entry: &str) -> Result<Flow> {
-        let mut source = String::new();
-        for line in entry.split_inclusive('\n') {
-            match self.command_in(line).filter(|_| !is_unfinished(&source)) {
-                Some(command) => {
-                    self.evaluate(&std::mem::take(&mut source))?;
-                    if self.command(command)? == Flow::Quit {
-                        return Ok(Flow::Quit);
-                    }
-                }
-                None => source += line,
-            }
-        }
-        self.evaluate(&source).map(|()| Flow::Continue)
-    }
-
-    /// The command on `line`. Newcomers type `help` and the like without the colon.
-    fn command_in<'l>(&self, line: &'l str) -> Option<&'l str> {
-        let line = line.trim();
-        let is_undefined = self.session.borrow().lookup(line).is_none();
-        let is_bare_command = match line {
-            "help" | "quit" | "exit" | "play" => is_undefined,
-            "hint" | "undo" | "reset" | "stop" => is_undefined && self.game.is_some(),
-            "scramble" => self.game.is_some(),
-            _ => false,
-        };
-        line.strip_prefix(':').or(is_bare_command.then_some(line))
-    }
-
-    fn print_lines(&mut self, lines: &[Markup]) -> Result<()> {
-        for line in lines {
-            let mut line = line.clone();
-            line.segments.iter_mut().for_each(|segment| segment.text = sanitised(&segment.text));
-            self.console.styled_line(format!("  {}", rendered(&line)).trim_end())?;
-        }
-        Ok(())
-    }
-
-    /// Runs statements, as moves of the game if one is on.
-    fn evaluate(&mut self, source: &str) -> Result<()> {
-        if self.game.is_some() { self.play_entry(source) } else { self.run(source) }
-    }
-
-    fn run(&mut self, source: &str) -> Result<()> {
-        let source = Span::whole(PROMPT_SOURCE_NAME, source.to_owned(), None);
-        self.session.borrow_mut().run(&source, self.console, &self.resources.budget())
-    }
 }

@@ -16,7 +16,8 @@ mod scene;
 
 pub use cayley::cayley;
 pub use chart::chart;
-pub use drawing::{Drawing, FAINT, escaped};
+pub use drawing::{Align, Drawing, FAINT, escaped};
 pub use lattice::{LatticeNode, lattice};
 pub use plot::{Plot, PlotStyle, Series};
 pub use position::{Renderer, View};
+pub use scene::{Scene, Style, viewpoint};

@@ -24,6 +24,8 @@ use crate::puzzle::{Colour, Element, Outline, Puzzle};
 /// More arrows than this hide the picture, so they are drawn only when asked for.
 const MAX_ARROWS: usize = 40;
 const MAX_CAPTION: usize = 300;
+/// In pixels.
+const ROW_WIDTH: f64 = 900.0;
 const YELLOW: Colour = Colour::new(0xFFE010);
 const GREY: Colour = Colour::new(0x909090);
 
@@ -63,14 +65,12 @@ impl FromStr for View {
 pub struct Renderer<'a> {
     puzzle: &'a Rc<Puzzle>,
     pub(crate) palette: Palette<'a>,
-    scene: Scene,
+    pub(crate) scene: Scene,
     view: View,
     /// The face that a view of the last layer shows.
     top: Option<usize>,
     /// By sticker, whether it is drawn grey. It is empty if none is.
     is_masked: Vec<bool>,
-    /// Whether the position changes only the colours and the labels, as a page that repaints them needs.
-    pub(crate) has_fixed_shapes: bool,
     budget: &'a Budget,
 }
 
@@ -90,7 +90,7 @@ impl<'a> Renderer<'a> {
             })
         };
         let scene = match view {
-            View::Net => Scene::flat(Plan::of(puzzle, budget)?, &palette),
+            View::Net => Scene::flat(Plan::of(puzzle, budget)?, &palette, ROW_WIDTH),
             View::Solid => Scene::solid(&body()?, layout),
             _ => {
                 let body = body()?;
@@ -116,16 +116,7 @@ impl<'a> Renderer<'a> {
                 Scene::last_layer(&body, layout)
             }
         };
-        Ok(Self {
-            puzzle,
-            palette,
-            scene,
-            view,
-            top,
-            is_masked: Vec::new(),
-            has_fixed_shapes: false,
-            budget,
-        })
+        Ok(Self { puzzle, palette, scene, view, top, is_masked: Vec::new(), budget })
     }
 
     /// A renderer for the cases of `step`. It shows just the last layer if all that matters is there,
@@ -259,8 +250,7 @@ impl<'a> Renderer<'a> {
     /// The scene's tiles, each in the outline that is declared for the sticker at its place, if one is.
     fn tiles_showing(&self, sticker_at: &Permutation) -> Vec<Tile> {
         let mut tiles = self.scene.tiles.clone();
-        let is_flat =
-            self.view == View::Net && self.scene.style == Style::Stickers && !self.has_fixed_shapes;
+        let is_flat = self.view == View::Net && self.scene.style == Style::Stickers;
         for Outline { stickers, polygon: outline } in
             self.palette.markings.outlines.iter().filter(|_| is_flat)
         {
@@ -338,9 +328,7 @@ impl<'a> Renderer<'a> {
             }
             Result::<_>::Ok(())
         })?;
-        if !self.has_fixed_shapes {
-            self.join_glued(&tiles, &sticker_at, &mut drawing)?;
-        }
+        self.join_glued(&tiles, &sticker_at, &mut drawing)?;
         for (face, shade) in scene.faces.iter().zip(&scene.shades) {
             drawing.polygon(face, &format!(r##" fill="#000" fill-opacity="{shade:.2}" stroke="#222" stroke-width="3.5" pointer-events="none""##), "");
         }

@@ -10,8 +10,6 @@ use super::drawing::{Align, Drawing};
 
 /// The side, in pixels, of a square with the area of an average sticker.
 pub const STICKER: f64 = 40.0;
-/// Rows of pieces wrap at this many pixels.
-const ROW_WIDTH: f64 = 900.0;
 
 /// The direction of the light on a solid, as the viewer has it: from above, a little to the left.
 const LIGHT: Vector = Vector([-0.35, 0.75, 0.56]);
@@ -38,6 +36,18 @@ pub struct Caption {
 pub fn projected(frame: Frame, point: Vector) -> Vector {
     let [x, y, _] = frame.coordinates(point);
     xy(x, -y)
+}
+
+/// The direction from which `body` is best seen: from above its front.
+pub fn viewpoint(body: &Body) -> Vector {
+    let towards = match body.faces.len() {
+        4 => [0.75, 0.35, 0.6],
+        6 => [0.55, 0.5, 0.8],
+        8 => [0.15, 0.55, 1.0],
+        12 => [0.0, 0.5, 1.0],
+        _ => [0.0, 0.2, 1.0],
+    };
+    Vector(towards).unit()
 }
 
 /// The shapes of a picture, which are the same for every position.
@@ -72,7 +82,8 @@ impl Scene {
         }
     }
 
-    pub fn flat(plan: Plan, palette: &Palette) -> Self {
+    /// Rows of pieces wrap at `row_width` pixels.
+    pub fn flat(plan: Plan, palette: &Palette, row_width: f64) -> Self {
         match plan {
             Plan::Net(tiles) => Self::net(tiles, palette.puzzle),
             Plan::Rings(tokens) => {
@@ -82,7 +93,7 @@ impl Scene {
                 };
                 Self::new(Style::Tokens, tokens.into_iter().map(disc).collect(), 0.1)
             }
-            Plan::Rows(rows) => Self::rows(&rows, palette),
+            Plan::Rows(rows) => Self::rows(&rows, palette, row_width),
         }
     }
 
@@ -108,18 +119,11 @@ impl Scene {
     /// Two views side by side, from above the front and from the opposite side, so each sticker shows once.
     /// The first lies left of x = 0. Perspective and shading keep a solid from looking hollow.
     pub fn solid(body: &Body, layout: &Layout) -> Self {
-        let towards = match body.faces.len() {
-            4 => [0.75, 0.35, 0.6],
-            6 => [0.55, 0.5, 0.8],
-            8 => [0.15, 0.55, 1.0],
-            12 => [0.0, 0.5, 1.0],
-            _ => [0.0, 0.2, 1.0],
-        };
         let radius = body.faces[0].shape.0[0].length();
         let (mut shapes, mut faces, mut shades, mut captions) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for (sign, caption) in [(1.0, "front"), (-1.0, "back, turned over")] {
-            let eye = Vector(towards).unit() * sign;
+            let eye = viewpoint(body) * sign;
             // Seen from below, a solid looks like the inside of a room. So the back is turned to be seen from above.
             let frame = Frame::new(eye, Vector([0.0, sign, 0.0]));
             let visible = || body.faces.iter().filter(|face| face.normal.dot(eye) > 0.0);
@@ -164,7 +168,7 @@ impl Scene {
         self
     }
 
-    fn rows(rows: &[PieceRow], palette: &Palette) -> Self {
+    fn rows(rows: &[PieceRow], palette: &Palette, row_width: f64) -> Self {
         let (mut scene, mut top) = (Self::new(Style::Boxes, Vec::new(), 0.2), 0.0);
         let is_named = palette.puzzle.layout.is_named();
         for PieceRow { title, pieces } in rows {
@@ -175,7 +179,7 @@ impl Scene {
             let mut left = 0.0;
             for places in pieces {
                 let room = size * places.len() as f64;
-                if left > 0.0 && left + room > ROW_WIDTH {
+                if left > 0.0 && left + room > row_width {
                     (left, top) = (0.0, top + 2.5 * STICKER);
                 }
                 let mut name = |x: f64, place| {

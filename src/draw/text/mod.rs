@@ -4,11 +4,15 @@ mod canvas;
 mod face;
 mod net;
 
+use std::rc::Rc;
+
 use unicode_width::UnicodeWidthStr;
 
 use super::palette::Palette;
 use super::plan::{PieceRow, Plan, Token};
 use super::plane::Bounds;
+use super::svg::{Renderer, View};
+
 use crate::base::wording::with_commas;
 use crate::base::{Budget, Result};
 use crate::perm::{Permutation, Point};
@@ -21,6 +25,7 @@ const MAX_LINES: usize = 400;
 
 /// A position, ready to be drawn with characters.
 pub struct Picture<'a> {
+    puzzle: &'a Rc<Puzzle>,
     palette: Palette<'a>,
     plan: Plan,
     /// From each place to the sticker that sits there.
@@ -35,12 +40,18 @@ pub fn width(text: &str) -> usize {
 
 impl<'a> Picture<'a> {
     pub(crate) fn of(
-        puzzle: &'a Puzzle,
+        puzzle: &'a Rc<Puzzle>,
         position: &Permutation,
         budget: &'a Budget,
     ) -> Result<Self> {
         let plan = Plan::of(puzzle, budget)?;
-        Ok(Self { palette: Palette::of(puzzle), plan, sticker_at: position.inverse(), budget })
+        Ok(Self {
+            puzzle,
+            palette: Palette::of(puzzle),
+            plan,
+            sticker_at: position.inverse(),
+            budget,
+        })
     }
 
     /// Its lines, for a terminal with this many `columns`. With `colour` they hold ANSI codes.
@@ -52,8 +63,15 @@ impl<'a> Picture<'a> {
             Plan::Rows(piece_rows) => Some(self.piece_rows(piece_rows, columns)?),
         };
         // A net or a ring that does not fit is drawn as rows of pieces.
-        let as_rows = || self.piece_rows(&Plan::rows(self.palette.puzzle, self.budget)?, columns);
+        let as_rows = || self.piece_rows(&Plan::rows(self.puzzle, self.budget)?, columns);
         Ok(canvas.map_or_else(as_rows, Ok)?.lines(colour))
+    }
+
+    /// The same position as SVG, for a host that can show that.
+    pub(crate) fn svg(&self) -> Result<String> {
+        let (renderer, position) =
+            (Renderer::new(self.puzzle, View::Net, self.budget)?, self.sticker_at.inverse());
+        Ok(renderer.draw(&position, &position, Some(false))?.into_svg(&self.puzzle.name))
     }
 
     /// Draws the sticker that sits in `place`, as its label on `size` columns of its colour.

@@ -35,9 +35,7 @@ impl Call<'_, '_> {
     fn puzzle_to_draw(&self, positions: &[Rc<Element>]) -> Result<Rc<Puzzle>> {
         let moved = || positions.iter().flat_map(|position| position.permutation.moved());
         let Some(first) = positions.iter().find_map(|position| position.owner.0.clone()) else {
-            let fitting =
-                self.context.0.clone().filter(|puzzle| puzzle.check_points(moved()).is_ok());
-            return fitting.map_or_else(|| Puzzle::numbered_board(moved().chain([1])), Ok);
+            return Puzzle::holding(self.context.0.as_ref(), &Vec::from_iter(moved()));
         };
         for position in positions {
             Owner::of(&first).join(|| None, &position.owner, || position.permutation.moved())?;

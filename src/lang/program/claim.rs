@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::difference::{repair_hints, short_text, value_differences};
+use super::difference::{short_text, value_differences, with_repairs};
 use crate::base::wording::{all_of, shorten};
 use crate::base::{At, Diagnostic, DiagnosticKind, Result, Span};
 use crate::lang::eval::host::{Claim, Sides};
@@ -113,7 +113,9 @@ impl Evaluator<'_> {
             if let Some(p) = self.written_permutation(left, &a, locals)?
                 && let Some(q) = self.written_permutation(right, &b, locals)?
             {
-                error = repair_hints(&p, &q, budget)?.into_iter().fold(error, Diagnostic::hint);
+                let [left_moves, right_moves] =
+                    [left, right].map(|side| &argument_of_effect(side).unwrap_or(side).span);
+                error = with_repairs(error, [(&p, left_moves), (&q, right_moves)], budget)?;
                 let is_bare = p.maneuver.is_none() && q.maneuver.is_none();
                 let is_product = |term: &Term, value| {
                     let cycles = |text: &str| text.matches('(').count();

@@ -1,7 +1,7 @@
 //! Describes how two values differ, for the notes on a failed claim that they are equal.
 
 use crate::base::wording::{all_of, counted, shorten};
-use crate::base::{Budget, Result};
+use crate::base::{Budget, Diagnostic, Result, Span};
 use crate::lang::value::Value;
 use crate::perm::Point;
 use crate::puzzle::{Element, RepairGoal};
@@ -103,19 +103,25 @@ fn list_differences(a: &[Value], b: &[Value], budget: &Budget) -> Result<Vec<Str
     Ok(lines)
 }
 
-/// Hints at small edits, such as a missing prime, that would make one maneuver equal to the other
-/// side. It tries `a` and then `b`, and stops at the first that can be repaired. A bare permutation
-/// has no moves to edit.
-pub fn repair_hints(a: &Element, b: &Element, budget: &Budget) -> Result<Vec<String>> {
+/// Adds to `failure` the small edits, such as a missing prime, that would make one maneuver equal to
+/// the other side. It tries `a` and then `b`, and stops at the first that can be repaired. A bare
+/// permutation has no moves to edit. Each side comes with the place where it is written.
+pub fn with_repairs(
+    failure: Diagnostic,
+    [a, b]: [(&Element, &Span); 2],
+    budget: &Budget,
+) -> Result<Diagnostic> {
     let mut unrepaired = None;
-    for (suspect, claimed) in [(a, b), (b, a)] {
+    for ((suspect, written), (claimed, _)) in [(a, b), (b, a)] {
         let degree = suspect.owner.layout().map_or(0, |layout| layout.degree());
         let is_written = suspect.maneuver.as_ref().is_some_and(|moves| moves.expanded_length() > 0);
         let goal = is_written.then(|| RepairGoal::exactly(&claimed.permutation, degree));
         match goal.map(|goal| suspect.diagnose(&goal, budget)).transpose()?.flatten() {
-            Some(found) if !found.repairs.is_empty() => return found.lines(budget),
+            Some(found) if !found.repairs.is_empty() => {
+                return found.explain(failure, Some(written), budget);
+            }
             other => unrepaired = unrepaired.or(other),
         }
     }
-    unrepaired.map_or(Ok(Vec::new()), |diagnosis| diagnosis.lines(budget))
+    unrepaired.iter().try_fold(failure, |failure, found| found.explain(failure, None, budget))
 }

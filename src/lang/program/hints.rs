@@ -21,22 +21,31 @@ const LIKELY_PUZZLES: [&str; 5] = ["cube3", "m12", "m24", "skewb_schoenert", "me
 /// Adds such a hint to an error of notation, if one applies.
 pub fn add_notation_hint(error: Diagnostic, scope: &Scope, budget: &Budget) -> Diagnostic {
     let Some(span) = error.span().filter(|_| error.is_unreadable()) else { return error };
-    let line = span.whole_line();
-    if line.text().len() > LONGEST_LINE {
+    let whole_line = span.whole_line();
+    let (line, start) = (whole_line.text(), whole_line.range().start);
+    if line.len() > LONGEST_LINE {
         return error;
     }
-    let fault = span.range().start - line.range().start..span.range().end - line.range().start;
+    let fault = span.range().start - start..span.range().end - start;
     let covers_fault = |range: &Range<usize>| range.start <= fault.start && fault.end <= range.end;
     // A hint is not worth waiting for, so the search for one gets a second at most.
-    let (line, budget) = (line.text(), budget.grace());
+    let budget = budget.grace();
 
     let mut pasted = paste_ranges(line).into_iter().filter(covers_fault);
     let word =
         tokens(line).find(|token| token.kind == TokenKind::Word && covers_fault(&token.range()));
-    let hint = pasted
-        .find_map(|range| alg_hint(line[range].trim(), scope, &budget))
-        .or_else(|| other_puzzle_hint(word?.text, scope, &budget));
-    error.maybe_hint(hint)
+    let reading = pasted.find_map(|range| {
+        let text = line[range].trim();
+        alg_hint(text, scope, &budget).map(|hint| (text, hint))
+    });
+    match reading {
+        Some((text, hint)) => {
+            error.hint(hint).fix(&whole_line.of_slice(text), format!("alg({})", quote(text)))
+        }
+        None => {
+            error.maybe_hint(word.and_then(|word| other_puzzle_hint(word.text, scope, &budget)))
+        }
+    }
 }
 
 /// The ranges of a line that might be a pasted maneuver, longest first: the whole line, what

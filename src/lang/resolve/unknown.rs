@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Resolver;
 use super::scope::ANSWER;
 use super::word::Word;
-use crate::base::wording::{did_you_mean, quoted, shorten};
+use crate::base::wording::{closest, did_you_mean, quoted, shorten};
 use crate::base::{At, Diagnostic, error};
 
 use crate::puzzle::Role;
@@ -51,6 +51,7 @@ impl Resolver<'_, '_> {
         }
 
         let is_listed = |names: &str| names.split(' ').any(|name| name == word.text);
+        let mut intended = None;
         let hint = match suggestion {
             _ if word.text == ANSWER => {
                 Some("`ans` is the last value displayed, and there is none yet".into())
@@ -64,7 +65,7 @@ impl Resolver<'_, '_> {
                 Some("a name that ends in a digit takes a count only through `^`".into())
             }
             None if !looks_like_a_name && !is_call => self.moves_hint(),
-            suggestion => suggestion,
+            suggestion => suggestion.inspect(|_| intended = closest(word.text, &names)),
         };
         let noun = if is_call && looks_like_a_name { "function" } else { "name" };
         let error = match gap.len() == word.text.len() || looks_like_a_name {
@@ -72,6 +73,7 @@ impl Resolver<'_, '_> {
             false => error!("unknown name {} inside the word {quoted_word}", quoted(missing.text))
                 .at(&missing.span()),
         };
+        let error = intended.into_iter().fold(error, |error, name| error.fix(&word.span(), name));
         error.maybe_hint(hint).unreadable()
     }
 

@@ -32,6 +32,8 @@ pub trait Job {
 #[derive(Clone, Copy)]
 enum InstructionSet {
     Portable,
+    #[cfg(target_feature = "simd128")]
+    Simd128,
     #[cfg(target_arch = "aarch64")]
     Neon,
     #[cfg(target_arch = "x86_64")]
@@ -58,6 +60,8 @@ impl InstructionSet {
             && is_x86_feature_detected!("popcnt");
         let sets = [
             Some(Self::Portable),
+            #[cfg(target_feature = "simd128")]
+            Some(Self::Simd128),
             #[cfg(target_arch = "aarch64")]
             std::arch::is_aarch64_feature_detected!("neon").then_some(Self::Neon),
             #[cfg(target_arch = "x86_64")]
@@ -73,6 +77,8 @@ impl InstructionSet {
         // SAFETY: each function's only demand is its instruction set, which was detected.
         match self {
             Self::Portable => portable(job),
+            #[cfg(target_feature = "simd128")]
+            Self::Simd128 => simd128(job),
             #[cfg(target_arch = "aarch64")]
             Self::Neon => unsafe { neon(job) },
             #[cfg(target_arch = "x86_64")]
@@ -90,6 +96,24 @@ fn portable<J: Job>(job: J) -> J::Output {
         picks
             .fold(0, |new, (&byte, mask)| 2 * new + u64::from(bytes[byte as usize % 8] & mask != 0))
     })
+}
+
+#[cfg(target_feature = "simd128")]
+fn simd128<J: Job>(job: J) -> J::Output {
+    use std::arch::wasm32::*;
+
+    use super::wasm::load;
+
+    #[inline(always)]
+    fn permute(word: u64, picks: &BitPermutation) -> u64 {
+        let quarter = |quarter: usize| {
+            let bytes = u8x16_swizzle(u64x2_splat(word), load(&picks.bytes.as_chunks().0[quarter]));
+            let masks = load(&picks.masks.as_chunks().0[quarter]);
+            u64::from(u8x16_bitmask(u8x16_eq(v128_and(bytes, masks), masks))) << (16 * quarter)
+        };
+        quarter(0) | quarter(1) | quarter(2) | quarter(3)
+    }
+    job.run(permute)
 }
 
 #[cfg(target_arch = "aarch64")]

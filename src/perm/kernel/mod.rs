@@ -133,6 +133,8 @@ mod memory;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod tables;
+#[cfg(target_feature = "simd128")]
+mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -157,6 +159,8 @@ impl Kernel {
     fn available() -> Vec<Self> {
         let kernels = [
             Some(portable::KERNEL),
+            #[cfg(target_feature = "simd128")]
+            Some(wasm::KERNEL),
             #[cfg(target_arch = "aarch64")]
             std::arch::is_aarch64_feature_detected!("neon").then_some(neon::KERNEL),
             #[cfg(target_arch = "x86_64")]

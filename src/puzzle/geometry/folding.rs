@@ -194,8 +194,13 @@ impl Puzzle {
         declared.or_else(usual).unwrap_or_else(distinct)
     }
 
-    /// The net folded up, if each of its stickers lies on its own face of the solid's net.
+    /// The net folded up, if it is that of a Platonic solid or of a box.
     pub fn body(&self) -> Option<Body> {
+        self.platonic_body().or_else(|| super::boxes::fold(self))
+    }
+
+    /// There is one if each sticker lies on its own face of the solid's net.
+    fn platonic_body(&self) -> Option<Body> {
         let SolidMatch { solid, faces: numbers } = SolidMatch::of(&self.layout)?;
         let unfolding = Unfolding::of(&solid);
         let face = |&number: &usize| {

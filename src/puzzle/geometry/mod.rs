@@ -2,9 +2,11 @@
 //!
 //! `description` parses the solid and its cuts, `cutting` divides the surface into tiles, `pieces`
 //! gathers those into pieces, and `turns` finds the moves. `folding` maps any puzzle's net onto its
-//! solid, for pictures. `grips` and `twizzle` know what Twizzle calls the parts and the moves, and
+//! solid, for pictures, or else `boxes` onto a box.
+//! `grips` and `twizzle` know what Twizzle calls the parts and the moves, and
 //! `named` its puzzles. A `cuboid` is not cut, but built from whole numbers.
 
+mod boxes;
 mod cuboid;
 mod cutting;
 mod description;
@@ -27,10 +29,11 @@ use crate::base::{At, Budget, Diagnostic, Result, Span};
 use crate::perm::{Point, UnionFind};
 pub use cuboid::dimensions;
 use cutting::Surface;
-pub use description::{describe_alike, normalised_description};
+pub use description::{Description, describe_alike, normalised_description};
 pub use folding::Body;
 pub use grips::SolidMatch;
 pub use named::named_description;
+pub use solid::GripKind;
 pub use space::{Frame, Polygon, Vector};
 use turns::MoveBuilder;
 
@@ -46,7 +49,7 @@ pub fn cut(
     if let Some(dimensions) = dimensions(description.text()) {
         return Ok((cuboid::build(name, dimensions, marked, budget).at(description)?, None));
     }
-    let cuts = description::read(description)?;
+    let cuts = Description::read(description)?;
     let (twizzle_description, twizzle) = (cuts.to_string(), twizzle::dialect(&cuts));
     let surface = Surface::cut(cuts, marked, budget).at(description)?;
     let net = pieces::net(&surface);

@@ -121,6 +121,17 @@ pub enum GripKind {
     Vertex,
 }
 
+impl GripKind {
+    /// Its letter in a description.
+    pub fn letter(self) -> char {
+        match self {
+            Self::Face => 'f',
+            Self::Edge => 'e',
+            Self::Vertex => 'v',
+        }
+    }
+}
+
 /// A face, an edge or a vertex: something that the solid turns about.
 #[derive(Clone)]
 pub struct Grip {

@@ -32,6 +32,12 @@ impl Deref for PuzzleBuilder {
 }
 
 impl Puzzle {
+    /// The puzzle to draw a plain permutation on: `current` if it has all the `moved` points, or else a row of numbers.
+    pub fn holding(current: Option<&Rc<Self>>, moved: &[Point]) -> Result<Rc<Self>> {
+        let fitting = current.filter(|puzzle| puzzle.check_points(moved.iter().copied()).is_ok());
+        fitting.cloned().map_or_else(|| Self::numbered_board(moved.iter().copied().chain([1])), Ok)
+    }
+
     /// A puzzle with no moves, whose points run from 1, or from 0, to the last of `points`.
     pub fn numbered_board(points: impl Iterator<Item = Point>) -> Result<Rc<Self>> {
         let (first, last) =

@@ -80,8 +80,9 @@ pub struct Solvers {
 
 impl Solvers {
     const MAX_KEPT: usize = 16;
-    /// With less memory to spare than this, a new solver takes the place of all the others.
-    const AMPLE_BYTES: usize = 2 << 30;
+    /// With less memory to spare than this, a new solver takes the place of all the others. A
+    /// browser has less in all, and no cache on disk to make up for that.
+    const AMPLE_BYTES: usize = if cfg!(target_family = "wasm") { 1 << 29 } else { 2 << 30 };
 
     pub fn with_cache(cache: Arc<dyn CacheFiles>) -> Self {
         Self { cache: Some(cache), ..Self::default() }

@@ -84,7 +84,7 @@ impl Number {
     /// The decimal nearest to `exact`, which keeps `exact` as its exact value.
     pub(super) fn nearest_decimal(exact: Ratio) -> Result<Self> {
         let as_mantissa =
-            |n: &BigInt| n.to_i64().filter(|_| n.bits() <= f64::MANTISSA_DIGITS.into());
+            |n: &BigInt| n.to_i64().filter(|_| n.bits() <= u64::from(f64::MANTISSA_DIGITS));
         let float = match as_mantissa(&exact.numer).zip(as_mantissa(&exact.denom)) {
             Some((numer, denom)) => numer as f64 / denom as f64,
             None => {

@@ -15,12 +15,14 @@ use std::rc::Rc;
 pub use goal::RepairGoal;
 
 use crate::base::wording::{quoted, shorten};
-use crate::base::{Budget, Result};
+use crate::base::{Budget, Diagnostic, Result, Span};
 use crate::perm::Permutation;
 use crate::puzzle::maneuver::{Element, Maneuver, Metric};
 use crate::puzzle::model::{Puzzle, Role};
 
 const MOST_REPAIRS: usize = 10;
+/// What a report puts before each of the repairs that it shows.
+const LEADS: [&str; 3] = ["likely slip", "or", "or"];
 /// A repair is marked as a possible coincidence if as many random tries would be expected to reach
 /// the goal at least this often.
 const COINCIDENCE_THRESHOLD: f64 = 0.02;
@@ -129,6 +131,23 @@ impl Diagnosis {
         format!("no likely slip explains it: no other reading{}", moves[self.edits_exhausted])
     }
 
+    /// Adds [`Self::lines`] to `failure` as hints. If the maneuver is `written` somewhere in twyst's
+    /// own notation, each of those repairs is also a fix.
+    pub fn explain(
+        &self,
+        failure: Diagnostic,
+        written: Option<&Span>,
+        budget: &Budget,
+    ) -> Result<Diagnostic> {
+        let mut failure = self.lines(budget)?.into_iter().fold(failure, Diagnostic::hint);
+        for repair in self.repairs[..self.significant].iter().take(LEADS.len()) {
+            if let Some(span) = written {
+                failure = failure.fix(span, repair.maneuver.text(budget)?);
+            }
+        }
+        Ok(failure)
+    }
+
     /// For a report: the first few repairs that are better than chance, or else the failure.
     pub fn lines(&self, budget: &Budget) -> Result<Vec<String>> {
         let line = |(repair, lead): (&Repair, &str)| {
@@ -141,7 +160,7 @@ impl Diagnosis {
                 "no slip stands out: with so few positions, some change would mend any maneuver"
                     .into(),
             ]),
-            repairs => repairs.iter().zip(["likely slip", "or", "or"]).map(line).collect(),
+            repairs => repairs.iter().zip(LEADS).map(line).collect(),
         }
     }
 }

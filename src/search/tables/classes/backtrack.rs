@@ -46,7 +46,7 @@ impl DigitFilter {
     /// `known` is what is known after `level`.
     fn new(level: &Level, known: &PartialState) -> Option<Self> {
         let degree = known.kinds.len();
-        if level.size() > u64::BITS.into() || degree > MAX_FILTER_DEGREE {
+        if level.size() > u64::from(u64::BITS) || degree > MAX_FILTER_DEGREE {
             return None;
         }
         let mut digits = vec![0; degree * degree];
