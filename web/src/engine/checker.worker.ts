@@ -1,0 +1,4 @@
+import * as bindings from "../../generated/checker.js";
+import { serve } from "./worker";
+
+serve(bindings);
