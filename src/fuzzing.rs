@@ -6,6 +6,7 @@
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+
 use std::time::{Duration, Instant};
 
 use rand::seq::IndexedRandom;
@@ -19,6 +20,7 @@ use crate::check::report::Report;
 use crate::check::{code_blocks, document, program, scan, sheet};
 use crate::lang::{Claim, Host, Interpreter, source_file};
 
+use crate::session::analysis::{Analysis, Workspace};
 use crate::syntax::quote;
 use crate::testing::seeded;
 
@@ -220,6 +222,41 @@ fn programs() {
     for samples in [statements, files(&["stdlib", "tests/programs", "examples"])] {
         fuzz(&samples, mutate_text, |host, budget| run("import \"file\"", host, budget));
     }
+}
+
+/// An editor's workspace with no other files, and little time for each statement.
+struct Alone;
+
+impl Workspace for Alone {
+    fn read_file(&self, _: &Path) -> io::Result<(PathBuf, Vec<u8>)> {
+        Err(io::ErrorKind::NotFound.into())
+    }
+
+    fn budget(&self) -> Budget {
+        Budget::default().with_memory(1 << 28, || 0).with_timeout(TIME_LIMIT)
+    }
+}
+
+#[test]
+fn files_in_an_editor() {
+    let samples = files(&[
+        "tests/programs/blocks.twy",
+        "tests/programs/names.twy",
+        "tests/programs/repair.twy",
+        "tests/files/slips",
+        "examples/floppy.twy",
+    ]);
+    fuzz(&samples, mutate_text, |host, budget| {
+        let source = source_file(Path::new("file"), host)?;
+        let mut analysis = Analysis::of_program(&source, &Alone)?;
+        analysis.highlights(budget);
+        for (offset, _) in source.text().char_indices().step_by(1 + source.text().len() / 40) {
+            analysis.hover(offset, budget);
+            analysis.definition(offset);
+            analysis.complete(&source, offset, &|_| Vec::new());
+        }
+        Ok(())
+    });
 }
 
 #[test]

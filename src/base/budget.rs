@@ -114,6 +114,11 @@ impl Budget {
         Self { timeout: Some(Timeout { clock, start: clock(), limit: timeout }), ..self }
     }
 
+    /// Like [`Self::with_timeout`], unless it has a time limit already.
+    pub(crate) fn or_timeout(self, timeout: Duration) -> Self {
+        if self.timeout.is_some() { self } else { self.with_timeout(timeout) }
+    }
+
     /// Tells the time by `clock` from here on, unless the budget has a clock already.
     pub(crate) fn adopt_clock(&self, clock: Clock) {
         self.clock.get_or_init(|| clock);

@@ -6,7 +6,7 @@ use super::{Diagnostic, Result, bail, error};
 /// Brackets, operators and lists inside one another.
 pub const NESTING: usize = 1_000;
 /// Function calls under way at once. A browser's stack is small, and cannot grow.
-pub const CALL_DEPTH: usize = if cfg!(target_family = "wasm") { 500 } else { 50_000 };
+pub const CALL_DEPTH: usize = if cfg!(target_family = "wasm") { 200 } else { 50_000 };
 /// Files and puzzle definitions being loaded at once.
 pub const LOAD_DEPTH: usize = 100;
 /// Bytes in one program or string.

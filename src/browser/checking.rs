@@ -12,6 +12,9 @@ use crate::check::report::Report;
 use crate::check::{FileKind, Tally, code_blocks, scan, sheet};
 use crate::lang::{Claim, Host, Interpreter};
 
+/// Later claims of programs are counted, but not listed.
+const MAX_LISTED_CLAIMS: usize = 5_000;
+
 #[derive(Deserialize)]
 pub struct Request {
     /// The name of the file. Pasted text has none.
@@ -41,9 +44,6 @@ impl Host for Verdicts {
         Ok(())
     }
 }
-
-/// Later claims of programs are counted, but not listed.
-const MAX_LISTED_CLAIMS: usize = 5_000;
 
 impl Verdicts {
     /// Runs `blocks` in one scope, and goes on after an error with the next.
@@ -117,17 +117,26 @@ pub fn check(Request { name, puzzle }: Request, bytes: Vec<u8>) -> Result<Json> 
 /// Pasted text has no name to tell its format by. Cells that are copied from a spreadsheet have tabs
 /// between them.
 fn format_of_paste(Part { source, format }: &Part) -> Format {
-    let lines = || source.text().lines().filter(|line| !line.trim().is_empty());
-    let is_markdown = |line: &str| ["#", "```", "|"].iter().any(|mark| line.starts_with(mark));
-    let is_copied = 2 * lines().filter(|line| line.trim().contains('\t')).count() > lines().count();
+    let text = source.text().trim_start();
+    let lines = || text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let is_markdown = |line: &str| {
+        let is_heading = line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
+        (is_heading || line.starts_with("```") || line.contains("-|") || line.contains("- |"))
+            && !line.contains('\t')
+    };
+    let is_copied = 2 * lines().filter(|line| line.contains('\t')).count() > lines().count();
     match format {
         Format::Text
-            if source.text().trim_start().starts_with(['[', '{'])
-                && serde_json::from_str::<Json>(source.text()).is_ok() =>
+            if text.starts_with(['[', '{']) && serde_json::from_str::<Json>(text).is_ok() =>
         {
             Format::Json
         }
-        Format::Text if lines().any(is_markdown) && !is_copied => Format::Markdown,
+        Format::Text if lines().any(is_markdown) => Format::Markdown,
+        Format::Text
+            if ["</p>", "</td>", "</div>", "</li>"].iter().any(|tag| text.contains(tag)) =>
+        {
+            Format::Html
+        }
         Format::Text if is_copied || sheet::has_headings(source) => Format::Sheet,
         other => *other,
     }

@@ -60,8 +60,9 @@ impl Prompt {
         transcript.finish(error.as_ref());
         let Transcript { shown, has_played, .. } = transcript;
 
-        let budget = platform::unstoppable().with_timeout(DISPLAY_TIME);
-        let resumption = self.session.resumption(&budget).ok();
+        let display_budget = || platform::unstoppable().with_timeout(DISPLAY_TIME);
+        let (resumption, budget) =
+            (self.session.resumption(&display_budget()).ok(), display_budget());
         let has_changed = has_played
             || !self.session.puzzle().is_same(&puzzle)
             || was_playing != self.session.game.is_some();
@@ -69,12 +70,13 @@ impl Prompt {
             Some(element) => Some(self.scene(&element, &text, false, &budget)),
             None => (has_changed || text.is_empty()).then(|| self.standing_scene(&budget)),
         };
-        let is_cut_short = |error: &Diagnostic| {
-            matches!(error.kind(), DiagnosticKind::Interrupted | DiagnosticKind::OverBudget)
+        let outcome = match error.map(|error| error.kind()) {
+            Some(DiagnosticKind::Interrupted) => "stopped",
+            Some(DiagnosticKind::Warning) | None => "done",
+            Some(_) => "failed",
         };
-        let is_failed = |error: &Diagnostic| error.is_mistake();
         json!({
-            "outcome": if error.as_ref().is_some_and(is_cut_short) { "stopped" } else if error.as_ref().is_some_and(is_failed) { "failed" } else { "done" },
+            "outcome": outcome,
             "puzzle": self.session.puzzle().name,
             "isPlaying": self.session.game.is_some(),
             "resumption": resumption,

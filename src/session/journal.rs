@@ -1,6 +1,8 @@
 //! Records the statements of a session, so that `:save` can write a program that rebuilds its
 //! scope.
 
+use std::time::Duration;
+
 use super::Session;
 use crate::base::{Budget, Result, Span};
 use crate::lang::FIRST_PUZZLE;
@@ -10,8 +12,9 @@ use crate::lang::value::Value;
 use crate::syntax::tree::{Statement, StatementKind};
 use crate::syntax::{HEADER, quote};
 
-/// The longest value of `ans` that a resumption keeps.
+/// A resumption keeps `ans` only if its text is this short, and this quick to write.
 const MAX_RESUMED_ANSWER: usize = 10_000;
+const ANSWER_TIME: Duration = Duration::from_millis(20);
 
 #[derive(Default)]
 pub struct Journal {
@@ -132,8 +135,9 @@ impl Session {
         let (mut entry, scope) = (self.saved_program(budget)?, &self.interpreter.scope);
         let is_kept =
             |value: &&Value| value.reads_back() && !value.owner().is_foreign_to(&scope.owner());
+        let brief = budget.untimed().with_timeout(ANSWER_TIME);
         let answer =
-            scope.answer.as_ref().filter(is_kept).and_then(|value| value.literal(budget).ok());
+            scope.answer.as_ref().filter(is_kept).and_then(|value| value.literal(&brief).ok());
         entry
             .extend(answer.filter(|text| text.len() <= MAX_RESUMED_ANSWER).map(|text| text + "\n"));
         entry.extend(self.interpreter.notation.as_ref().map(|name| format!(":notation {name}\n")));

@@ -68,15 +68,19 @@ fn locate_damage(error: Diagnostic, source: &Span, budget: &Budget) -> (Diagnost
     let Some(faulty) = lines.iter().rposition(|line| line.range.start <= offset) else {
         return (error, source.clone());
     };
-    let follows_operator = lines[faulty].range.start == offset
-        && faulty > 0
-        && lines[faulty - 1].ends_with_operator
-        && lines[faulty].indent <= lines[first_line(&lines, faulty - 1)].indent;
+    // An operator at the end of a line takes in the next, even if that was meant as a new statement.
+    let first = first_line(&lines, faulty);
+    let dangles = |&index: &usize| {
+        let next = &lines[index + 1];
+        let is_new_statement = next.starts_with_keyword || next.range.start == offset;
+        lines[index].ends_with_operator && is_new_statement && next.indent <= lines[first].indent
+    };
     let unfinished = lines[..faulty].iter().position(|line| line.is_left_open);
-    match unfinished.or(follows_operator.then(|| faulty - 1)) {
+    let dangling = (first..faulty).find(dangles).map(|index| (index, index + 1));
+    match unfinished.map(|index| (index, faulty)).or(dangling) {
         None => (error, source.subspan(extent(&lines, faulty, lines.len()))),
-        Some(index) => {
-            let range = extent(&lines, index, faulty);
+        Some((index, limit)) => {
+            let range = extent(&lines, index, limit);
             let earlier = parse(&source.subspan(0..range.end), budget).err();
             (earlier.unwrap_or(error), source.subspan(range))
         }
@@ -94,6 +98,7 @@ struct Line {
     inside: Option<usize>,
     /// Whether it opens a bracket of an expression that, by the indentation, is never closed.
     is_left_open: bool,
+    starts_with_keyword: bool,
     ends_with_operator: bool,
 }
 
@@ -132,6 +137,7 @@ impl Line {
                     continues: in_expression.map(|bracket| bracket.line).or(after_operator),
                     inside: open.last().map(|bracket| bracket.line),
                     is_left_open: false,
+                    starts_with_keyword: token.kind == TokenKind::Keyword,
                     ends_with_operator: false,
                 });
             }

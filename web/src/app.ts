@@ -29,7 +29,7 @@ export class App {
     addEventListener("pagehide", () => this.saveNow());
     document.addEventListener("visibilitychange", () => this.saveNow());
     document.addEventListener("keydown", (event) => {
-      if (event.key === "Escape") this.panel().activity.stop();
+      if (event.key === "Escape" && !event.defaultPrevented) this.panel().activity.stop();
     });
     try {
       document.documentElement.style.colorScheme = localStorage.getItem(THEME_KEY) ?? "";

@@ -13,8 +13,12 @@ export function lines(all: Line[]): HTMLElement {
     const isLabelled = tag === "note" && text?.length === 8 && segments.length > 1;
     const spans = segments.map(([tag, text]) => tagged(tag, text));
     if (!isLabelled) return element("div", {}, ...spans);
-    return element("div", { className: "labelled" }, spans[0], element("span", {}, ...spans.slice(1)));
-  
+    return element(
+      "div",
+      { className: "labelled" },
+      spans[0],
+      element("span", {}, ...spans.slice(1)),
+    );
   };
   return element("div", { className: "lines" }, ...all.map(line));
 }

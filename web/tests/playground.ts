@@ -71,7 +71,9 @@ export const test = base.extend<{ playground: Playground }>({
     page.on("pageerror", (error) => faults.push(String(error.stack)));
     page.context().on("request", (request) => {
       const address = request.url().replace(/^blob:/, "");
-      const isLocal = [String(baseURL), "data:", "file:"].some((start) => address.startsWith(start));
+      const isLocal = [String(baseURL), "data:", "file:"].some((start) =>
+        address.startsWith(start),
+      );
       if (!isLocal || request.method() !== "GET") faults.push(`${request.method()} ${address}`);
     });
     const playground = new Playground(page);

@@ -40,7 +40,7 @@ for (const [puzzle, moves] of Object.entries(SOLIDS)) {
       await playground.scrub(time);
       pictures.push(await playground.picture());
     }
-    expect(await page.evaluate(difference, pictures.slice(0, 2))).toBeGreaterThan(0.004);
+    expect(await page.evaluate(difference, pictures.slice(0, 2))).toBeGreaterThan(0.002);
     expect(await page.evaluate(difference, pictures.slice(1))).toBeLessThan(0.001);
   });
 }

@@ -165,11 +165,11 @@ impl Server {
     }
 
     fn take(&mut self, sent: &lsp_server::Notification) -> Result<()> {
+        self.is_outdated.fetch_and(!is::<DidChangeTextDocumentNotification>(sent), Relaxed);
         if let Some(opened) = parameters::<DidOpenTextDocumentNotification>(sent) {
             let item = opened.text_document;
             self.documents.insert(item.uri.clone(), Document::opened(item));
         } else if let Some(change) = parameters::<DidChangeTextDocumentNotification>(sent) {
-            self.is_outdated.store(false, Relaxed);
             let VersionedTextDocumentIdentifier { version, text_document_identifier: changed } =
                 change.text_document;
             // The document that is being edited goes last, so that it is analysed first.

@@ -72,6 +72,8 @@ fn square1_has_sixteen_pieces_and_an_equator_and_m12_is_flat() -> Result<()> {
     let colours = |prism: &Json| {
         prism["faces"].as_array().unwrap().iter().filter(|face| face["fill"].is_string()).count()
     };
+    let walls = |prism: &Json| prism["faces"].as_array().unwrap().len() - 2;
+    assert_eq!(prisms.as_array().unwrap().iter().map(walls).sum::<usize>(), 8 * 3 + 10 * 4);
     let mut counts = Vec::from_iter(prisms.as_array().unwrap().iter().map(colours));
     counts.sort();
     assert_eq!(counts, [[2; 8].as_slice(), &[3; 10]].concat());

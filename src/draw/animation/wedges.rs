@@ -122,7 +122,11 @@ impl Prism {
         [low, high]: [f64; 2],
         cap: Option<Colour>,
     ) -> Self {
-        let plan = hull(wedges.iter().flat_map(|wedge| wedge.wall).chain([xy(0.0, 0.0)]).collect());
+        // The ends of one straight wall must be in line exactly, and a net's numbers are rounded.
+        let snapped = |end: Vector| Vector(end.0.map(|along| (along * 1e3).round() / 1e3 + 0.0));
+        let plan = hull(
+            wedges.iter().flat_map(|wedge| wedge.wall).map(snapped).chain([xy(0.0, 0.0)]).collect(),
+        );
         let level = |height| plan.map(|corner| raised(corner, height));
         let walls = plan.sides().map(|(from, to)| {
             let lies_on = |wedge: &&&Wedge| {

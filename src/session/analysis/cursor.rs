@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::{Analysis, Examined};
 use crate::base::{Budget, Diagnostic, DiagnosticKind, Fix, Span};
+use crate::lang::resolve::scope::{ANSWER, Scope};
 use crate::lang::value::Value;
 use crate::session::completion::{Completions, Description, ListFolder};
 use crate::session::markup::{Markup, Tag};
@@ -35,12 +36,18 @@ impl Analysis {
         self.statements.get(index)?.part.span().range().contains(&offset).then_some(index)
     }
 
-    /// A session that has the names and the puzzle of the place at `offset`.
-    fn session_at(&mut self, offset: usize) -> &mut Session {
+    /// The scope of the place at `offset`, if it was kept.
+    fn scope_at(&self, offset: usize) -> Option<&Scope> {
         let inner =
             self.index_at(offset).and_then(|index| self.statements[index].inner_scope.as_ref());
-        let outer = self.scopes.iter().find(|(end, _)| offset < *end).map(|(_, scope)| scope);
-        if let Some(scope) = inner.or(outer) {
+        inner.or_else(|| {
+            self.scopes.get(self.scopes.partition_point(|(end, _)| *end <= offset))?.1.as_ref()
+        })
+    }
+
+    /// A session that has the names and the puzzle of the place at `offset`, or else those that it had.
+    fn session_at(&mut self, offset: usize) -> &mut Session {
+        if let Some(scope) = self.scope_at(offset) {
             self.session.interpreter.scope = scope.clone();
         }
         &mut self.session
@@ -58,7 +65,9 @@ impl Analysis {
         let (range, value) = match in_prose {
             Some((range, maneuver)) => (range.clone(), maneuver.clone().into()),
             None => {
-                let index = self.index_at(offset)?;
+                let index = self.index_at(offset).filter(|&index| {
+                    self.statements[index].is_evaluable && self.scope_at(offset).is_some()
+                })?;
                 self.session_at(offset);
                 let (span, value) =
                     value_at(&self.statements[index], offset, &mut self.session, budget)?;
@@ -212,10 +221,12 @@ fn value_at(
         let words = tokens(span.text()).filter(|token| token.kind == TokenKind::Word);
         Vec::from_iter(words.map(|token| token.text.to_owned()))
     };
-    // A local name has no value here, and may hide a name that has one. It may also be part of a word.
+    // A local name has no value here, and may hide a name that has one. It may also be part of a
+    // word. The same goes for `ans`, which each statement changes.
     let is_local = |word: &String| {
         let is_whole = session.lookup(word).is_some();
-        locals.iter().any(|local| *word == local.text || !is_whole && word.contains(&local.text))
+        let mut names = locals.iter().map(|local| &*local.text).chain([ANSWER]);
+        names.any(|name| word == name || !is_whole && word.contains(name))
     };
     let is_function = |word: &String| matches!(session.lookup(word), Some(Value::Function(_)));
     let is_closed = |expression: &&&Expr| !words(&expression.span).iter().any(is_local);

@@ -40,7 +40,7 @@ pub trait Workspace {
     /// As [`Host::read_file`](crate::Host::read_file).
     fn read_file(&self, path: &Path) -> io::Result<(PathBuf, Vec<u8>)>;
 
-    /// A new budget with no time limit. If it is cancelled, so is the analysis.
+    /// A new budget, which gets a time limit unless it has one. If it is cancelled, so is the analysis.
     fn budget(&self) -> Budget;
 }
 
@@ -55,7 +55,8 @@ pub struct Analysis {
     statements: Vec<Examined>,
     /// Scopes, each with the offset up to which it serves. Until a name is redefined or the puzzle
     /// changes, statements only add names, so one scope will do for all of them.
-    scopes: Vec<(usize, Scope)>,
+    /// A file that changes them too often has no more kept.
+    scopes: Vec<(usize, Option<Scope>)>,
     /// Where each name is defined, perhaps in another file, with the offset from which that holds.
     definitions: Vec<(usize, Name)>,
     /// The maneuvers in a document's prose.
@@ -67,6 +68,8 @@ pub struct Analysis {
 /// A statement, and what running it left.
 struct Examined {
     part: Part,
+    /// False if it was passed over. Its names may then have values that are out of date.
+    is_evaluable: bool,
     /// The value that it displayed or defined.
     value: Option<Value>,
     /// For a puzzle's definition, the scope in which that puzzle is in use.
@@ -121,7 +124,7 @@ impl Analysis {
         if Format::detect(source.text()) == Format::Twy {
             Run::blocks(&mut analysis, std::slice::from_ref(source), workspace)?;
         } else {
-            let outcome = analysis.lint_foreign(&workspace.budget().with_timeout(FILE_TIME));
+            let outcome = analysis.lint_foreign(&workspace.budget().or_timeout(FILE_TIME));
             analysis.recover(outcome, &source.subspan(0..0))?;
         }
         Ok(analysis.sorted())
@@ -130,10 +133,10 @@ impl Analysis {
     /// Analyses the `twyst` blocks of Markdown, and the claims in its prose. The lines of `source` must end in LF.
     pub fn of_markdown(source: &Span, workspace: &dyn Workspace) -> Result<Self> {
         let (mut analysis, start) = (Self::new(source), source.subspan(0..0));
-        let blocks = code_blocks::blocks(source, &workspace.budget().with_timeout(FILE_TIME));
+        let blocks = code_blocks::blocks(source, &workspace.budget().or_timeout(FILE_TIME));
         let blocks = analysis.recover(blocks, &start)?.unwrap_or_default();
         Run::blocks(&mut analysis, &blocks, workspace)?;
-        let outcome = analysis.scan_prose(&workspace.budget().with_timeout(FILE_TIME));
+        let outcome = analysis.scan_prose(&workspace.budget().or_timeout(FILE_TIME));
         analysis.recover(outcome, &start)?;
         Ok(analysis.sorted())
     }
@@ -141,8 +144,10 @@ impl Analysis {
     fn lint_foreign(&mut self, budget: &Budget) -> Result<()> {
         let (mut findings, start) = (Vec::new(), self.source.subspan(0..0));
         let draft = formats::read(&self.source, true, &mut findings, budget)?;
-        self.puzzle = Some(draft.puzzle.clone());
         findings.extend(lint::slips(&draft, budget)?);
+        // Slips are looked for with every move free, but the puzzle is the one that `use` would give.
+        let bandaged = formats::read(&self.source, false, &mut Vec::new(), budget);
+        self.puzzle = self.recover(bandaged, &start)?.map(|draft| draft.puzzle);
         findings.into_iter().for_each(|finding| self.report(finding, &start));
         Ok(())
     }

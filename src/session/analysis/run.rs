@@ -10,6 +10,7 @@ use crate::lang::builtins::PRELUDE;
 use crate::lang::eval::Evaluator;
 use crate::lang::program::hints::add_notation_hint;
 use crate::lang::program::statement::StatementResult;
+use crate::lang::resolve::Resolver;
 use crate::lang::resolve::definition::Mode;
 use crate::lang::resolve::scope::Scope;
 use crate::lang::{Host, Interpreter};
@@ -21,6 +22,8 @@ use crate::syntax::tree::{Name, Statement, StatementKind};
 
 /// The most unknown names that are looked for in one statement.
 const MAX_UNKNOWN_NAMES: usize = 20;
+/// About 40 MB.
+const MAX_KEPT_NAMES: usize = 300_000;
 
 pub struct Run<'a> {
     analysis: &'a mut Analysis,
@@ -30,6 +33,8 @@ pub struct Run<'a> {
     unknown: Unknown,
     /// When the file's time is up. It is `None` once that has been reported.
     deadline: Option<Duration>,
+    /// The names in all the scopes that were to be kept.
+    kept_names: usize,
 }
 
 impl<'a> Run<'a> {
@@ -48,22 +53,24 @@ impl<'a> Run<'a> {
             sandbox,
             unknown: Unknown::default(),
             deadline,
+            kept_names: 0,
         };
         blocks.iter().try_for_each(|block| run.block(block))?;
-        run.analysis.scopes.push((usize::MAX, run.interpreter.scope));
+        run.analysis.scopes.push((usize::MAX, Some(run.interpreter.scope)));
         Ok(())
     }
 
     fn block(&mut self, block: &Span) -> Result<()> {
         self.analysis.blocks.push(block.clone());
-        let parsed = parse_past_errors(block, &self.workspace.budget().with_timeout(FILE_TIME));
+        let parsed = parse_past_errors(block, &self.workspace.budget().or_timeout(FILE_TIME));
         let (parts, errors) = self.analysis.recover(parsed, block)?.unwrap_or_default();
         for error in errors {
             let error = add_notation_hint(error, &self.interpreter.scope, &self.workspace.budget());
             self.analysis.report(error, block);
         }
         for part in parts {
-            let (mut outcome, mut inner_scope, span) = (None, None, part.span());
+            let (mut outcome, mut inner_scope, mut is_evaluable, span) =
+                (None, None, false, part.span());
             if let Part::Intact(statement) = &part {
                 let names = statement.defined_names().into_iter();
                 self.analysis
@@ -72,7 +79,8 @@ impl<'a> Run<'a> {
                 if !self.unknown.affects(span.text())
                     && let Some(budget) = self.budget_for(span)
                 {
-                    self.keep_scope_before(statement);
+                    is_evaluable = true;
+                    self.keep_scope_before(statement, &budget);
                     inner_scope = self.lint(statement, &budget)?;
                     outcome = self.statement(statement, &budget)?;
                     self.note_loaded_names(statement, &budget);
@@ -83,7 +91,7 @@ impl<'a> Run<'a> {
                 None => self.unknown.add(span.text(), &self.interpreter.scope),
             }
             let value = outcome.and_then(|outcome| outcome.shown.or(outcome.defined));
-            self.analysis.statements.push(Examined { part, value, inner_scope });
+            self.analysis.statements.push(Examined { part, is_evaluable, value, inner_scope });
         }
         Ok(())
     }
@@ -92,7 +100,7 @@ impl<'a> Run<'a> {
     fn budget_for(&mut self, span: &Span) -> Option<Budget> {
         let budget = self.workspace.budget();
         if budget.now() < self.deadline? {
-            return Some(budget.with_timeout(STATEMENT_TIME));
+            return Some(budget.or_timeout(STATEMENT_TIME));
         }
         self.deadline = None;
         let message = "from here on only the syntax is checked: the file needs more time than an editor is given";
@@ -102,11 +110,12 @@ impl<'a> Run<'a> {
     }
 
     /// Keeps the scope for the statements so far, unless `statement` can only add new names to it.
-    fn keep_scope_before(&mut self, statement: &Statement) {
-        let scope = &self.interpreter.scope;
-        // A name with a capital may have been a word of moves until now.
+    fn keep_scope_before(&mut self, statement: &Statement, budget: &Budget) {
+        let scope = &mut self.interpreter.scope;
+        // A name such as `RU` was a word of moves until now.
         let is_new = |name: &&Name| {
-            scope.lookup(&name.text).is_none() && !name.text.starts_with(char::is_uppercase)
+            scope.lookup(&name.text).is_none()
+                && matches!(Resolver::new(scope, budget).splits(&name.text), Ok(None))
         };
         let only_adds = match statement.kind {
             StatementKind::Use(_) | StatementKind::Import { .. } => false,
@@ -116,7 +125,9 @@ impl<'a> Run<'a> {
             _ => statement.defined_names().iter().all(is_new),
         };
         if !only_adds {
-            self.analysis.scopes.push((statement.span.range().end, scope.clone()));
+            self.kept_names += scope.user_names().count();
+            let kept = (self.kept_names <= MAX_KEPT_NAMES).then(|| scope.clone());
+            self.analysis.scopes.push((statement.span.range().end, kept));
         }
     }
 
@@ -205,7 +216,7 @@ impl<'a> Run<'a> {
             evaluator.drafts.unwrap_or_default().pop().filter(|draft| is_here(&draft.span))
         {
             // The statement's own budget is kept for running it.
-            let slips = lint::slips(&draft, &self.workspace.budget().with_timeout(STATEMENT_TIME));
+            let slips = lint::slips(&draft, &self.workspace.budget().or_timeout(STATEMENT_TIME));
             for slip in
                 self.analysis.recover(slips.at(&draft.span), &statement.span)?.into_iter().flatten()
             {

@@ -82,7 +82,7 @@ export class DefinePanel {
       this.replaceText(this.sources[this.starters.value] ?? "");
       this.starters.value = "";
     };
-    const save = button("Download", () => download(`${this.name()}.twy`, textOf(this.editor)));
+    const save = button("Download", () => download(this.fileName(), textOf(this.editor)));
     fill(
       byId("define-tools"),
       this.starters,
@@ -112,8 +112,9 @@ export class DefinePanel {
     );
   }
 
-  private name(): string {
-    return this.examined?.puzzle?.match(/^\w+/)?.[0] ?? "puzzle";
+  private fileName(): string {
+    const { puzzle, isProgram = true } = this.examined ?? {};
+    return `${puzzle?.match(/^\w+/)?.[0] ?? "puzzle"}.${isProgram ? "twy" : "txt"}`;
   }
 
   /** Replaces the text, and offers the old one back if it was the user's own. */

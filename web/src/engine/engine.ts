@@ -78,6 +78,11 @@ export class Engine<Module extends Name = "interpreter"> {
     return this.worker !== undefined;
   }
 
+  /** Resolves once every request so far has been answered. */
+  async idle(): Promise<void> {
+    await this.queue;
+  }
+
   close(): void {
     this.worker?.terminate();
     this.worker = undefined;

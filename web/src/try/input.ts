@@ -48,7 +48,7 @@ export function newInput(draft: string, handlers: Handlers): EditorView {
     draft,
     edited,
     completion((text, at) => handlers.complete(text.slice(0, at))),
-    placeholder("Type moves, such as R U R' U'"),
+    placeholder("Type moves here"),
     keymap.of([
       {
         key: "Enter",

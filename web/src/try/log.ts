@@ -18,6 +18,9 @@ export class Log {
   constructor(element: HTMLElement, edit: (text: string) => void) {
     this.element = element;
     this.edit = edit;
+    // The newest entry stays in sight when the room for the log changes, as when a keyboard opens.
+    if (element.parentElement)
+      new ResizeObserver(() => this.scrollToEnd()).observe(element.parentElement);
   }
 
   showAll(entries: Entry[]): void {
@@ -52,7 +55,7 @@ export class Log {
     this.scrollToEnd();
   }
 
-  scrollToEnd(): void {
+  private scrollToEnd(): void {
     if (this.isScrollDue || this.sections.size === 0) return;
     this.isScrollDue = true;
     requestAnimationFrame(() => {

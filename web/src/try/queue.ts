@@ -70,6 +70,7 @@ export class Queue {
   /** Gives a new interpreter the definitions of the last. Returns whether there is one to run entries. */
   private async restore(signal: AbortSignal): Promise<boolean> {
     const { work, runner, activity } = this.parts;
+    await runner.reserve();
     if (!runner.isNew) return true;
     const text = work.resumption;
     const onNotice = (notice: Notice) =>

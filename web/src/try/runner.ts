@@ -27,6 +27,13 @@ export class Runner {
     return !this.engine.isRunning;
   }
 
+  /** Waits for the editor's questions, any of which may yet crash the interpreter.  */
+  async reserve(): Promise<void> {
+    this.running = this.engine.idle();
+    await this.running;
+    this.running = undefined;
+  }
+
   resume(options: Options): Promise<Entered> {
     return this.enter(this.resumption(), options);
   }

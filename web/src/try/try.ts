@@ -52,6 +52,8 @@ export class TryPanel {
   private ranges?: Range[];
   /** The draft that the stage shows, if it shows one. */
   private previewed?: string;
+  /** The move that is marked in the editor. */
+  private marked?: Range;
   private errorTimer?: number;
 
   constructor(app: App) {
@@ -84,11 +86,13 @@ export class TryPanel {
 
   /** Starts the interpreter, and runs the entries of a link if there are any. */
   async start(isFromLink: boolean): Promise<void> {
-    await this.queue.run(isFromLink);
-    const skipped = this.app.work.entries.filter(
-      (entry) =>
-        entry.status === "skipped" || (entry.outputs.length > 0 && entry.status === "stopped"),
+    const asked = this.app.work.entries.filter(
+      ({ status }) => status === "waiting" || status === "skipped",
     );
+    if (matchMedia("(pointer: fine)").matches && document.activeElement === document.body)
+      this.input.focus();
+    await this.queue.run(isFromLink);
+    const skipped = asked.filter(({ status }) => status === "stopped" || status === "skipped");
     if (!isFromLink || skipped.length === 0) return;
     const runRest = () => {
       for (const entry of skipped) [entry.status, entry.outputs] = ["waiting", []];
@@ -101,7 +105,6 @@ export class TryPanel {
   }
 
   onShow(): void {
-    this.log.scrollToEnd();
     this.stage.player.redraw();
   }
 
@@ -214,7 +217,9 @@ export class TryPanel {
     }
   }
 
-  private entered({ puzzle, isPlaying, scene }: Entered, entry?: Entry): void {
+  private entered({ puzzle, isPlaying, scene, resumption }: Entered, entry?: Entry): void {
+    if (resumption === null)
+      this.app.announce("Your latest definitions are too large to survive a reload.");
     [this.puzzle, this.isPlaying] = [puzzle, isPlaying];
     this.panel.classList.toggle("is-playing", isPlaying);
     byId("prompt").textContent = `${this.queue.prompt}›`;
@@ -304,8 +309,6 @@ export class TryPanel {
     this.marked = range;
     queueMicrotask(() => setCurrentMove(this.input, this.marked));
   }
-
-  private marked?: Range;
 
   /** Takes the puzzle to the move before the cursor. */
   private point(offset: number): void {
