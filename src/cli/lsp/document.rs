@@ -124,7 +124,7 @@ impl Document {
             range: self.range(&problem.range),
             severity: Some(severity),
             source: Some("twyst".into()),
-            message: (headline + &String::from_iter(notes.chain(hints))).into(),
+            message: (headline + &String::from_iter(hints.chain(notes))).into(),
             related_information: Some(Vec::from_iter(related))
                 .filter(|related| !related.is_empty()),
             ..Diagnostic::default()
