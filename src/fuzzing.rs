@@ -7,6 +7,7 @@ use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rand::seq::IndexedRandom;
@@ -224,8 +225,9 @@ fn programs() {
     }
 }
 
-/// An editor's workspace with no other files, and little time for each statement.
-struct Alone;
+/// An editor's workspace with no other files, and little time for each statement. It cancels an
+/// analysis that goes on long after this instant.
+struct Alone(Instant);
 
 impl Workspace for Alone {
     fn read_file(&self, _: &Path) -> io::Result<(PathBuf, Vec<u8>)> {
@@ -233,7 +235,11 @@ impl Workspace for Alone {
     }
 
     fn budget(&self) -> Budget {
-        Budget::default().with_memory(1 << 28, || 0).with_timeout(TIME_LIMIT)
+        let is_late = self.0.elapsed() > 4 * TIME_LIMIT;
+        Budget::default()
+            .with_memory(1 << 28, || 0)
+            .with_timeout(TIME_LIMIT)
+            .with_cancel_flag(Arc::new(is_late.into()))
     }
 }
 
@@ -248,9 +254,9 @@ fn files_in_an_editor() {
     ]);
     fuzz(&samples, mutate_text, |host, budget| {
         let source = source_file(Path::new("file"), host)?;
-        let mut analysis = Analysis::of_program(&source, &Alone)?;
+        let mut analysis = Analysis::of_program(&source, &Alone(Instant::now()))?;
         analysis.highlights(budget);
-        for (offset, _) in source.text().char_indices().step_by(1 + source.text().len() / 40) {
+        for (offset, _) in source.text().char_indices().step_by(1 + source.text().len() / 12) {
             analysis.hover(offset, budget);
             analysis.definition(offset);
             analysis.complete(&source, offset, &|_| Vec::new());

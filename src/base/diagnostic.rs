@@ -5,6 +5,7 @@
 use std::fmt;
 
 use super::Span;
+use super::wording::shorten;
 
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
@@ -58,7 +59,7 @@ pub(crate) struct Fix {
 impl Fix {
     /// What a menu calls it.
     pub fn title(&self) -> String {
-        format!("Change to `{}`", super::wording::shorten(&self.replacement, 120))
+        format!("Change to `{}`", shorten(&self.replacement, 120).replace(char::is_control, " "))
     }
 }
 

@@ -19,6 +19,7 @@ use crate::lang::value::Value;
 use crate::puzzle::Element;
 use crate::session::Session;
 use crate::session::prompt::{Flow, PROMPT_SOURCE_NAME};
+use crate::syntax::quote;
 
 /// The time for evaluating what is being typed, and for each other part of a preview.
 const EVALUATION_TIME: Duration = Duration::from_millis(80);
@@ -68,7 +69,7 @@ impl Prompt {
             || was_playing != self.session.game.is_some();
         let scene = match shown.filter(|_| !has_played) {
             Some(element) => Some(self.scene(&element, &text, false, &budget)),
-            None => (has_changed || text.is_empty()).then(|| self.standing_scene(&budget)),
+            None => (has_changed || self.stage.is_empty()).then(|| self.standing_scene(&budget)),
         };
         let outcome = match error.map(|error| error.kind()) {
             Some(DiagnosticKind::Interrupted) => "stopped",
@@ -148,16 +149,50 @@ impl Prompt {
                 preview["facts"] = stage::facts(&value, &self.steps, &brief).ok().into();
                 None
             }
-            Ok(_) => None,
+            Ok(Some(_)) => None,
+            Ok(None) => self.preview_pasted(&source, &mut preview, &budget).map(|call| {
+                let message =
+                    "the puzzle makes these lines as one maneuver, but Run takes them one by one";
+                Diagnostic::warning(message).fix(&source, call)
+            }),
             // Any other error may come only of the preview's having no files and no chance. A game
             // reads more leniently than the language.
-            Err(error) => (error.is_unreadable() && self.session.game.is_none())
-                .then(|| add_notation_hint(error, &self.session.interpreter.scope, &budget)),
+            Err(error) if error.is_unreadable() && self.session.game.is_none() => {
+                match (
+                    add_notation_hint(error, &self.session.interpreter.scope, &budget),
+                    self.preview_pasted(&source, &mut preview, &budget),
+                ) {
+                    (error, Some(call)) if error.fixes().is_empty() => {
+                        Some(error.fix(&source, call))
+                    }
+                    (error, _) => Some(error),
+                }
+            }
+            Err(_) => None,
         };
-        let problem = problem.filter(Diagnostic::is_mistake);
+        let problem = problem.filter(|problem| problem.kind() != DiagnosticKind::OverBudget);
         preview["problem"] =
             problem.map(|problem| encode::problem(&problem, Some(&Edited::new(text)))).into();
         preview
+    }
+
+    /// Gives `preview` the scene of `source` as pasted text, if that has one clear reading. The result is
+    /// the call of `alg` that would run it so.
+    fn preview_pasted(
+        &mut self,
+        source: &Span,
+        preview: &mut Json,
+        budget: &Budget,
+    ) -> Option<String> {
+        let (element, text) =
+            (Rc::new(self.session.as_pasted(source.text(), budget)?), source.text());
+        preview["scene"] = self.scene(&element, text, true, budget).ok()?;
+        let is_raw = text.contains('\n') && !text.contains('"');
+        Some(if is_raw {
+            format!("alg(\"\"\"{text}\"\"\")")
+        } else {
+            format!("alg({})", quote(text))
+        })
     }
 
     /// The ways to complete the word at the end of `text`.

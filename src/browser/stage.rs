@@ -1,6 +1,7 @@
 //! What the page shows beside an editor: a puzzle, the maneuver for it to make, and facts about that.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 
@@ -11,7 +12,7 @@ use crate::draw::animation::Animator;
 use crate::lang::eval::StepCache;
 use crate::lang::value::Value;
 use crate::perm::Permutation;
-use crate::puzzle::{Element, Puzzle, Role};
+use crate::puzzle::{Element, Move, Puzzle, Role};
 use crate::session::{cases, display};
 
 /// The most moves that get buttons.
@@ -26,6 +27,11 @@ pub struct Stage {
 }
 
 impl Stage {
+    /// Whether the page has yet to be given a scene.
+    pub fn is_empty(&self) -> bool {
+        self.animator.is_none()
+    }
+
     /// The scene of `element`, made from `start`. A plain permutation is shown on the `current` puzzle
     /// if it fits that. The page must get every scene that is returned.
     pub fn scene(
@@ -69,17 +75,14 @@ impl Stage {
     }
 }
 
-/// The text of each generator, and of its inverse if that is another move.
-fn buttons(puzzle: &Rc<Puzzle>, budget: &Budget) -> Result<Vec<String>> {
-    let mut texts = Vec::new();
-    for turn in puzzle.moves_of(Role::Generator).iter().take(MAX_BUTTONS) {
+/// For each generator its text, and that of its inverse if that is another move.
+fn buttons(puzzle: &Rc<Puzzle>, budget: &Budget) -> Result<Vec<Vec<String>>> {
+    let texts = |turn: &Arc<Move>| {
         let element = Element::of_move(puzzle, turn);
-        texts.push(element.usual_text(budget)?);
-        if turn.permutation != turn.inverse {
-            texts.push(element.inverse().usual_text(budget)?);
-        }
-    }
-    Ok(texts)
+        let inverse = (turn.permutation != turn.inverse).then(|| element.inverse());
+        [element].into_iter().chain(inverse).map(|element| element.usual_text(budget)).collect()
+    };
+    puzzle.moves_of(Role::Generator).iter().take(MAX_BUTTONS).map(texts).collect()
 }
 
 /// The lines that the prompt displays for `value`.

@@ -1,5 +1,7 @@
 //! Tab completion of names, commands and file paths.
 
+use std::rc::Rc;
+
 use super::help::COMMANDS;
 use super::markup::Tag;
 use super::notation::AUTOMATIC;
@@ -77,7 +79,14 @@ impl Session {
             let defined = self.defined_puzzles().map(|(name, _)| name.to_owned());
             library::puzzle_names().map(String::from).chain(defined)
         };
+        let record = word.rsplit_once('.').and_then(|(name, _)| Some((name, self.lookup(name)?)));
         let mut names: Vec<String> = match before.trim() {
+            _ if let Some((name, Value::Map(record))) = &record => {
+                let field = |(key, _): (&Value, _)| {
+                    Some(format!("{name}.{}", key.clone().get::<Rc<str>>().ok()?))
+                };
+                record.iter().filter_map(field).collect()
+            }
             ":" => COMMANDS.map(|command| command.name.to_owned()).into(),
             ":notation" => {
                 let dialects = self.puzzle().dialects().into_iter();
@@ -124,7 +133,10 @@ mod tests {
 
     fn completed(typed: &str) -> Vec<String> {
         let mut session = Session::default();
-        session.interpreter.evaluate("let sexy = [R, U]; puzzle mine { points 1..2 }").unwrap();
+        session
+            .interpreter
+            .evaluate("let row = {name: 1, n: 2}; let sexy = [R, U]; puzzle mine { points 1..2 }")
+            .unwrap();
         let list_folder = |folder: &str| match folder {
             "stdlib/" => vec!["m12.twy".into(), "m24.twy".into()],
             _ => vec!["grammar/".into(), "src/".into()],
@@ -136,6 +148,7 @@ mod tests {
     #[test]
     fn each_context_offers_the_names_that_fit_it() {
         assert_eq!(completed("F sex"), ["F sexy"]);
+        assert_eq!(completed("row.n"), ["row.n", "row.name"]);
         assert_eq!(completed("2R"), ["2R", "2Rw"]);
         assert_eq!(completed("(+ul"), ["(+ul", "(+ulb"]);
         assert_eq!(completed("1..orde"), ["1..order"]);

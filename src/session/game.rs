@@ -66,6 +66,13 @@ impl Game {
         &self.current
     }
 
+    /// The states since the last scramble, reset or set-up, with that one first.
+    pub fn since_start(&self) -> impl Iterator<Item = &State> {
+        let states = || self.history.iter().chain([&self.current]);
+        let moves = states().rev().take_while(|state| state.last_moves.is_some()).count();
+        states().skip(self.history.len().saturating_sub(moves))
+    }
+
     fn go_to(&mut self, state: State) {
         self.history.push(std::mem::replace(&mut self.current, state));
     }

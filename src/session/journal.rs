@@ -141,11 +141,12 @@ impl Session {
         entry
             .extend(answer.filter(|text| text.len() <= MAX_RESUMED_ANSWER).map(|text| text + "\n"));
         entry.extend(self.interpreter.notation.as_ref().map(|name| format!(":notation {name}\n")));
-        entry.extend(
-            self.game
-                .as_ref()
-                .map(|game| format!(":play {}\n", game.current().position.effect_text())),
-        );
+        for state in self.game.iter().flat_map(|game| game.since_start()) {
+            entry += &match &state.last_moves {
+                Some(moves) => moves.text(budget)? + "\n",
+                None => format!(":play {}\n", state.position.effect_text()),
+            };
+        }
         Ok(entry)
     }
 }

@@ -6,7 +6,7 @@ use crate::base::wording::shorten;
 use crate::base::{Budget, Result, Span};
 use crate::lang::value::Value;
 use crate::notation::{Dialect, Lower};
-use crate::puzzle::{Fit, ReadOptions, Reader};
+use crate::puzzle::{Element, Fit, ReadOptions, Reader};
 use crate::syntax::quote;
 use crate::syntax::tokens::tokens;
 
@@ -60,6 +60,21 @@ impl Session {
         })
     }
 
+    /// The maneuver that `alg` would read `text` as, if it would have no doubt, and the text has none of the user's names.
+    pub fn as_pasted(&self, text: &str, budget: &Budget) -> Option<Element> {
+        let options =
+            ReadOptions { dialect: self.interpreter.notation.clone(), ..ReadOptions::default() };
+        let reading = Reader::new(self.puzzle(), options).ok()?.read(text, None, budget).ok()?;
+        let has_moves =
+            reading.element.maneuver.as_ref().is_some_and(|moves| moves.written_length() > 0);
+        let is_clear = reading.fit < Fit::Doubtful && reading.warnings.is_empty();
+        (has_moves && is_clear && !self.has_users_name(text)).then_some(reading.element)
+    }
+
+    fn has_users_name(&self, text: &str) -> bool {
+        tokens(text).any(|token| self.interpreter.scope.user_names().any(|name| name == token.text))
+    }
+
     /// The call of `alg` that `source` stands for, if it is a maneuver on the likes of Square-1.
     pub fn in_special_notation(&mut self, source: &Span, budget: &Budget) -> Option<Span> {
         self.puzzle().special_notation().and_then(|_| self.in_chosen_notation(source, budget))
@@ -71,11 +86,10 @@ impl Session {
         // Square-1's pairs and the clock's signs are no syntax of the language, so they need no choosing.
         let standard = self.puzzle().special_notation().map(|dialect| dialect.name.clone());
         let (name, text) = (self.interpreter.notation.clone().or(standard)?, source.text().trim());
-        let is_users = |word: &str| self.interpreter.scope.user_names().any(|name| name == word);
         let may_start_with_grip = text.starts_with('{');
         let is_program = text.contains(['\n', ';', '{']) && !may_start_with_grip;
         let is_file = source.source().path.is_some();
-        if is_file || is_program || tokens(text).any(|token| is_users(token.text)) {
+        if is_file || is_program || self.has_users_name(text) {
             return None;
         }
         let options = ReadOptions { dialect: Some(name.clone()), ..ReadOptions::default() };

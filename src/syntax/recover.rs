@@ -69,11 +69,14 @@ fn locate_damage(error: Diagnostic, source: &Span, budget: &Budget) -> (Diagnost
         return (error, source.clone());
     };
     // An operator at the end of a line takes in the next, even if that was meant as a new statement.
-    let first = first_line(&lines, faulty);
+    let starts_line = lines[faulty].range.start == offset;
+    let first = first_line(&lines, faulty.saturating_sub(starts_line.into()));
     let dangles = |&index: &usize| {
         let next = &lines[index + 1];
         let is_new_statement = next.starts_with_keyword || next.range.start == offset;
-        lines[index].ends_with_operator && is_new_statement && next.indent <= lines[first].indent
+        lines[index].ends_with_operator
+            && is_new_statement
+            && next.indent <= lines[first_line(&lines, index)].indent
     };
     let unfinished = lines[..faulty].iter().position(|line| line.is_left_open);
     let dangling = (first..faulty).find(dangles).map(|index| (index, index + 1));
@@ -104,6 +107,7 @@ struct Line {
 
 struct Bracket {
     line: usize,
+    is_brace: bool,
     /// Whether it opens a block or a puzzle's body, in which each line is a statement.
     is_body: bool,
 }
@@ -147,11 +151,18 @@ impl Line {
             line.ends_with_operator = token.kind == TokenKind::Symbol
                 && token.text.starts_with(|c| "=+-*/%^,|<>.:!".contains(c));
             if token.kind == TokenKind::Open {
-                open.push(Bracket { line: index, is_body: token.text == "{" && follows_head });
-            } else if token.kind == TokenKind::Close
-                && let Some(bracket) = open.pop().filter(|bracket| bracket.line < index)
-            {
-                line.continues = Some(bracket.line);
+                let is_brace = token.text == "{";
+                open.push(Bracket { line: index, is_brace, is_body: is_brace && follows_head });
+            } else if token.kind == TokenKind::Close {
+                // A brace closes a brace, even if another bracket has been left open since.
+                let brace =
+                    open.iter().rposition(|bracket| bracket.is_brace).filter(|_| token.text == "}");
+                open.truncate(brace.map_or(open.len(), |depth| depth + 1));
+                line.continues = open
+                    .pop()
+                    .map(|bracket| bracket.line)
+                    .filter(|&first| first < index)
+                    .or(line.continues);
             }
             follows_head = token.text == "else"
                 || !matches!(token.kind, TokenKind::Symbol | TokenKind::Open | TokenKind::Keyword);
@@ -189,7 +200,8 @@ mod tests {
 
     #[test]
     fn each_error_is_found_once_and_costs_one_statement() {
-        let cases: [(&str, &[usize]); 10] = [
+        let cases: [(&str, &[usize]); 11] = [
+            ("puzzle p {\n  points 1..4\n  move A = (1 2\n}\nU", &[3]),
             ("R $\nU\nF ) B", &[1, 3]),
             ("let a = (R\nU\nlet b = [F\nlet c = $", &[1, 3, 4]),
             ("let a =\nlet b = 1 +\nlet c = \"x\nU", &[1, 2, 3]),
@@ -207,5 +219,10 @@ mod tests {
         for (text, lines) in cases {
             assert_eq!(recovered(text), (lines.to_vec(), vec!["U".into()]), "{text}");
         }
+        let later = ["let c = R", "let e = F", "U"];
+        assert_eq!(
+            recovered(&format!("let a =\n{}", later.join("\n"))),
+            (vec![1], later.map(String::from).into())
+        );
     }
 }

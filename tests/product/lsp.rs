@@ -142,6 +142,22 @@ fn every_problem_is_reported_and_none_of_their_consequences() {
 }
 
 #[test]
+fn unknown_names_are_found_in_functions_that_are_never_called() {
+    let program = "fn g(k) = ordr(k) + later(k)\nfn later(k) = 1\nlet pasted = Ri Ui Fi\n";
+    let mut editor = Editor::open(&[("a.twy", program)]);
+    assert_eq!(
+        editor.problems().lines().map(|line| &line[..7]).collect::<Vec<_>>(),
+        ["1 error", "3 error"]
+    );
+    editor.fix("|ordr");
+    editor.fix("|Ri");
+    assert_eq!(
+        editor.text,
+        program.replace("ordr", "order").replace("Ri Ui Fi", "alg(\"Ri Ui Fi\")")
+    );
+}
+
+#[test]
 fn quick_fixes_mend_claims_names_and_definitions() {
     let slip = "puzzle p {\n  points 1..8\n  move A = (1 2 3 4)(5 6 7 8)\n  move B = (1 5 8 4)(2 6 7 4)\n}";
     let claims = "let sune = R U R' U R U2 R\r\n/* 😀 */ check sune == (-urf lbu)(+ufl ubr)(ur ub ul)\r\nordr(R)\r\n";

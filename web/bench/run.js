@@ -11,9 +11,11 @@ const RUNS = 5;
 const WORK = {
   "The order of `<R, U>`": "order(<R, U>)",
   "The order of the 7x7x7": "use cube(7); order(group())",
+  "The order of the 17x17x17": "use cube(17); order(group()) % 1000003",
   "The megaminx's centre": "use megaminx; order(center(group()))",
   "The conjugacy classes of `<R, U>`": "size(conjugacy_classes(<R, U>))",
   "An intersection of subgroups": "order(intersection(<R, U, F2>, <L, U, B2>))",
+  "The subgroups of `<R2, U2, F2>`": "size(subgroups(<R2, U2, F2>))",
   "A loop of two million steps": "sum({k * k % 7 for k in 1..2000000})",
   "The 2x2x2's distance table": "use cube2; max(counts(distances(<R, U, F>)))",
   "A first 3x3x3 solve, with its tables": "length(solve(random(group())))",
@@ -35,7 +37,29 @@ function native(source) {
   return { answer, time: performance.now() - start };
 }
 
-/** A new browser, from Run to the answer on the page. @param {string} source */
+/** From Run to the answer on the page. @param {import("@playwright/test").Page} page @param {string} source */
+async function timed(page, source) {
+  await page.waitForTimeout(500);
+  // An entry of two statements gets no preview, which would do some of the work beforehand.
+  await page.getByRole("textbox", { name: "Entry" }).fill(`let unused = 0; ${source}`);
+  await page.waitForTimeout(500);
+  return page.evaluate(async () => {
+    const [start, answer] = [
+      performance.now(),
+      () => document.querySelector(".entry .lines")?.textContent,
+    ];
+    await new Promise((resolve) => {
+      new MutationObserver(() => answer() && resolve(0)).observe(document.body, {
+        subtree: true,
+        childList: true,
+      });
+      document.getElementById("run")?.click();
+    });
+    return { time: performance.now() - start, answer: answer() };
+  });
+}
+
+/** In a new browser, which compiles each function when it is first called, and then once more. @param {string} source */
 async function inBrowser(source) {
   const browser = await chromium.launch({ executablePath });
   const page = await browser.newPage();
@@ -44,44 +68,32 @@ async function inBrowser(source) {
   await page.addInitScript(() => Object.assign(Math, { random: () => 0 }));
   await page.goto(`http://127.0.0.1:${port}/`);
   await page.waitForSelector("body.is-ready");
-  // An entry of two statements gets no preview, which would do some of the work beforehand.
-  await page.getByRole("textbox", { name: "Entry" }).fill(`let unused = 0; ${source}`);
-  await page.waitForTimeout(500);
-  const result = await page.evaluate(async () => {
-    const start = performance.now();
-    const finished = new Promise((resolve) => {
-      const observer = new MutationObserver(
-        () => document.querySelector(".entry .lines") && resolve(0),
-      );
-      observer.observe(document.body, { subtree: true, childList: true });
-    });
-    document.getElementById("run")?.click();
-    await finished;
-    return {
-      time: performance.now() - start,
-      answer: document.querySelector(".entry .lines")?.textContent,
-    };
-  });
+  const first = await timed(page, source);
+  // This ends the worker, with its tables. Only the compiled code stays.
+  page.on("dialog", (dialog) => dialog.accept());
+  await page.getByRole("button", { name: "Start over" }).click();
+  const again = await timed(page, source);
   await browser.close();
-  return result;
+  return { first, again };
 }
 
 const median = (/** @type {number[]} */ times) =>
   times.sort((a, b) => a - b)[times.length >> 1] ?? 0;
 
-console.log("| Work | Chromium | Native | Times as long |\n| --- | --- | --- | --- |");
+console.log("| Work | Native | Chromium, at first | Again |\n| --- | --- | --- | --- |");
 for (const [title, source] of Object.entries(WORK)) {
-  const pairs = [];
+  /** @type {Record<"own" | "first" | "again", { answer: unknown, time: number }>[]} */
+  const runs = [];
   for (let run = 0; run < RUNS; run++)
-    pairs.push({ own: native(source), web: await inBrowser(source) });
-  const differing = pairs.find(({ own, web }) => own.answer !== web.answer);
-  if (differing) throw new Error(`${source}: ${JSON.stringify(differing)}`);
-  const [web, own] = [
-    median(pairs.map((pair) => pair.web.time)),
-    median(pairs.map((pair) => pair.own.time)),
-  ];
+    runs.push({ own: native(source), ...(await inBrowser(source)) });
+  const answers = new Set(runs.flatMap((run) => Object.values(run).map(({ answer }) => answer)));
+  if (answers.size > 1) throw new Error(`${source} gave ${[...answers].join(" and ")}`);
+  const time = (/** @type {"own" | "first" | "again"} */ way) =>
+    median(runs.map((run) => run[way].time));
+  const cell = (/** @type {number} */ taken) =>
+    `${taken.toFixed(0)} ms, ${(taken / time("own")).toFixed(1)}×`;
   console.log(
-    `| ${title} | ${web.toFixed(0)} ms | ${own.toFixed(0)} ms | ${(web / own).toFixed(1)} |`,
+    `| ${title} | ${time("own").toFixed(0)} ms | ${cell(time("first"))} | ${cell(time("again"))} |`,
   );
 }
 server.close();

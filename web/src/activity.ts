@@ -61,21 +61,3 @@ function describe(seconds: number, progress?: Progress): string {
   const count = found ? `: ${found.toLocaleString("en")}` : "";
   return `${activity}${count}, ${seconds} s${secondsLeft ? `, about ${secondsLeft} s more` : ""}`;
 }
-
-/** Wraps `work` so that calls made while it runs come to just one more run, after that one. */
-export function coalesced(work: () => Promise<void>): () => void {
-  let [isRunning, isWanted] = [false, false];
-  return async () => {
-    isWanted = true;
-    if (isRunning) return;
-    isRunning = true;
-    try {
-      while (isWanted) {
-        isWanted = false;
-        await work();
-      }
-    } finally {
-      isRunning = false;
-    }
-  };
-}

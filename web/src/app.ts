@@ -6,7 +6,7 @@ import { button, byId, element, fill } from "./dom";
 import { problemOf } from "./engine/engine";
 import { linkTo } from "./link";
 import { TryPanel } from "./try/try";
-import { MODES, type Mode, saveWork, type Work } from "./work";
+import { MODES, type Mode, onSavedElsewhere, saveWork, type Work } from "./work";
 
 const SAVE_DELAY = 250;
 const THEME_KEY = "twyst-theme";
@@ -26,6 +26,11 @@ export class App {
     for (const mode of MODES) byId(`${mode}-tab`).onclick = () => this.show(mode);
     byId("share").onclick = () => this.share();
     byId("theme").onclick = () => this.toggleTheme();
+    onSavedElsewhere((take) => {
+      const message =
+        "Another tab has changed your work. If you go on here, that is lost when the other tab closes.";
+      if (!work.origin) this.announce(message, { "Take its work": take });
+    });
     addEventListener("pagehide", () => this.saveNow());
     document.addEventListener("visibilitychange", () => this.saveNow());
     document.addEventListener("keydown", (event) => {
@@ -111,7 +116,7 @@ export class App {
 
   private async share(): Promise<void> {
     try {
-      const link = await linkTo(this.work);
+      const link = await linkTo(this.work, this.prompt.pose);
       const field = element("input", { value: link, readOnly: true, ariaLabel: "Link" });
       const isCopied = await navigator.clipboard?.writeText(link).then(
         () => true,

@@ -3,6 +3,8 @@
 // `#v=1&state=…` holds JSON, deflated and in base64url. It has what was typed and no results, so every
 // answer that a link shows is computed by its reader. `#puzzle=…&alg=…` is a form to write by hand.
 
+import type { Pose } from "./player/player";
+import { PUZZLES } from "./try/examples";
 import { MODES, newEntry, newWork, type Work } from "./work";
 
 /** The most bytes of state, which also bounds what a small link can unpack to. */
@@ -16,7 +18,7 @@ export function isLink(fragment: string): boolean {
 }
 
 /** The document of Check may be private, so it goes only into a link that is made there. */
-export async function linkTo(work: Work): Promise<string> {
+export async function linkTo(work: Work, pose: Pose): Promise<string> {
   const { mode, draft, endsSolved, definition, document, documentPuzzle } = work;
   const entries = work.entries.map(({ text, seed, files, status }) => ({
     text,
@@ -26,7 +28,7 @@ export async function linkTo(work: Work): Promise<string> {
   }));
   const checked = mode === "check" ? { document, documentPuzzle } : {};
   const json = new Blob([
-    JSON.stringify({ mode, entries, draft, endsSolved, definition, ...checked }),
+    JSON.stringify({ mode, entries, draft, endsSolved, pose, definition, ...checked }),
   ]);
   if (json.size > MAX_BYTES || entries.length > MAX_ENTRIES) throw new Error(TOO_LARGE);
   const deflated = new Response(json.stream().pipeThrough(new CompressionStream("deflate")));
@@ -38,12 +40,17 @@ export async function linkTo(work: Work): Promise<string> {
 
 /** Anyone can write a link, so each field is taken only if it has the right type. */
 export async function workOfLink(fragment: string): Promise<Work> {
-  const fields = new URLSearchParams(fragment.slice(1));
+  // A plus sign is a part of moves such as `R++`, and no space.
+  const fields = new URLSearchParams(fragment.slice(1).replaceAll("+", "%2B"));
   const work = { ...newWork(), origin: fragment };
   const packed = fields.get("state");
   if (packed === null) {
     if (fragment.length > MAX_BYTES) throw new Error(TOO_LARGE);
-    const puzzle = fields.get("puzzle");
+    const typed = fields.get("puzzle");
+    const named = Object.entries(PUZZLES).find(
+      ([, name]) => name.toLowerCase() === typed?.toLowerCase(),
+    );
+    const puzzle = named?.[0] ?? typed;
     const entries = puzzle ? [newEntry({ text: `use ${puzzle}`, seed: 0 })] : [];
     return { ...work, mode: "watch", entries, draft: fields.get("alg") ?? "" };
   }
@@ -62,6 +69,7 @@ export async function workOfLink(fragment: string): Promise<Work> {
     }),
     draft: text(state.draft),
     endsSolved: state.endsSolved === true,
+    pose: poseOf(record(state.pose)),
     definition: typeof state.definition === "string" ? state.definition : null,
     document: text(state.document),
     documentPuzzle: text(state.documentPuzzle),
@@ -71,6 +79,20 @@ export async function workOfLink(fragment: string): Promise<Work> {
 const text = (value: unknown) => (typeof value === "string" ? value : "");
 const record = (value: unknown) =>
   (value instanceof Object ? value : {}) as Record<string, unknown>;
+
+function poseOf({ time, view, camera }: Record<string, unknown>): Pose | undefined {
+  const isTriple = (value: unknown): value is unknown[] =>
+    Array.isArray(value) && value.length === 3;
+  const isUnit = (column: unknown) =>
+    isTriple(column) &&
+    column.every((along) => typeof along === "number" && Math.abs(along) < 1.01);
+  const isSound =
+    typeof time === "number" &&
+    (view === 0 || view === 1) &&
+    isTriple(camera) &&
+    camera.every(isUnit);
+  return isSound ? ({ time, view, camera } as unknown as Pose) : undefined;
+}
 
 async function unpack(packed: string): Promise<unknown> {
   let size = 0;

@@ -38,6 +38,8 @@ function withCode(message: string): Child[] {
   return message.split("`").map((part, index) => (index % 2 ? element("code", {}, part) : part));
 }
 
+const plainPlaces = (text: string) => text.replace(/<input>:(\d+):(\d+)$/, "line $1, column $2");
+
 export function problem(found: Problem, applyFix?: (fix: Fix) => void): HTMLElement {
   const { kind, message, place, notes = [], hints = [], fixes = [] } = found;
   const remark = (label: string) => (text: string) =>
@@ -51,14 +53,14 @@ export function problem(found: Problem, applyFix?: (fix: Fix) => void): HTMLElem
       place.excerpt[0],
       element("mark", {}, place.excerpt[1]),
       place.excerpt[2],
-      tagged("note", `  ${place.name.replace(/^<input>:(\d+):(\d+)$/, "line $1, column $2")}`),
+      tagged("note", `  ${plainPlaces(place.name)}`),
     );
   return element(
     "div",
     { className: `problem ${kind}` },
     element("p", {}, element("b", {}, `${kind}: `), ...withCode(message)),
     excerpt,
-    ...notes.map(remark("note")),
+    ...notes.map(plainPlaces).map(remark("note")),
     ...hints.map(remark("hint")),
     ...(applyFix
       ? fixes.map((fix) => button(fix.title.replaceAll("`", ""), () => applyFix(fix)))

@@ -52,7 +52,8 @@ export class Stage {
     const [old, { model, sequence, buttons }] = [this.scene, scene];
     this.scene = scene;
     if (String(buttons) !== String(old?.buttons)) {
-      fill(this.pad, ...buttons.map((text) => button(text, () => this.onMove(text))));
+      const key = (text: string) => button(text, () => this.onMove(text));
+      fill(this.pad, ...buttons.map((pair) => element("span", {}, ...pair.map(key))));
     }
     this.showFacts(scene.facts ?? []);
 

@@ -5,6 +5,8 @@
 
 import type { Highlight, Output, Program } from "./engine/protocol";
 
+import type { Pose } from "./player/player";
+
 export const MODES = ["try", "watch", "define", "check"] as const;
 export type Mode = (typeof MODES)[number];
 
@@ -26,6 +28,8 @@ export interface Work {
   files: Record<string, string>;
   draft: string;
   endsSolved: boolean;
+  /** How the player of a link stood. */
+  pose?: Pose;
   /** `null` until the starter has been edited. */
   definition: string | null;
   document: string;
@@ -80,6 +84,15 @@ export function savedWork(origin: string): Work | undefined {
   return undefined;
 }
 
+/** Calls `listener` whenever another tab saves the user's own work. It is given a way to take that. */
+export function onSavedElsewhere(listener: (take: () => void) => void): void {
+  const take = () => {
+    sessionStorage.setItem(KEY, localStorage.getItem(KEY) ?? "null");
+    location.reload();
+  };
+  addEventListener("storage", (event) => event.key === KEY && listener(take));
+}
+
 /** Returns whether the browser has taken it. */
 export function saveWork(work: Work): boolean {
   let room = OUTPUT_ROOM;
@@ -92,11 +105,14 @@ export function saveWork(work: Work): boolean {
   };
   const json = JSON.stringify({
     ...work,
+    pose: undefined,
     entries: work.entries.toReversed().map(trimmed).reverse(),
   });
   try {
+    // A tab that is only reloaded must not replace what another has saved since.
+    const isChanged = sessionStorage.getItem(KEY) !== json;
     sessionStorage.setItem(KEY, json);
-    if (!work.origin) localStorage.setItem(KEY, json);
+    if (!work.origin && isChanged) localStorage.setItem(KEY, json);
     return true;
   } catch {
     return false;

@@ -61,6 +61,15 @@ test("the scrubber follows the text, and the puzzle the cursor", async ({ playgr
   await expect(status).toHaveText("move 5 of 5, solved");
 });
 
+test("pasted lines are one maneuver", async ({ playground, page }) => {
+  await playground.input.fill("x2 y // inspection\nD' R' // cross\n(U') R U2' // pair");
+  await expect(playground.stage.locator(".player-status")).toHaveText("move 7 of 7");
+  await expect(page.locator(".current-move")).toHaveText("U2'");
+  await playground.press(/^Change to alg/);
+  await playground.press("Run");
+  await expect(playground.lastEntry.locator(".lines")).toContainText("x2 y D' R' U' R U2'");
+});
+
 test("the puzzle can be dragged round, or turned by keys", async ({ playground, page }) => {
   const [canvas, before] = [page.locator("canvas:visible"), await playground.picture()];
   await canvas.dragTo(canvas, { targetPosition: { x: 60, y: 60 } });

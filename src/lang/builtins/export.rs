@@ -290,6 +290,6 @@ impl Call<'_, '_> {
     #[cfg(not(feature = "print"))]
     fn printed(&mut self, _svg: &str, format: &str) -> Result<Vec<u8>> {
         Err(error!("this build of twyst cannot write {format}")
-            .hint("it needs the feature `print`"))
+            .hint("SVG needs nothing more; the `twyst` command has the feature `print`, which writes this"))
     }
 }

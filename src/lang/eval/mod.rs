@@ -25,8 +25,8 @@ pub use call::{Arguments, Given, MakePuzzle, Parameter, PlainCall, Shortcut, bin
 pub use operators::{compare, filtered_by, range};
 pub use steps::{SOLVED, StepCache};
 
-use super::resolve::Resolver;
 use super::resolve::scope::Scope;
+use super::resolve::{ForwardReference, Resolver};
 use super::value::term::{Term, TermKind};
 use super::value::{Closure, FromValue, Function, Locals, Prelude, Value};
 
@@ -64,6 +64,8 @@ pub struct Evaluator<'a> {
     pub is_unbandaged: bool,
     /// What an interrupted search had found, for the statement to display.
     pub incomplete: Option<IncompleteResult>,
+    /// Those of the statement's functions, for an editor to report if no later one defines them.
+    pub forward_references: Vec<ForwardReference>,
     /// How many calls of the user's functions are in progress.
     call_depth: usize,
     /// How deeply the evaluator has recursed.
@@ -99,6 +101,7 @@ impl<'a> Evaluator<'a> {
             drafts: None,
             is_unbandaged: false,
             incomplete: None,
+            forward_references: Vec::new(),
             call_depth: 0,
             depth: 0,
         }
@@ -113,6 +116,7 @@ impl<'a> Evaluator<'a> {
         let mut resolver = Resolver::new(scope, self.budget);
         let resolved = resolve(&mut resolver);
         self.read_answer |= resolver.read_answer();
+        self.forward_references.append(resolver.forward_references.get_mut());
         resolver.warnings.take().iter().for_each(|warning| self.host.warn(warning));
         resolved
     }

@@ -47,6 +47,14 @@ pub struct Resolver<'a, 'b> {
     word_cache: RefCell<FxHashMap<word::CacheKey<'a>, Rc<Element>>>,
     read_answer: Cell<bool>,
     pub warnings: RefCell<Vec<Diagnostic>>,
+    pub forward_references: RefCell<Vec<ForwardReference>>,
+}
+
+/// A word in a function's body that means nothing yet. Unless a later `fn` fills `cell`, evaluating it gives `error`.
+#[derive(Clone)]
+pub struct ForwardReference {
+    pub cell: Rc<OnceCell<Value>>,
+    pub error: Diagnostic,
 }
 
 /// A parameter, or a name bound by `let … in` or `for`.
@@ -76,6 +84,7 @@ impl<'a, 'b> Resolver<'a, 'b> {
             word_cache: RefCell::default(),
             read_answer: Cell::new(false),
             warnings: RefCell::default(),
+            forward_references: RefCell::default(),
         }
     }
 

@@ -347,7 +347,15 @@ impl<'a> Resolver<'a, '_> {
         match self.in_function {
             // A function that the program defines later wins, since the program may be older than a
             // built-in of the same name.
-            true => Ok(TermKind::ForwardReference(self.scope.await_function(name), builtin)),
+            true => {
+                let cell = self.scope.await_function(name);
+                let reference = builtin
+                    .clone()
+                    .err()
+                    .map(|error| super::ForwardReference { cell: cell.clone(), error });
+                self.forward_references.borrow_mut().extend(reference);
+                Ok(TermKind::ForwardReference(cell, builtin))
+            }
             false => builtin.map(TermKind::Constant),
         }
     }

@@ -160,7 +160,7 @@ impl Analysis {
         self.session.describe(candidate)
     }
 
-    /// Each token of the code that has a tag, in order.
+    /// Each token of the code that has a tag, in order, as far as the budget goes.
     pub fn highlights(&mut self, budget: &Budget) -> Vec<(Range<usize>, Tag)> {
         let mut highlights = Vec::new();
         for block in self.blocks.clone() {
@@ -175,7 +175,7 @@ impl Analysis {
                 changes.chain(bounds).filter(|cut| (start..end).contains(cut)).chain([end]),
             );
             cuts.sort_unstable();
-            for cut in cuts {
+            for cut in cuts.into_iter().take_while(|_| budget.check().is_ok()) {
                 let markup =
                     self.session_at(start).highlighted(block.with_range(start..cut).text(), budget);
                 highlights.extend(markup.ranges(start));

@@ -10,9 +10,9 @@ use crate::lang::builtins::PRELUDE;
 use crate::lang::eval::Evaluator;
 use crate::lang::program::hints::add_notation_hint;
 use crate::lang::program::statement::StatementResult;
-use crate::lang::resolve::Resolver;
 use crate::lang::resolve::definition::Mode;
 use crate::lang::resolve::scope::Scope;
+use crate::lang::resolve::{ForwardReference, Resolver};
 use crate::lang::{Host, Interpreter};
 use crate::lint;
 use crate::syntax;
@@ -22,6 +22,7 @@ use crate::syntax::tree::{Name, Statement, StatementKind};
 
 /// The most unknown names that are looked for in one statement.
 const MAX_UNKNOWN_NAMES: usize = 20;
+const MAX_HINTS: usize = 12;
 /// About 40 MB.
 const MAX_KEPT_NAMES: usize = 300_000;
 
@@ -35,6 +36,9 @@ pub struct Run<'a> {
     deadline: Option<Duration>,
     /// The names in all the scopes that were to be kept.
     kept_names: usize,
+    /// The errors of notation so far.
+    unreadable: usize,
+    forward_references: Vec<ForwardReference>,
 }
 
 impl<'a> Run<'a> {
@@ -54,8 +58,15 @@ impl<'a> Run<'a> {
             unknown: Unknown::default(),
             deadline,
             kept_names: 0,
+            unreadable: 0,
+            forward_references: Vec::new(),
         };
         blocks.iter().try_for_each(|block| run.block(block))?;
+        for ForwardReference { cell, error } in run.forward_references {
+            if cell.get().is_none() && !run.unknown.explains(&error) {
+                run.analysis.report(error, &blocks[0]);
+            }
+        }
         run.analysis.scopes.push((usize::MAX, Some(run.interpreter.scope)));
         Ok(())
     }
@@ -63,14 +74,19 @@ impl<'a> Run<'a> {
     fn block(&mut self, block: &Span) -> Result<()> {
         self.analysis.blocks.push(block.clone());
         let parsed = parse_past_errors(block, &self.workspace.budget().or_timeout(FILE_TIME));
-        let (parts, errors) = self.analysis.recover(parsed, block)?.unwrap_or_default();
-        for error in errors {
-            let error = add_notation_hint(error, &self.interpreter.scope, &self.workspace.budget());
-            self.analysis.report(error, block);
-        }
+        let (parts, mut errors) = self.analysis.recover(parsed, block)?.unwrap_or_default();
+        errors.sort_by_key(|error| error.span().map(|span| span.range().start));
+        let mut errors = errors.into_iter().peekable();
         for part in parts {
             let (mut outcome, mut inner_scope, mut is_evaluable, span) =
                 (None, None, false, part.span());
+            // A syntax error's hint goes by the puzzle and the names of its place.
+            while let Some(error) = errors.next_if(|error| {
+                error.span().is_none_or(|fault| fault.range().start <= span.range().end)
+            }) {
+                let error = self.with_hint(error);
+                self.analysis.report(error, block);
+            }
             if let Part::Intact(statement) = &part {
                 let names = statement.defined_names().into_iter();
                 self.analysis
@@ -93,7 +109,17 @@ impl<'a> Run<'a> {
             let value = outcome.and_then(|outcome| outcome.shown.or(outcome.defined));
             self.analysis.statements.push(Examined { part, is_evaluable, value, inner_scope });
         }
+        errors.for_each(|error| self.analysis.report(error, block));
         Ok(())
+    }
+
+    /// Looking for another notation or puzzle that would read a text is slow, so only the first errors get that.
+    fn with_hint(&mut self, error: Diagnostic) -> Diagnostic {
+        self.unreadable += usize::from(error.is_unreadable());
+        match self.unreadable <= MAX_HINTS {
+            true => add_notation_hint(error, &self.interpreter.scope, &self.workspace.budget()),
+            false => error,
+        }
     }
 
     /// The budget of the statement at `span`, unless the file's time is up.
@@ -137,21 +163,31 @@ impl<'a> Run<'a> {
         statement: &Statement,
         budget: &Budget,
     ) -> Result<Option<StatementResult>> {
-        let outcome =
-            self.interpreter.execute(statement, &mut self.sandbox, budget, &mut |_, _, _| {});
+        let mut references = Vec::new();
+        let mut observe = |_: &_, _: &_, evaluator: &Evaluator| {
+            references.clone_from(&evaluator.forward_references)
+        };
+        let outcome = self.interpreter.execute(statement, &mut self.sandbox, budget, &mut observe);
+        let is_own = |reference: &ForwardReference| {
+            reference.error.span().is_some_and(|span| span.is_within(&statement.span))
+        };
+        self.forward_references.extend(references.into_iter().filter(is_own));
         let mut reports = std::mem::take(&mut self.sandbox.reports);
         let outcome = match outcome {
             Err(stop) if stop.kind() == DiagnosticKind::Interrupted => return Err(stop),
             outcome => outcome.map_err(|error| reports.push(error)).ok(),
         };
-        if let Some(first) = reports.iter().find(|report| report.is_unreadable()) {
-            reports.extend(self.other_unknown_names(&statement.span, first, budget));
-        }
-        for report in reports.into_iter().filter(|report| !self.unknown.explains(report)) {
-            self.analysis.report(
-                add_notation_hint(report, &self.interpreter.scope, budget),
-                &statement.span,
-            );
+        reports.retain(|report| !self.unknown.explains(report));
+        for report in reports {
+            let (hints, report) = (report.hints().len(), self.with_hint(report));
+            // If another notation reads the text, that one error says it all.
+            let is_explained = report.hints().len() > hints && !report.fixes().is_empty();
+            let others = (report.is_unreadable() && !is_explained)
+                .then(|| self.other_unknown_names(&statement.span, &report, budget));
+            let others = others.into_iter().flatten().filter(|other| !self.unknown.explains(other));
+            std::iter::once(report)
+                .chain(others)
+                .for_each(|report| self.analysis.report(report, &statement.span));
         }
         if outcome.is_some() && matches!(statement.kind, StatementKind::Use(_)) {
             self.analysis.puzzle = self.interpreter.puzzle().cloned();

@@ -2,8 +2,9 @@
 
 import { lintGutter } from "@codemirror/lint";
 import { EditorView, hoverTooltip, lineNumbers } from "@codemirror/view";
-import { Activity, coalesced } from "../activity";
+import { Activity } from "../activity";
 import type { App } from "../app";
+import { coalesced } from "../coalesced";
 import { button, byId, element, fill } from "../dom";
 import {
   applyFix,
@@ -194,9 +195,11 @@ export class DefinePanel {
       shown.prepend(button(`line ${doc.lineAt(from).number}`, select, { className: "quiet" }));
       return shown;
     });
-    const verdict = this.examined?.puzzle
-      ? "No problems found."
+    const [signature] = /(?<=^puzzle )\w+\(.*?\)/m.exec(doc.toString()) ?? [];
+    const lack = signature
+      ? `To see this puzzle, add a line "use ${signature}" with values for its parameters.`
       : "This file defines no puzzle yet.";
+    const verdict = this.examined?.puzzle ? "No problems found." : lack;
     fill(
       byId("problems"),
       ...listed,

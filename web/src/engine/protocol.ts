@@ -58,7 +58,8 @@ export interface Scene {
   /** A worker leaves it out while the puzzle stays the same, and `Engine` puts it back. */
   model: Model;
   sequence: Sequence;
-  buttons: string[];
+  /** Each generator, with its inverse if that differs. */
+  buttons: string[][];
   isBandaged: boolean;
   facts?: Line[] | null;
   /** For each step, where it is in the text. */

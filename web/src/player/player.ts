@@ -3,6 +3,7 @@
 
 import { button, element, fill, icon } from "../dom";
 import type { Model, Sequence } from "./model";
+import type { Matrix } from "./space";
 import { STYLE } from "./style";
 import { Timeline } from "./timeline";
 import { Viewport } from "./viewport";
@@ -22,6 +23,13 @@ const ICONS = {
 };
 
 const EMPTY: Sequence = { start: [], turns: [], steps: [] };
+
+/** How a player stands. */
+export interface Pose {
+  time: number;
+  view: number;
+  camera: Matrix;
+}
 
 export class Player {
   readonly element: HTMLElement;
@@ -98,6 +106,16 @@ export class Player {
 
   get length(): number {
     return this.timeline.length;
+  }
+
+  get pose(): Pose {
+    return { time: this.goal ?? this.time, view: this.viewIndex, camera: this.viewport.camera };
+  }
+
+  set pose({ time, view, camera }: Pose) {
+    this.chooseView(view);
+    this.viewport.camera = camera;
+    this.seek(time);
   }
 
   /** Shows `sequence` at `time`. With `endsSolved`, it starts from the position that it solves. */

@@ -17,7 +17,7 @@ const KEYS: Record<string, [number, number]> = {
 
 export class Viewport {
   readonly canvas = element("canvas", { role: "img" });
-  private camera = IDENTITY;
+  camera = IDENTITY;
   private home = IDENTITY;
   private painter?: Painter;
   private moment?: Moment;

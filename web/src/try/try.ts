@@ -2,17 +2,20 @@
 // page with the log put away.
 
 import type { EditorView } from "@codemirror/view";
-import { Activity, coalesced } from "../activity";
+import { Activity } from "../activity";
 import type { App } from "../app";
+import { coalesced } from "../coalesced";
 import { button, byId, element, fill } from "../dom";
 import { applyFix, setCurrentMove, setHighlights, setProblems, setText, textOf } from "../editor";
 import { problemOf } from "../engine/engine";
-import type { Line, Problem, Range, SceneOrRefusal } from "../engine/protocol";
+import type { Line, Problem, Range } from "../engine/protocol";
 import { bytesOf, fileOpener } from "../files";
 import * as output from "../output";
-import { type Entrance, Stage } from "../stage";
+import type { Pose } from "../player/player";
+import { Stage } from "../stage";
 import { type Entry, newEntry } from "../work";
 import { type Example, exampleButtons, puzzleOptions } from "./examples";
+import { Follower } from "./follower";
 import { newInput } from "./input";
 import { Log } from "./log";
 import { Queue } from "./queue";
@@ -35,31 +38,21 @@ export class TryPanel {
   private readonly panel = byId("try-panel");
   private readonly stage = new Stage((move) => this.press(move));
   private readonly picker = element("select", { ariaLabel: "Puzzle" });
-  private readonly endsSolvedButton = button("Ends solved", () => this.toggleEndsSolved(), {
-    title: "Start from the position that the moves solve",
-  });
+  private readonly follower: Follower;
   private readonly runner: Runner;
   private readonly log: Log;
   private readonly queue: Queue;
   private readonly input: EditorView;
   private readonly preview = coalesced(() => this.previewDraft());
   private puzzle = "cube3";
-  private isPlaying = false;
-  /** What the last entry left on the stage. It comes back when the draft is emptied. */
-  private standing?: SceneOrRefusal;
-  private standingEndsSolved = false;
-  /** Where each move on the stage is in the draft, while the stage shows the draft. */
-  private ranges?: Range[];
-  /** The draft that the stage shows, if it shows one. */
-  private previewed?: string;
-  /** The move that is marked in the editor. */
-  private marked?: Range;
   private errorTimer?: number;
 
   constructor(app: App) {
     const { work } = app;
     this.app = app;
     this.runner = new Runner(work);
+    const mark = (range?: Range) => setCurrentMove(this.input, range);
+    this.follower = new Follower(this.stage, work, mark, () => app.save());
     this.log = new Log(byId("log"), (text) => this.edit(text));
     this.queue = new Queue({
       work,
@@ -75,7 +68,7 @@ export class TryPanel {
     this.input = newInput(work.draft, {
       submit: () => this.submitDraft(),
       edited: () => this.draftEdited(),
-      pointed: (offset) => this.point(offset),
+      pointed: (offset) => this.follower.pointAt(offset),
       complete: (text) => this.runner.complete(text),
       history: () =>
         work.entries.map(({ text }) => text).filter((text, at, all) => text !== all[at + 1]),
@@ -86,13 +79,23 @@ export class TryPanel {
 
   /** Starts the interpreter, and runs the entries of a link if there are any. */
   async start(isFromLink: boolean): Promise<void> {
+    const { pose } = this.app.work;
     const asked = this.app.work.entries.filter(
       ({ status }) => status === "waiting" || status === "skipped",
     );
     if (matchMedia("(pointer: fine)").matches && document.activeElement === document.body)
       this.input.focus();
     await this.queue.run(isFromLink);
+    await this.preview();
+    if (pose) this.stage.player.pose = pose;
     const skipped = asked.filter(({ status }) => status === "stopped" || status === "skipped");
+    // Watch hides the log, where it would show that the puzzle is not the one that was meant.
+    const failed = asked.at(-1);
+    if (failed?.status === "failed" && this.app.work.mode === "watch") {
+      this.app.announce(
+        `This link's entry has failed: ${failed.text.slice(0, 80)}. Try shows why.`,
+      );
+    }
     if (!isFromLink || skipped.length === 0) return;
     const runRest = () => {
       for (const entry of skipped) [entry.status, entry.outputs] = ["waiting", []];
@@ -102,6 +105,10 @@ export class TryPanel {
     this.app.announce("This link asks for a lot of work, so it was stopped.", {
       "Run the rest": runRest,
     });
+  }
+
+  get pose(): Pose {
+    return this.stage.player.pose;
   }
 
   onShow(): void {
@@ -115,8 +122,7 @@ export class TryPanel {
 
   /** Leaves any game, and runs `text`. */
   submitAfresh(text: string, files?: Record<string, string>): void {
-    if (this.isPlaying) this.submit(":stop");
-    setText(this.input, "");
+    if (this.follower.isPlaying) this.submit(":stop");
     this.submit(text, files);
   }
 
@@ -126,8 +132,6 @@ export class TryPanel {
     byId("run").onclick = () => this.submitDraft();
     byId("entry-bar").before(this.activity.element);
     this.panel.append(this.stage.element);
-    this.stage.player.tools.append(this.endsSolvedButton);
-    this.stage.player.onStep = (index) => this.markMove(this.ranges?.[index]);
     this.picker.onchange = () => this.submitAfresh(`use ${this.picker.value}`);
     const commands = Object.entries(GAME_COMMANDS).map(([label, command]) =>
       button(label, () => this.submit(command)),
@@ -161,22 +165,15 @@ export class TryPanel {
 
   private runExample({ puzzle, entries }: Example): void {
     const [first = "", ...rest] = puzzle === this.puzzle ? entries : [`use ${puzzle}`, ...entries];
+    setText(this.input, "");
     this.submitAfresh(first);
     for (const text of rest) this.submit(text);
   }
 
   private async open(file: File): Promise<void> {
     try {
-      const files = {
-        [file.name]: await this.runner.decode(await bytesOf(file, MAX_FILE_MEGABYTES)),
-      };
-      const name = JSON.stringify(file.name);
-      const statement = /\.twy$/i.test(file.name)
-        ? `:load ${name}`
-        : /\.(csv|tsv)$/i.test(file.name)
-          ? `read_csv(${name})`
-          : `use ${name}`;
-      this.submitAfresh(statement, files);
+      const text = await this.runner.decode(await bytesOf(file, MAX_FILE_MEGABYTES));
+      this.submitAfresh(entryFor(file.name, text), { [file.name]: text });
     } catch (error) {
       this.app.announce(problemOf(error).message);
     }
@@ -195,8 +192,10 @@ export class TryPanel {
   }
 
   private press(move: string): void {
-    if (this.isPlaying) this.submit(move);
-    else setText(this.input, `${textOf(this.input)} ${move}`.trimStart());
+    const draft = textOf(this.input);
+    const endsInComment = /(\/\/|#).*$/.test(draft);
+    if (this.follower.isPlaying) this.submit(move);
+    else setText(this.input, `${draft}${endsInComment ? "\n" : " "}${move}`.trimStart());
   }
 
   private submitDraft(): void {
@@ -204,14 +203,13 @@ export class TryPanel {
     // In Watch a maneuver stays in the editor, and is played there.
     if (
       this.app.work.mode === "watch" &&
-      !this.isPlaying &&
-      this.previewed?.trim() === text &&
+      !this.follower.isPlaying &&
+      this.follower.draft?.trim() === text &&
       !text.startsWith("let")
     ) {
       this.stage.player.seek(0);
       this.stage.player.toggle();
     } else if (text) {
-      this.previewed = undefined;
       setText(this.input, "");
       this.submit(text);
     }
@@ -220,7 +218,7 @@ export class TryPanel {
   private entered({ puzzle, isPlaying, scene, resumption }: Entered, entry?: Entry): void {
     if (resumption === null)
       this.app.announce("Your latest definitions are too large to survive a reload.");
-    [this.puzzle, this.isPlaying] = [puzzle, isPlaying];
+    [this.puzzle, this.follower.isPlaying] = [puzzle, isPlaying];
     this.panel.classList.toggle("is-playing", isPlaying);
     byId("prompt").textContent = `${this.queue.prompt}›`;
     const options = puzzleOptions();
@@ -230,12 +228,7 @@ export class TryPanel {
       !options.some(({ value }) => value === puzzle) && new Option(puzzle),
     );
     this.picker.value = puzzle;
-    if (scene) {
-      // A solution is best seen from the position that it solves.
-      this.standingEndsSolved = !isPlaying && /^(solve|shortest|explain)\(/.test(entry?.text ?? "");
-      this.standing = scene;
-      this.present(scene, entry ? "played" : "still");
-    }
+    if (scene) this.follower.showEntry(scene, entry?.text);
     // The log may be out of sight, so the stage repeats the answer.
     const isOnStage = scene && "facts" in scene && scene.facts && entry?.status === "done";
     if (entry && !isOnStage && (isPlaying || this.app.work.mode === "watch")) {
@@ -247,29 +240,9 @@ export class TryPanel {
     this.app.save();
   }
 
-  /** Puts `scene` on the stage. It is that of the draft `previewed`, or else of an entry. */
-  private present(scene: SceneOrRefusal, entrance: Entrance, previewed?: string): void {
-    const canEndSolved = "model" in scene && !scene.isBandaged && !this.isPlaying;
-    const endsSolved =
-      canEndSolved && (this.app.work.endsSolved || (!previewed && this.standingEndsSolved));
-    this.previewed = previewed;
-    this.ranges = (previewed && "ranges" in scene && scene.ranges) || undefined;
-    this.endsSolvedButton.hidden = !canEndSolved;
-    this.endsSolvedButton.ariaPressed = String(endsSolved);
-    this.stage.show(scene, entrance, endsSolved);
-  }
-
-  private toggleEndsSolved(): void {
-    this.app.work.endsSolved = this.endsSolvedButton.ariaPressed !== "true";
-    this.standingEndsSolved = false;
-    if (this.stage.scene) this.present(this.stage.scene, "still", this.previewed);
-    if (this.app.work.endsSolved) this.stage.player.seek(0);
-    this.app.save();
-  }
-
   private draftEdited(): void {
     this.app.work.draft = textOf(this.input);
-    this.ranges = undefined;
+    this.follower.draftEdited();
     clearTimeout(this.errorTimer);
     this.app.save();
     this.preview();
@@ -278,7 +251,7 @@ export class TryPanel {
   private async previewDraft(): Promise<void> {
     const text = textOf(this.input);
     if (!text.trim()) {
-      if (this.previewed && this.standing) this.present(this.standing, "still");
+      this.follower.draftEmptied();
       return this.showAdvice();
     }
     try {
@@ -286,9 +259,10 @@ export class TryPanel {
       if (text !== textOf(this.input)) return;
       setHighlights(this.input, highlights);
       this.showAdvice(facts);
-      if (scene) this.present(scene, "typed", text);
+      if (scene) this.follower.showDraft(scene, text);
       clearTimeout(this.errorTimer);
-      if (problem)
+      // Watch runs nothing, so a text that plays there has no fault.
+      if (problem && !(scene && this.app.work.mode === "watch"))
         this.errorTimer = window.setTimeout(() => this.showAdvice(null, problem), ERROR_DELAY);
     } catch (error) {
       if (text === textOf(this.input)) this.showAdvice(null, problemOf(error));
@@ -302,19 +276,13 @@ export class TryPanel {
       problem && output.problem({ ...problem, place: null }, (fix) => applyFix(this.input, fix));
     fill(byId("advice"), facts && output.lines(facts.slice(-1)), fault);
   }
+}
 
-  /** The player may report a step while the editor is in the middle of an update. */
-  private markMove(range: Range | undefined): void {
-    if (range === this.marked) return;
-    this.marked = range;
-    queueMicrotask(() => setCurrentMove(this.input, this.marked));
-  }
-
-  /** Takes the puzzle to the move before the cursor. */
-  private point(offset: number): void {
-    if (!this.ranges) return;
-    const isPastAll = offset >= textOf(this.input).trimEnd().length;
-    const next = this.ranges.findIndex(({ from }) => from >= offset);
-    this.stage.player.seek(isPastAll || next < 0 ? Infinity : next);
-  }
+/** The entry that loads a file. A program that only defines a puzzle is switched to as well. */
+function entryFor(name: string, text: string): string {
+  const path = JSON.stringify(name);
+  if (/\.(csv|tsv)$/i.test(name)) return `read_csv(${path})`;
+  if (!/\.twy$/i.test(name)) return `use ${path}`;
+  const puzzle = !/^use /m.test(text) && [...text.matchAll(/^puzzle (\w+)\s*\{/gm)].at(-1)?.[1];
+  return puzzle ? `:load ${path}\nuse ${puzzle}` : `:load ${path}`;
 }
