@@ -8,10 +8,10 @@ export const STYLE = `
 .player canvas.is-solid { cursor: grab; touch-action: none; filter: drop-shadow(0 0 1px light-dark(#0000, #fff7)); }
 .player canvas.is-solid:active { cursor: grabbing; }
 .player-status { position: absolute; left: 4px; bottom: 0; font-size: 13px; color: light-dark(#5c6370, #a3aab8); font-variant-numeric: tabular-nums; pointer-events: none; }
-.player-tools { position: absolute; top: 0; right: 0; display: flex; flex-direction: column; align-items: end; gap: 4px; }
+.player-tools { position: absolute; inset: 0 0 0 auto; display: flex; flex-direction: column; justify-content: space-between; align-items: end; pointer-events: none; }
 .player button { min-height: 0; padding: 0; border: 0; border-radius: 8px; font: inherit; color: inherit; background: none; cursor: pointer; }
 .player button:hover:enabled { background: #8882; }
-.player .player-tools button { padding: 6px 10px; font-size: 13px; background: #8882; }
+.player .player-tools button { padding: 6px 10px; font-size: 13px; background: #8882; pointer-events: auto; }
 .player .player-tools [aria-pressed="true"], .player .player-tools [aria-pressed="true"]:hover { color: light-dark(#fff, #11151c); background: var(--player-accent); }
 .player-controls { display: flex; align-items: center; min-width: 0; margin: 0; padding: 0; border: 0; }
 .player-controls:disabled { opacity: 0.4; }
