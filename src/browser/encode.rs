@@ -96,7 +96,11 @@ pub fn problem(diagnostic: &Diagnostic, edited: Option<&Edited>) -> Json {
     };
     let holding = |span: &Span| edited.filter(|edited| edited.holds(span));
     let place = |span: &Span| json!({ "name": span.to_string(), "excerpt": excerpt(span) });
-    let trace = diagnostic.trace().map(|(message, span)| format!("{message}: {span}"));
+    // Where a computation happened to be stopped is of no interest.
+    let trace = diagnostic
+        .trace()
+        .filter(|_| kind != "stopped")
+        .map(|(message, span)| format!("{message}: {span}"));
     let fixes = diagnostic.fixes().iter().filter_map(|fix| Some(holding(&fix.span)?.fix(fix)));
     json!({
         "kind": kind,
