@@ -34,7 +34,7 @@ pub struct Batch {
     effort: Option<f64>,
 }
 
-#[expect(clippy::large_enum_variant, reason = "a batch has just one")]
+#[allow(clippy::large_enum_variant, reason = "a batch has just one")]
 enum Solving {
     Whole(PuzzleSolver),
     Method(Method),
