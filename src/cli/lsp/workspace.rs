@@ -1,7 +1,7 @@
 //! The files and the budget that the server gives to an analysis.
 
 use std::cell::Cell;
-use std::io;
+use std::io::{self, Read};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -48,6 +48,10 @@ impl Workspace for Files<'_> {
             None => read_source(open_plain_file(&path)?)?,
         };
         Ok((path, bytes))
+    }
+
+    fn open_file(&self, path: &Path) -> io::Result<Box<dyn Read>> {
+        Ok(Box::new(open_plain_file(path)?))
     }
 
     fn budget(&self) -> Budget {

@@ -8,7 +8,7 @@ mod run;
 mod sandbox;
 mod unknown;
 
-use std::io;
+use std::io::{self, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -39,6 +39,11 @@ const MAX_PROBLEMS: usize = 500;
 pub trait Workspace {
     /// As [`Host::read_file`](crate::Host::read_file).
     fn read_file(&self, path: &Path) -> io::Result<(PathBuf, Vec<u8>)>;
+
+    /// As [`Host::open_file`](crate::Host::open_file). A stored table may be too large to read whole.
+    fn open_file(&self, path: &Path) -> io::Result<Box<dyn Read>> {
+        Ok(Box::new(io::Cursor::new(self.read_file(path)?.1)))
+    }
 
     /// A new budget, which gets a time limit unless it has one. If it is cancelled, so is the analysis.
     fn budget(&self) -> Budget;

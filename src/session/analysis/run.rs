@@ -22,8 +22,9 @@ use crate::syntax::tree::{Name, Statement, StatementKind};
 
 /// The most unknown names that are looked for in one statement.
 const MAX_UNKNOWN_NAMES: usize = 20;
+/// The most errors for which another notation or puzzle is tried.
 const MAX_HINTS: usize = 12;
-/// About 40 MB.
+/// The most names in all the scopes that are kept, which is about 40 MB.
 const MAX_KEPT_NAMES: usize = 300_000;
 
 pub struct Run<'a> {

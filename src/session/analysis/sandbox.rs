@@ -1,6 +1,6 @@
 //! The host of an analysis. It collects what a program reports, and keeps what it writes in memory.
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
@@ -39,6 +39,13 @@ impl Host for Sandbox<'_> {
             self.loaded.push(Span::whole(&path.to_string_lossy(), text, Some(path.clone())));
         }
         Ok((path, bytes))
+    }
+
+    fn open_file(&mut self, path: &Path) -> io::Result<Box<dyn Read>> {
+        match self.written.get(path) {
+            Some(bytes) => Ok(Box::new(io::Cursor::new(bytes.clone()))),
+            None => self.workspace.open_file(path),
+        }
     }
 
     fn write_file(
