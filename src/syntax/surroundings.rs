@@ -74,9 +74,9 @@ impl<'t> Surroundings<'t> {
             return;
         };
         self.locals.extend(block[..index].iter().flat_map(Statement::defined_names));
-        let own = block[index].defined_names().into_iter();
+        let being_defined = block[index].defined_names().into_iter();
         let offset = self.offset;
-        self.locals.extend(own.filter(|name| name.span.range().contains(&offset)));
+        self.locals.extend(being_defined.filter(|name| name.span.range().contains(&offset)));
         deep(|| self.statement(&block[index]));
     }
 

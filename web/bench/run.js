@@ -82,18 +82,18 @@ const median = (/** @type {number[]} */ times) =>
 
 console.log("| Work | Native | Chromium, at first | Again |\n| --- | --- | --- | --- |");
 for (const [title, source] of Object.entries(WORK)) {
-  /** @type {Record<"own" | "first" | "again", { answer: unknown, time: number }>[]} */
+  /** @type {Record<"native" | "first" | "again", { answer: unknown, time: number }>[]} */
   const runs = [];
   for (let run = 0; run < RUNS; run++)
-    runs.push({ own: native(source), ...(await inBrowser(source)) });
+    runs.push({ native: native(source), ...(await inBrowser(source)) });
   const answers = new Set(runs.flatMap((run) => Object.values(run).map(({ answer }) => answer)));
   if (answers.size > 1) throw new Error(`${source} gave ${[...answers].join(" and ")}`);
-  const time = (/** @type {"own" | "first" | "again"} */ way) =>
+  const time = (/** @type {"native" | "first" | "again"} */ way) =>
     median(runs.map((run) => run[way].time));
   const cell = (/** @type {number} */ taken) =>
-    `${taken.toFixed(0)} ms, ${(taken / time("own")).toFixed(1)}×`;
+    `${taken.toFixed(0)} ms, ${(taken / time("native")).toFixed(1)}×`;
   console.log(
-    `| ${title} | ${time("own").toFixed(0)} ms | ${cell(time("first"))} | ${cell(time("again"))} |`,
+    `| ${title} | ${time("native").toFixed(0)} ms | ${cell(time("first"))} | ${cell(time("again"))} |`,
   );
 }
 server.close();

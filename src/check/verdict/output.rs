@@ -30,12 +30,12 @@ pub fn diagnostic(label: &str, outcome: &Outcome) -> Option<Diagnostic> {
 
 /// Whether a document spells a maneuver as twyst does, but for spaces and the shape of its primes.
 /// Otherwise it has markup or another notation, which a fix in twyst's spelling would spoil.
-fn are_spelt_alike(written: &str, own: &str) -> bool {
+fn are_spelt_alike(written: &str, printed: &str) -> bool {
     let plain = |text: &str| {
         let marks = text.chars().filter(|c| !c.is_whitespace());
         String::from_iter(marks.map(|c| if is_prime(c) { '\'' } else { c }))
     };
-    plain(written) == plain(own)
+    plain(written) == plain(printed)
 }
 
 impl Judge<'_> {

@@ -48,9 +48,13 @@ impl Surface {
     pub fn motion(&self, turn: &Permutation) -> Option<Motion> {
         // The mean of the tiles that move lies on the axis, unless it is the centre of the solid.
         let bulk = Vector::sum(turn.moved().filter_map(|place| Some(self.tiles.get(&place)?.1)));
-        let own_axis = (bulk.length() > TOLERANCE).then(|| bulk.unit());
+        let through_bulk = (bulk.length() > TOLERANCE).then(|| bulk.unit());
         let outwards = |axis: Vector| if axis.dot(bulk) < -TOLERANCE { axis * -1.0 } else { axis };
-        self.axes.iter().copied().chain(own_axis).find_map(|axis| self.about(outwards(axis), turn))
+        self.axes
+            .iter()
+            .copied()
+            .chain(through_bulk)
+            .find_map(|axis| self.about(outwards(axis), turn))
     }
 
     fn about(&self, axis: Vector, turn: &Permutation) -> Option<Motion> {

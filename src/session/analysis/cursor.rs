@@ -100,8 +100,8 @@ impl Analysis {
                 loaded_here.filter(|(_, name)| name.span.source_name() != word.source_name());
             return elsewhere.next_back().map(|(_, name)| name.span.with_range(0..0));
         }
-        let mut own = statement.defined_names();
-        own.retain(|name| name.span.range() == word.range());
+        let mut being_defined = statement.defined_names();
+        being_defined.retain(|name| name.span.range() == word.range());
         let in_body = match &statement.kind {
             StatementKind::Puzzle(definition) => definition.declared_names(),
             _ => Vec::new(),
@@ -111,7 +111,7 @@ impl Analysis {
             .definitions
             .split_at(self.definitions.partition_point(|(from, _)| *from <= offset));
         let locals = Surroundings::of(statement, offset).locals;
-        let names = own.into_iter().chain(locals.into_iter().rev()).chain(in_body);
+        let names = being_defined.into_iter().chain(locals.into_iter().rev()).chain(in_body);
         let names =
             Vec::from_iter(names.chain(earlier.iter().rev().chain(later).map(|(_, name)| name)));
         // In a word such as `Rsexy2`, the longest name that covers the offset is taken.

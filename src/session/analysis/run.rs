@@ -169,10 +169,10 @@ impl<'a> Run<'a> {
             references.clone_from(&evaluator.forward_references)
         };
         let outcome = self.interpreter.execute(statement, &mut self.sandbox, budget, &mut observe);
-        let is_own = |reference: &ForwardReference| {
+        let is_in_statement = |reference: &ForwardReference| {
             reference.error.span().is_some_and(|span| span.is_within(&statement.span))
         };
-        self.forward_references.extend(references.into_iter().filter(is_own));
+        self.forward_references.extend(references.into_iter().filter(is_in_statement));
         let mut reports = std::mem::take(&mut self.sandbox.reports);
         let outcome = match outcome {
             Err(stop) if stop.kind() == DiagnosticKind::Interrupted => return Err(stop),
@@ -281,7 +281,7 @@ impl<'a> Run<'a> {
                 loaded.iter().flat_map(Statement::defined_names).collect()
             }
             StatementKind::Use(source) => {
-                let own = self
+                let in_scope = self
                     .interpreter
                     .scope
                     .definitions
@@ -291,7 +291,10 @@ impl<'a> Run<'a> {
                     StatementKind::Puzzle(definition) => Some(definition),
                     _ => None,
                 });
-                in_files.chain(own).flat_map(|definition| definition.declared_names()).collect()
+                in_files
+                    .chain(in_scope)
+                    .flat_map(|definition| definition.declared_names())
+                    .collect()
             }
             _ => Vec::new(),
         };
