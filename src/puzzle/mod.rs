@@ -17,7 +17,7 @@ pub use explain::{LetterScheme, RepairGoal};
 pub use maneuver::{Axes, Element, Legend, Maneuver, Metric, Product, Stage, Subgroup, Weights};
 pub use model::{
     Colour, Cost, DeclaredMetric, DeclaredStep, Draft, DraftMove, Layout, Markings, Move,
-    NetPolygon, Outline, Owner, Piece, Puzzle, PuzzleBuilder, Role, Rule, RuleKind, Set, Shapes,
-    Slot, WrittenCycles, twist_sign,
+    NetPolygon, Outline, Owner, Piece, Puzzle, PuzzleBuilder, Role, Rule, RuleKind, Set,
+    ShapeGraph, Shapes, Slot, WrittenCycles, twist_sign,
 };
 pub use state::{BandagedMoves, Blocks};

@@ -9,10 +9,11 @@ use super::search_options::{SearchOptions, colours, effects};
 use super::table_checkpoints::run_bfs;
 use crate::base::wording::{byte_size, quoted, shorten, with_commas};
 use crate::base::{Budget, Diagnostic, DiagnosticKind, Result, error};
+use crate::group::Group;
 use crate::lang::eval::files::NamedFile;
 use crate::lang::eval::{Call, Given};
 use crate::lang::value::{DistanceTable, Speller, Value};
-use crate::puzzle::{Element, Owner};
+use crate::puzzle::{Element, Owner, Role};
 use crate::search::tables::{Model, NotPreserved, SymmetryFlaw, Table, TableRequest};
 
 /// When a table does not fit in memory, the error suggests families of pieces for `only:`. It
@@ -48,7 +49,7 @@ pub fn distances(call: &mut Call) -> Result<Value> {
         depth: call.distance("depth")?,
     };
     let (speller, file) = (options.speller(), call.file("file")?);
-    let model = Model::new(request, budget)?;
+    let model = symmetric_model(request, &speller.owner, budget)?;
     if let Some(flaw) = model.flaw(budget)? {
         let option =
             if matches!(flaw, SymmetryFlaw::Symmetry(..)) { "symmetry" } else { "inversion" };
@@ -65,6 +66,15 @@ pub fn distances(call: &mut Call) -> Result<Value> {
         run_bfs(&model.options, file.as_ref(), call.evaluator.host, budget).map_err(add_hints)?;
     let (table, text) = (Table::new(model, bfs, budget)?, call_text(call)?);
     Ok(Value::Table(Rc::new(DistanceTable { table, speller, text })))
+}
+
+/// The model of `request`, which may use the rotations and mirrors of `owner` to save memory.
+fn symmetric_model(request: TableRequest, owner: &Owner, budget: &Budget) -> Result<Model> {
+    let declared =
+        owner.0.as_ref().map(|puzzle| puzzle.permutation_group(&[Role::Rotation, Role::Mirror]));
+    let mut model = Model::new(request, budget)?;
+    model.use_symmetries(declared.as_ref().map_or(&[], Group::generators));
+    Ok(model)
 }
 
 impl Call<'_, '_> {
@@ -112,11 +122,11 @@ fn memory_hints(model: &Model, owner: &Owner, budget: &Budget) -> Result<Vec<Str
         let stickers = Vec::from_iter(pieces.iter().flat_map(|piece| &piece.stickers).copied());
         let mut request = TableRequest { symmetry: Vec::new(), ..model.request.clone() };
         request.problem.goal.colours = colours(owner, layout.degree(), Some(&stickers));
-        let family_model = Model::new(request, budget)?;
+        let family_model = symmetric_model(request, owner, budget)?;
         let size = &family_model.options.graph.size;
-        let bytes = usize::try_from(family_model.options.dense_bytes()).unwrap_or(usize::MAX);
         let is_smaller = *size > 1u8.into() && *size < model.options.graph.size;
-        if bytes < budget.free_memory() / 10 * 9 && is_smaller {
+        let room = budget.free_memory() / 10 * 9;
+        if is_smaller && let Some(bytes) = family_model.options.dense_bytes(room, budget)? {
             let (size, bytes) = (with_commas(size), byte_size(bytes.max(1 << 20)));
             hints.push(format!("`only: {name}` would fit: {size} positions, in about {bytes}"));
         }

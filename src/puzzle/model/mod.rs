@@ -15,7 +15,9 @@ mod puzzle;
 mod sets;
 
 pub use appearance::{Colour, NetPolygon};
-pub use bandaging::{Bandaging, Mechanism, Obstacle, Rule, RuleKind, ShapeStep, Shapes};
+pub use bandaging::{
+    Bandaging, Mechanism, Obstacle, Rule, RuleKind, ShapeGraph, ShapeStep, Shapes,
+};
 pub use builder::PuzzleBuilder;
 pub use draft::{Draft, DraftMove, WrittenCycles};
 pub use layers::{LayerRange, LayerStyle};

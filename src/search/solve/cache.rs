@@ -81,7 +81,7 @@ impl TableCache {
         }
         let made = budget.check().and_then(|()| make())?;
         files.store(&name, &mut |output| {
-            let mut sink = Sink::new(output, budget)?;
+            let mut sink = Sink::new(output, 1, budget)?;
             sink.numbers(&stamp)?;
             write(&made, &mut sink).and_then(|()| sink.finish())
         });

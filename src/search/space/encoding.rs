@@ -12,7 +12,8 @@ use crate::base::{Budget, Diagnostic, Result, bail, error};
 use crate::perm::{Permutation, Point};
 
 const MAGIC: &[u8; 12] = b"twyst table\n";
-const VERSION: u32 = 1;
+/// Each version only adds to what a file may hold, and a file names the first that can hold it.
+const LATEST_VERSION: u32 = 2;
 const BLOCK_BYTES: usize = 1 << 20;
 
 /// Whether `input` starts as a stored table does. It consumes the bytes that it tests.
@@ -36,8 +37,8 @@ pub struct Sink<'a> {
 }
 
 impl<'a> Sink<'a> {
-    pub fn new(output: &'a mut dyn Write, budget: &'a Budget) -> io::Result<Self> {
-        output.write_all(&[&MAGIC[..], &VERSION.to_le_bytes()].concat())?;
+    pub fn new(output: &'a mut dyn Write, version: u32, budget: &'a Budget) -> io::Result<Self> {
+        output.write_all(&[&MAGIC[..], &version.to_le_bytes()].concat())?;
         Ok(Self { output, budget, block: Vec::new(), checksum: 0 })
     }
 
@@ -99,8 +100,10 @@ impl<'a> Source<'a> {
             bail!("it is not a stored table");
         }
         let version = u32::from_le_bytes(array(input)?);
-        if version != VERSION {
-            bail!("it says that it has format {version}, and this twyst reads only {VERSION}");
+        if !(1..=LATEST_VERSION).contains(&version) {
+            bail!(
+                "it says that it has format {version}, and this twyst reads only up to {LATEST_VERSION}"
+            );
         }
         Ok(Self { input, budget, block: Vec::new(), used: 0, checksum: 0 })
     }

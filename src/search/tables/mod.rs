@@ -2,7 +2,8 @@
 //!
 //! A [`Model`] turns a [`TableRequest`] into a plain [`graph`]. A breadth-first search ([`bfs`])
 //! finds each distance in that graph and keeps it in a [`store`]. A dense store does so under the
-//! number that an [`index`] gives the position. The finished [`Table`] answers queries, and counts
+//! number that an [`index`] gives the position, and leaves out those that [`symmetries`] give.
+//! The finished [`Table`] answers queries, and counts
 //! symmetry [`classes`].
 
 mod bfs;
@@ -14,6 +15,7 @@ mod model;
 mod request;
 mod soundness;
 mod store;
+mod symmetries;
 mod table;
 #[cfg(test)]
 pub(super) mod tests;

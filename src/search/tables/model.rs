@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::bfs::{BfsOptions, Path};
 use super::graph::Graph;
 use super::request::{Route, TableRequest};
+use super::symmetries::Symmetries;
 use super::up_to::UpTo;
 use crate::base::wording::with_commas;
 use crate::base::{Budget, Result, bail, error, limits};
@@ -83,7 +84,7 @@ impl Model {
         let pinned = steps.iter().map(|step| up_to.pinned(step)).collect();
         let graph = Graph::new(colouring.clone(), pinned, moves, starts, budget)?;
         let is_exact = !graph.is_two_way() || up_to.must_compare();
-        let options = BfsOptions { graph: Arc::new(graph), depth: request.depth, is_exact };
+        let options = BfsOptions::new(graph, request.depth, is_exact);
         Ok(Self { request, options, domain, turns, steps, goals, goal_of_start, up_to, symmetry })
     }
 
@@ -131,7 +132,7 @@ impl Model {
             Graph::bandaged(domain.colouring.clone(), shapes, steps.move_count, starts, budget)?;
         let (up_to, effects) = (UpTo::compared(goal.up_to.clone(), budget)?, graph.steps.clone());
         let is_exact = up_to.must_compare();
-        let options = BfsOptions { graph: Arc::new(graph), depth: request.depth, is_exact };
+        let options = BfsOptions::new(graph, request.depth, is_exact);
         Ok(Self {
             request,
             options,
@@ -143,6 +144,14 @@ impl Model {
             up_to,
             symmetry,
         })
+    }
+
+    /// Lets the table store one position for each class, under those of `declared`, of the request's symmetries
+    /// and of the moves' own that keep the problem. Looking a position up then takes about twice as long.
+    pub fn use_symmetries(&mut self, declared: &[Permutation]) {
+        let declared = [declared, &self.request.symmetry].concat();
+        self.options.symmetries =
+            Symmetries::new(&self.options.graph, declared, &self.domain).map(Arc::new);
     }
 
     /// The numbers of the given goal permutations whose product is the listed goal of this number.

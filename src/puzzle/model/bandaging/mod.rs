@@ -5,9 +5,11 @@
 //! [`Mechanism`] says what a turn makes of a shape, and [`Shapes`] lists those that can be reached.
 
 mod mechanism;
+mod shape_graph;
 mod shapes;
 
 pub use mechanism::{Mechanism, Motion, Obstacle, Shape};
+pub use shape_graph::ShapeGraph;
 pub use shapes::{ShapeStep, Shapes};
 
 use indexmap::IndexMap;

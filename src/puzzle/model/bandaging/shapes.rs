@@ -5,6 +5,7 @@
 //! `t(s) m t(s')'` generate it, for the moves `m` from `s` to `s'`. Each position is one of its elements
 //! followed by one `t(s)`, so every question about positions comes down to that ordinary group.
 
+use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
@@ -13,6 +14,7 @@ use rand::{Rng, RngExt};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::mechanism::Labelling;
+use super::shape_graph::{BLOCKED, Branch, ShapeGraph};
 use super::{Mechanism, Motion, Shape};
 use crate::base::wording::with_commas;
 use crate::base::{Budget, Diagnostic, Result, error, limits, locked};
@@ -22,9 +24,6 @@ use crate::puzzle::model::Move;
 
 /// How many lists of shapes a puzzle keeps.
 const MOST_KEPT: usize = 4;
-
-/// The target of a step that is blocked.
-const BLOCKED: u32 = u32::MAX;
 
 /// Up to this many generators of the loops, none is redundant. After that they join in batches,
 /// since each batch needs the group's order proved again.
@@ -56,20 +55,17 @@ pub struct Shapes {
     /// The inverse of each is among them.
     pub steps: Vec<ShapeStep>,
     shapes: IndexSet<Shape, FxBuildHasher>,
-    /// By shape and then by step, the shape that it leads to.
-    targets: Vec<u32>,
-    /// By shape, its place in the spanning tree.
-    tree: Vec<Branch>,
+    pub graph: Arc<ShapeGraph>,
     loops: OnceLock<Loops>,
 }
 
-struct Branch {
-    parent: u32,
-    step: u32,
-    depth: u32,
-    /// The effect of the path from the root, and its inverse.
-    outward: Permutation,
-    homeward: Permutation,
+/// Shapes are their graph, together with what each looks like.
+impl Deref for Shapes {
+    type Target = ShapeGraph;
+
+    fn deref(&self) -> &ShapeGraph {
+        &self.graph
+    }
 }
 
 /// The maneuvers that return to the root.
@@ -175,11 +171,9 @@ impl Shapes {
                 task.report(shapes.len());
             }
         }
-        Ok(Self { labelling, steps: steps.to_vec(), shapes, targets, tree, loops: OnceLock::new() })
-    }
-
-    pub fn count(&self) -> usize {
-        self.shapes.len()
+        let effects = steps.iter().map(|step| step.effect.clone()).collect();
+        let graph = Arc::new(ShapeGraph { effects, targets, tree });
+        Ok(Self { labelling, steps: steps.to_vec(), shapes, graph, loops: OnceLock::new() })
     }
 
     /// Whether both have the same root. Under the same steps they are then the same list.
@@ -206,38 +200,6 @@ impl Shapes {
     #[inline]
     pub fn number_undone_by(&self, inverse: &Permutation) -> Option<usize> {
         self.shapes.get_index_of(&self.labelling.shape_undone_by(inverse))
-    }
-
-    /// The shape that `step` leads to, unless it is blocked.
-    #[inline]
-    pub fn after(&self, shape: usize, step: usize) -> Option<usize> {
-        Some(self.targets[shape * self.steps.len() + step])
-            .filter(|&target| target != BLOCKED)
-            .map(|target| target as usize)
-    }
-
-    /// Each step that `shape` allows, with the shape that it leads to.
-    pub fn exits(&self, shape: usize) -> impl Iterator<Item = (usize, usize)> {
-        (0..self.steps.len()).filter_map(move |step| Some((step, self.after(shape, step)?)))
-    }
-
-    /// The effect of a shortest path from the root to `shape`.
-    pub fn outward(&self, shape: usize) -> &Permutation {
-        &self.tree[shape].outward
-    }
-
-    /// The effect of that path backwards.
-    pub fn homeward(&self, shape: usize) -> &Permutation {
-        &self.tree[shape].homeward
-    }
-
-    /// The shape that `step` leads to, and the loop that goes out to `shape`, makes it, and comes home.
-    pub fn schreier_generator(&self, shape: usize, step: usize) -> Option<(usize, Permutation)> {
-        let target = self.after(shape, step)?;
-        Some((
-            target,
-            self.outward(shape).then(&self.steps[step].effect).then(self.homeward(target)),
-        ))
     }
 
     /// The shapes on the way from `shape` to the root, which is left out.

@@ -3,6 +3,7 @@
 //!
 //! [`plan`] chooses the store, and [`paths`] recovers shortest paths from it.
 
+mod dense_plan;
 mod paths;
 mod plan;
 
@@ -12,7 +13,9 @@ use std::time::Duration;
 
 use super::forecast::later_counts;
 use super::graph::Graph;
-use super::store::{Dense, Frontier, Sparse, Store};
+use super::index::Layout;
+use super::store::{Frontier, Sparse, Store};
+use super::symmetries::Symmetries;
 use crate::base::{Budget, Result, bail};
 use crate::search::space::encoding::{Sink, Source, damaged};
 pub use paths::Path;
@@ -25,6 +28,8 @@ pub struct BfsOptions {
     pub depth: Option<usize>,
     /// Whether the store must hold exact distances. Otherwise it may hold them modulo 3.
     pub is_exact: bool,
+    /// Present if the store may leave out positions that symmetries give.
+    pub(super) symmetries: Option<Arc<Symmetries>>,
 }
 
 /// A breadth-first search, with all the distances that it has found so far.
@@ -75,7 +80,8 @@ impl Bfs {
         {
             let Self { options, counts, store, .. } = self;
             drop(store);
-            self = Self::start(&options, options.dense_store(layout, budget)?, budget)?;
+            self =
+                Self::start(&options, Store::Dense(options.dense_store(layout, budget)?), budget)?;
             while self.counts.len() < counts.len() {
                 self.expand(budget)?;
             }
@@ -131,12 +137,16 @@ impl Bfs {
     /// Stores the search. If the budget stops this, the I/O error wraps the budget's diagnostic.
     pub fn write(&self, output: &mut dyn Write, budget: &Budget) -> io::Result<()> {
         let _task = budget.task("saving a table");
-        let mut sink = Sink::new(output, budget)?;
+        let is_reduced =
+            matches!(&self.store, Store::Dense(dense) if dense.index.layout.reduction.is_some());
+        let mut sink = Sink::new(output, 1 + u32::from(is_reduced), budget)?;
         sink.numbers(&self.options.fingerprint())?;
         sink.numbers(&self.counts)?;
         sink.number(self.is_complete.into())?;
         match &self.store {
-            Store::Dense(dense) => sink.number(0).and_then(|()| dense.write(&mut sink))?,
+            Store::Dense(dense) => {
+                sink.number(2 * u64::from(is_reduced)).and_then(|()| dense.write(&mut sink))?
+            }
             Store::Sparse(sparse) => sink.number(1).and_then(|()| sparse.write(&mut sink))?,
         }
         sink.finish()
@@ -150,9 +160,12 @@ impl Bfs {
             bail!("it holds the table of other moves, goals or pieces");
         }
         let (counts, is_whole) = (source.list(Source::number)?, source.number_below(2)? == 1);
-        let store = match source.number_below(2)? {
-            0 => Store::Dense(Dense::read(&mut source, &options.graph, options.spare_bytes())?),
-            _ => Store::Sparse(Sparse::read(&mut source, &options.graph, counts.len())?),
+        let store = match source.number_below(3)? {
+            1 => Store::Sparse(Sparse::read(&mut source, &options.graph, counts.len())?),
+            kind => {
+                let layout = Layout::read(&mut source, kind == 2, &options.graph)?;
+                Store::Dense(options.dense_store(layout, budget)?.read(&mut source)?)
+            }
         };
         source.finish()?;
         let total = counts.iter().try_fold(0u64, |sum, &count| sum.checked_add(count));
@@ -170,6 +183,10 @@ impl Bfs {
 }
 
 impl BfsOptions {
+    pub(super) fn new(graph: Graph, depth: Option<usize>, is_exact: bool) -> Self {
+        Self { graph: Arc::new(graph), depth, is_exact, symmetries: None }
+    }
+
     /// What a stored search must match to be loaded.
     fn fingerprint(&self) -> [u64; 3] {
         let graph = self.graph.fingerprint();

@@ -2,55 +2,18 @@
 //! table if neither fits.
 
 use num_bigint::BigUint;
-use num_traits::ToPrimitive;
+use num_traits::{FromPrimitive, ToPrimitive};
 
+use super::dense_plan::SMALL_BYTES;
 use super::{Bfs, BfsOptions};
 use crate::base::wording::{byte_size, rough_count};
 use crate::base::{Budget, Diagnostic, DiagnosticKind, Result};
 use crate::search::tables::forecast::later_counts;
 use crate::search::tables::graph::generated_by;
-use crate::search::tables::index::{Index, Layout};
-use crate::search::tables::store::{Dense, Sparse, Store};
-
-/// A dense table of up to this many bytes is made so quickly that a sparse one is not considered.
-const SMALL_BYTES: usize = 16 << 20;
-/// The memory allowed for the threads' batches, however large the table is.
-const WORKING_BYTES: usize = 4 << 20;
+use crate::search::tables::index::Layout;
+use crate::search::tables::store::{Sparse, Store};
 
 impl BfsOptions {
-    /// The extra bytes that a dense table may spend on exact distances, which keep it within the
-    /// documented 2.5 bits a position plus 64 MB. `usize::MAX` means that it must stay exact.
-    pub(super) fn spare_bytes(&self) -> usize {
-        let bytes = (0.4 / 8.0 * self.graph.rough_size()) as usize;
-        if self.is_exact { usize::MAX } else { bytes.saturating_add(20 << 20).min(usize::MAX - 1) }
-    }
-
-    /// The bytes of a dense table, not counting its index.
-    pub fn dense_bytes(&self) -> BigUint {
-        // Two bits a position, and a little more for the sets of blocks. An exact table is allowed
-        // eight.
-        let bits_per_32 = if self.is_exact { 256u32 } else { 65 };
-        &self.graph.size * bits_per_32 / 256u32
-    }
-
-    /// The layout of a dense table if that fits in `room`, and the bytes that it needs in either
-    /// case.
-    fn dense_layout(&self, room: usize, budget: &Budget) -> Result<(Option<Layout>, BigUint)> {
-        let mut bytes = self.dense_bytes();
-        if bytes > room.into() {
-            return Ok((None, bytes));
-        }
-        let layout = Layout::new(&self.graph, budget)?;
-        bytes += layout.bytes(self.graph.colouring.degree());
-        let working = bytes.clone().min(WORKING_BYTES.into());
-        Ok(((&bytes + &working <= room.into()).then_some(layout), bytes + working))
-    }
-
-    pub(super) fn dense_store(&self, layout: Layout, budget: &Budget) -> Result<Store> {
-        let index = Index::new(layout, &self.graph, budget)?;
-        Dense::new(index, self.spare_bytes(), budget).map(Store::Dense)
-    }
-
     /// The store to begin with: dense if that fits and is small or no larger than a sparse one, and
     /// otherwise sparse.
     pub(super) fn first_store(&self, budget: &Budget) -> Result<Store> {
@@ -65,13 +28,13 @@ impl BfsOptions {
         // If the free steps reach many positions from each start, a single distance can outgrow any
         // forecast.
         let is_steady = per_start < 1000u32.into();
-        let limit = if is_steady { sparse.clone().max(SMALL_BYTES.into()) } else { room.into() };
-        match self.dense_layout(limit.to_usize().map_or(room, |limit| limit.min(room)), budget)? {
-            (Some(layout), _) => self.dense_store(layout, budget),
-            (None, _) if sparse <= room.into() => Ok(Store::Sparse(Sparse::new())),
-            (None, dense) => {
+        let rival = if is_steady { sparse.to_usize().unwrap_or(usize::MAX) } else { usize::MAX };
+        match self.dense_layout(rival.max(SMALL_BYTES), room, budget)? {
+            Some(layout) => self.dense_store(layout, budget).map(Store::Dense),
+            None if sparse <= room.into() => Ok(Store::Sparse(Sparse::new())),
+            None => {
                 let counts = if is_steady { self.first_counts(budget)? } else { Vec::new() };
-                Err(self.refusal(dense.min(sparse), &counts, room))
+                Err(self.refusal(Some(sparse), &counts, room, budget)?)
             }
         }
     }
@@ -117,19 +80,24 @@ impl BfsOptions {
         }
         let held = counts.iter().sum::<u64>() as usize * Sparse::BYTES_EACH;
         let room = budget.free_memory().saturating_add(held / 2);
-        match self.dense_layout(room.min(sparse as usize), budget)? {
-            (Some(layout), _) => Ok(Some(layout)),
-            (None, _) if sparse <= budget.free_memory().saturating_add(held) as f64 => Ok(None),
-            (None, dense) => {
-                let sparse = num_traits::FromPrimitive::from_f64(sparse);
-                Err(self.refusal(sparse.into_iter().fold(dense, BigUint::min), counts, room))
+        match self.dense_layout(sparse as usize, room, budget)? {
+            None if sparse > budget.free_memory().saturating_add(held) as f64 => {
+                Err(self.refusal(BigUint::from_f64(sparse), counts, room, budget)?)
             }
+            layout => Ok(layout),
         }
     }
 
-    /// The error for a table that needs `bytes`, with the greatest depth that is forecast to fit in
-    /// `room`.
-    fn refusal(&self, bytes: BigUint, counts: &[u64], room: usize) -> Diagnostic {
+    /// The error for a table that does not fit in `room`, where a sparse store would take `sparse` bytes. It names
+    /// the greatest depth that is forecast to fit.
+    fn refusal(
+        &self,
+        sparse: Option<BigUint>,
+        counts: &[u64],
+        room: usize,
+        budget: &Budget,
+    ) -> Result<Diagnostic> {
+        let bytes = sparse.into_iter().fold(self.least_needs(budget)?.bytes(), BigUint::min);
         let needed =
             bytes.to_usize().map_or_else(|| format!("{} bytes", rough_count(&bytes)), byte_size);
         let left = byte_size(room);
@@ -143,6 +111,6 @@ impl BfsOptions {
             let bytes = byte_size(bytes as usize);
             refusal = refusal.hint(format!("`depth: {depth}` would fit, in about {bytes}"));
         }
-        refusal.maybe_hint((bytes < (1u64 << 40).into()).then_some("`--memory` sets the limit"))
+        Ok(refusal.maybe_hint((bytes < (1u64 << 40).into()).then_some("`--memory` sets the limit")))
     }
 }

@@ -4,7 +4,6 @@
 //! not just one base point.
 
 use std::borrow::Cow;
-use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -30,7 +29,7 @@ enum Numbering {
 /// A representative of each coset, and a hash table to find its number.
 ///
 /// A coset's key is the sum, over the base points, of a factor times the weight of the point's
-/// image. The keys are known to differ, since there are as many of them as there are cosets.
+/// image. The keys are known to differ, since they are counted.
 struct Transversal {
     /// By base point. The points of one set have the same factor, so their order does not matter.
     factors: Vec<u64>,
@@ -46,6 +45,31 @@ struct Transversal {
     inverses: Vec<Permutation>,
 }
 
+/// Sifts `element` through `levels`, and returns the mixed-radix number whose leading part is
+/// `prefix` and whose other digits are the element's.
+#[inline]
+pub fn sift_through(levels: &[Level], prefix: u64, element: &mut Permutation) -> Option<u64> {
+    levels
+        .iter()
+        .try_fold(prefix, |number, level| Some(number * level.size() + level.sift(element)?))
+}
+
+/// The product of the representatives whose digits in `levels` end `number`.
+#[inline]
+pub fn representative(levels: &[Level], mut number: u64) -> Permutation {
+    let mut product = Permutation::identity();
+    for level in levels.iter().rev() {
+        product.append(&level.rep(number % level.size()));
+        number /= level.size();
+    }
+    product
+}
+
+/// How many numbers the digits of `levels` make.
+pub fn size_of_all(levels: &[Level]) -> u64 {
+    levels.iter().map(Level::size).product()
+}
+
 impl Level {
     pub fn new(stage: &Stage, degree: usize, budget: &Budget) -> Result<Self> {
         let base = stage.sets.concat();
@@ -53,11 +77,26 @@ impl Level {
         if let Some(subsets) = places.and_then(|places| Subsets::new(&base, places, degree)) {
             return Ok(Self { base, numbering: Numbering::Subsets(subsets) });
         }
+        Self::above(stage, &[Permutation::identity()], degree, budget)
+    }
+
+    /// The level for a subgroup that is no stabiliser. It is the stabiliser of the stage's sets,
+    /// followed by any of `subgroup`.
+    pub fn above(
+        stage: &Stage,
+        subgroup: &[Permutation],
+        degree: usize,
+        budget: &Budget,
+    ) -> Result<Self> {
         budget.reserve(stage.bytes(degree))?;
         for seed in 0..4 {
-            let listed = Transversal::new(stage, degree, seed, budget)?;
-            if listed.reps.len() as u64 == stage.size {
-                return Ok(Self { base, numbering: Numbering::Listed(listed) });
+            let listed = Transversal::new(stage, subgroup, degree, seed, budget)?;
+            let keys = stage.size * subgroup.len() as u64;
+            if listed.reps.len() as u64 == stage.size && listed.digits.len() as u64 == keys {
+                return Ok(Self {
+                    base: stage.sets.concat(),
+                    numbering: Numbering::Listed(listed),
+                });
             }
         }
         bail!("this table's positions cannot be numbered as it says")
@@ -84,6 +123,12 @@ impl Level {
         }
     }
 
+    /// The number of the coset of `element`.
+    #[inline]
+    pub fn digit_of(&self, element: &Permutation) -> Option<u64> {
+        self.digit(self.base.iter().map(|&point| element.image(point)))
+    }
+
     /// A representative of the coset. For subsets it may lie outside the group, but it gives the
     /// same state as one within.
     #[inline]
@@ -107,16 +152,22 @@ impl Level {
     /// it in the subgroup.
     #[inline]
     pub fn sift(&self, element: &mut Permutation) -> Option<u64> {
-        let digit = self.digit(self.base.iter().map(|&point| element.image(point)))?;
+        let digit = self.digit_of(element)?;
         element.append(&self.inverse_rep(digit));
         Some(digit)
     }
 }
 
 impl Transversal {
-    /// Lists the cosets by the orbit algorithm. It finds fewer than the stage's size if two keys
-    /// collide under this seed.
-    fn new(stage: &Stage, degree: usize, seed: u64, budget: &Budget) -> Result<Self> {
+    /// Lists the cosets by the orbit algorithm. Each has a key for each element of `subgroup`. It finds
+    /// too few keys if two collide under this seed.
+    fn new(
+        stage: &Stage,
+        subgroup: &[Permutation],
+        degree: usize,
+        seed: u64,
+        budget: &Budget,
+    ) -> Result<Self> {
         let base = stage.sets.concat();
         let pseudorandom = |number: usize| xxh3_64_with_seed(&number.to_le_bytes(), seed);
         let factors = stage.sets.iter().enumerate();
@@ -127,33 +178,39 @@ impl Transversal {
             factors: factors.collect(),
             weights: (0..degree).map(pseudorandom).collect(),
             digits: FxHashMap::default(),
-            digit_by_image: Vec::new(),
-            reps: vec![identity],
+            digit_by_image: vec![None; if base.len() == 1 { degree } else { 0 }],
+            reps: Vec::new(),
             inverses: Vec::new(),
         };
-        listed.digits.insert(listed.key(base.iter().copied()), 0);
+        listed.add(identity, subgroup, &base);
         let mut next = 0;
         while next < listed.reps.len() && (listed.reps.len() as u64) < stage.size {
             for generator in &stage.generators {
                 budget.spend(20 + 4 * base.len())?;
                 let images =
                     base.iter().map(|&point| generator.image(listed.reps[next].image(point)));
-                if let Entry::Vacant(entry) = listed.digits.entry(listed.key(images)) {
-                    budget.spend(2 * degree)?;
-                    entry.insert(listed.reps.len() as u32);
-                    listed.reps.push(listed.reps[next].then(generator));
+                if !listed.digits.contains_key(&listed.key(images)) {
+                    budget.spend(2 * degree * subgroup.len())?;
+                    listed.add(listed.reps[next].then(generator), subgroup, &base);
                 }
             }
             next += 1;
         }
         listed.inverses = listed.reps.iter().map(Permutation::inverse).collect();
-        if let [point] = base[..] {
-            listed.digit_by_image = vec![None; degree];
-            for (digit, element) in (0..).zip(&listed.reps) {
-                listed.digit_by_image[element.image(point) as usize] = Some(digit);
+        Ok(listed)
+    }
+
+    /// Gives the next number to the coset of `rep`.
+    fn add(&mut self, rep: Permutation, subgroup: &[Permutation], base: &[Point]) {
+        let digit = self.reps.len() as u32;
+        for element in subgroup {
+            let image = |&point: &Point| rep.image(element.image(point));
+            self.digits.insert(self.key(base.iter().map(image)), digit);
+            if let [point] = base {
+                self.digit_by_image[image(point) as usize] = Some(digit);
             }
         }
-        Ok(listed)
+        self.reps.push(rep);
     }
 
     #[inline]

@@ -45,10 +45,46 @@ pub struct RowGroup {
     pub(super) base: Vec<Point>,
     /// For each element `g` and each block, the product of the block's representative and `g`.
     products: Vec<RowElement>,
-    /// By lane, the inverse of the bit permutation in `pushes`.
-    pub pulls: Box<[BitPermutation; MAX_LANES]>,
-    /// By lane, the permutation of a block's bits that multiplying by the lane's element makes.
-    pub pushes: Box<[BitPermutation; MAX_LANES]>,
+    lane_table: Box<LaneTable>,
+    shuffles: Shuffles,
+}
+
+/// What is done to the bits of a block, by the lane whose element multiplies them.
+pub struct Shuffles {
+    /// Each lane takes the bit of the lane that it goes to.
+    pub pulls: [BitPermutation; MAX_LANES],
+    /// The inverses of `pulls`: each lane gives its bit to the lane that it goes to.
+    pub pushes: [BitPermutation; MAX_LANES],
+}
+
+/// The automorphism of the row group that a symmetry makes. It keeps the subgroup of the lanes.
+pub struct RowSymmetry {
+    /// By block, the image of its representative.
+    blocks: Vec<RowElement>,
+    /// Each of these begins by taking a lane to its image.
+    shuffles: Shuffles,
+}
+
+/// What a move does to the positions of a row: an automorphism if the row that it leads to is stored
+/// as its image under a symmetry, and then a multiplication.
+#[derive(Clone, Copy, Default)]
+pub struct RowMap<'a> {
+    symmetry: Option<&'a RowSymmetry>,
+    /// By block, the product of its representative and the multiplier.
+    pub products: &'a [RowElement],
+}
+
+impl Shuffles {
+    /// `images` has, for each lane, the one that it goes to before it is multiplied.
+    fn new(lane_table: &LaneTable, images: &[usize]) -> Self {
+        let (mut pulls, mut pushes) = ([[0; MAX_LANES]; MAX_LANES], [[0; MAX_LANES]; MAX_LANES]);
+        for (lane, &image) in images.iter().enumerate() {
+            for (by, &product) in lane_table[image].iter().enumerate() {
+                (pulls[by][lane], pushes[by][usize::from(product)]) = (product, lane as u8);
+            }
+        }
+        Self { pulls: pulls.map(BitPermutation::new), pushes: pushes.map(BitPermutation::new) }
+    }
 }
 
 impl RowGroup {
@@ -58,20 +94,30 @@ impl RowGroup {
             let [a, b] = [a, b].map(|lane| lanes.rep(lane as u64 % lanes.size()));
             lanes.digit(lanes.base.iter().map(|&point| b.image(a.image(point)))).unwrap_or(0) as u8
         };
-        let lane_table: LaneTable = from_fn(|a| from_fn(|b| product(a, b)));
-        let pulls =
-            Box::new(from_fn(|by| BitPermutation::new(from_fn(|lane| lane_table[lane][by]))));
-        let inverse =
-            |lane: usize| lane_table[lane].iter().position(|&entry| entry == 0).unwrap_or(0);
-        let pushes = Box::new(from_fn(|by| pulls[inverse(by)]));
-        let mut row = Self { blocks, lanes, base, products: Vec::new(), pulls, pushes };
-        row.products = row.product_table(&lane_table, budget)?;
+        let lane_table = Box::new(from_fn(|a| from_fn(|b| product(a, b))));
+        let shuffles = Shuffles::new(&lane_table, &Vec::from_iter(0..lanes.size() as usize));
+        let mut row = Self { blocks, lanes, base, products: Vec::new(), lane_table, shuffles };
+        row.products = row.product_table(budget)?;
         Ok(row)
+    }
+
+    /// The automorphism that conjugation by `symmetry` makes.
+    pub(super) fn automorphism(&self, symmetry: &Permutation) -> RowSymmetry {
+        let inverse = symmetry.inverse();
+        let images = |level: &Level| {
+            let image = |digit| self.element_of(&inverse.then(&level.rep(digit)).then(symmetry));
+            Vec::from_iter((0..level.size()).map(image))
+        };
+        let lanes = Vec::from_iter(images(&self.lanes).into_iter().map(RowElement::lane));
+        RowSymmetry {
+            blocks: images(&self.blocks),
+            shuffles: Shuffles::new(&self.lane_table, &lanes),
+        }
     }
 
     /// Computes `products`. An element is a lane's followed by a block's, so its products are
     /// composed from theirs, without sifting.
-    fn product_table(&self, lane_table: &LaneTable, budget: &Budget) -> Result<Vec<RowElement>> {
+    fn product_table(&self, budget: &Budget) -> Result<Vec<RowElement>> {
         let (width, lanes) = (self.blocks.size() as usize, self.lanes.size() as usize);
         let images =
             |block| self.base.iter().map(move |&point| self.blocks.rep(block).image(point));
@@ -85,9 +131,7 @@ impl RowGroup {
         let fill = |(block, products): (u64, &mut [RowElement])| {
             let of_block = times(&self.blocks.rep(block));
             for (product, first) in products.iter_mut().zip(&of_lanes) {
-                let second = of_block[first.block()];
-                let lane = lane_table[first.lane()][second.lane()];
-                *product = RowElement::new(second.block(), lane.into());
+                *product = self.with_lane_before(first.lane(), of_block[first.block()]);
             }
             Ok(())
         };
@@ -110,11 +154,40 @@ impl RowGroup {
         RowElement::new(block as usize, self.lanes.digit(images).unwrap_or(0) as usize)
     }
 
-    /// For each block, the product of its representative and `by`. That gives the block that `by`
-    /// takes it to, and the lane whose element then multiplies all its lanes.
     #[inline]
-    pub(super) fn products_by(&self, by: RowElement) -> &[RowElement] {
+    pub(super) fn element_of(&self, permutation: &Permutation) -> RowElement {
+        self.element(|number| permutation.image(self.base[number]))
+    }
+
+    /// The product of a lane's element and `element`.
+    #[inline(always)]
+    fn with_lane_before(&self, lane: usize, element: RowElement) -> RowElement {
+        RowElement::new(element.block(), self.lane_table[lane][element.lane()].into())
+    }
+
+    /// The map that applies `symmetry`, and then multiplies by `by`.
+    #[inline]
+    pub(super) fn map<'a>(
+        &'a self,
+        symmetry: Option<&'a RowSymmetry>,
+        by: RowElement,
+    ) -> RowMap<'a> {
         let (width, lanes) = (self.blocks.size() as usize, self.lanes.size() as usize);
-        &self.products[(by.block() * lanes + by.lane()) * width..][..width]
+        let products = &self.products[(by.block() * lanes + by.lane()) * width..][..width];
+        RowMap { symmetry, products }
+    }
+
+    /// The image under `map` of a block's representative. That gives the block that it goes to, and
+    /// which of the map's [shuffles](Self::shuffles) its lanes undergo.
+    #[inline(always)]
+    pub fn image(&self, map: RowMap, block: usize) -> RowElement {
+        let Some(symmetry) = map.symmetry else { return map.products[block] };
+        let conjugate = symmetry.blocks[block];
+        self.with_lane_before(conjugate.lane(), map.products[conjugate.block()])
+    }
+
+    #[inline(always)]
+    pub fn shuffles<'a>(&'a self, map: RowMap<'a>) -> &'a Shuffles {
+        map.symmetry.map_or(&self.shuffles, |symmetry| &symmetry.shuffles)
     }
 }

@@ -4,7 +4,8 @@
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashSet;
 
-use super::{MAX_BLOCKS, MAX_LANES, Subsets};
+use super::row_group::RowSymmetry;
+use super::{Leading, MAX_BLOCKS, MAX_LANES, Subsets};
 use crate::base::{Budget, Result};
 use crate::group::{Group, Mark};
 use crate::perm::{Permutation, Point};
@@ -16,6 +17,10 @@ use crate::search::tables::graph::Graph;
 const FEW_COSETS: u64 = 100_000;
 /// The most entries in a row group's table of products. They take two bytes each.
 const MAX_PRODUCTS: u64 = 9_000_000;
+/// The nanoseconds that one move takes for a row, without symmetries and with them, and for a block.
+const ROW_COST: f64 = 20.0;
+pub(super) const REDUCED_ROW_COST: f64 = 70.0;
+const BLOCK_COST: f64 = 1.5;
 
 /// One step down the chain: from a group to its subgroup that stabilises each of some sets. It is
 /// the recipe for a [`super::Level`], and is what a file stores.
@@ -47,16 +52,51 @@ pub struct Layout {
     /// form a group.
     pub blocks: Stage,
     pub lanes: Stage,
+    pub reduction: Option<Reduction>,
+}
+
+/// The symmetries by which an index leaves rows out. They normalise the group of the blocks, that of
+/// the lanes, and the subgroup that the leading stages end in.
+///
+/// The lanes need then be no stabiliser. The sets of the blocks' stage tell apart all the positions of a
+/// row, and its subgroup is the group of the lanes.
+#[derive(Clone)]
+pub struct Reduction {
+    /// All of them, the identity first.
+    pub symmetries: Vec<Permutation>,
+    /// How many of the first stages make the leading coordinate.
+    pub stages: usize,
+    /// The number of its classes.
+    pub classes: u64,
 }
 
 impl Stage {
-    fn new(group: &Group, sets: Cells, subgroup: &Group, budget: &Budget) -> Result<Self> {
+    pub(super) fn new(
+        group: &Group,
+        sets: Cells,
+        subgroup: &Group,
+        budget: &Budget,
+    ) -> Result<Self> {
         let size = group.index(subgroup, budget)?.to_u64().unwrap_or(u64::MAX);
         Ok(Self { generators: group.generators().to_vec(), sets, size, every_subset_of: None })
     }
 
-    fn trivial() -> Self {
+    pub(super) fn trivial() -> Self {
         Self { generators: Vec::new(), sets: Vec::new(), size: 1, every_subset_of: None }
+    }
+
+    /// Numbers the cosets of `group` by formula, if that can be done and they are too many to list.
+    pub(super) fn prefer_formula(&mut self, group: &Group, graph: &Graph) {
+        let ([set], FEW_COSETS..) = (&self.sets[..], self.size) else { return };
+        let colouring = &graph.colouring;
+        let mut mixed = group.orbits().into_iter().filter(|orbit| !colouring.is_monochrome(orbit));
+        let (Some(places), None) = (mixed.next(), mixed.next()) else { return };
+        let others = Vec::from_iter(places.iter().copied().filter(|point| !set.contains(point)));
+        let count = Subsets::new(set, &places, colouring.degree()).map(|subsets| subsets.count());
+        let are_alike = colouring.is_monochrome(set) && colouring.is_monochrome(&others);
+        // A subset's representative may lie outside the group, and so have another shape.
+        let is_formula = are_alike && count == Some(self.size) && !graph.hides_shapes;
+        self.every_subset_of = is_formula.then_some(places);
     }
 
     /// The memory that its level takes.
@@ -86,15 +126,7 @@ pub fn stages(graph: &Graph, budget: &Budget) -> Result<Vec<ChainLink>> {
         let Some(class) = classes.iter().min_by_key(rank) else { return Ok(stages) };
         let subgroup = set_stabilizer(&group, class, budget)?;
         let mut stage = Stage::new(&group, vec![class.clone()], &subgroup, budget)?;
-        let mut mixed = orbits.into_iter().filter(|orbit| !graph.colouring.is_monochrome(orbit));
-        if let (Some(places), None, FEW_COSETS..) = (mixed.next(), mixed.next(), stage.size) {
-            let others = places.iter().copied().filter(|point| !class.contains(point));
-            let count = Subsets::new(class, &places, degree).map(|subsets| subsets.count());
-            let are_alike = graph.colouring.is_monochrome(&Vec::from_iter(others));
-            // A subset's representative may lie outside the group, and so have another shape.
-            let is_formula = are_alike && count == Some(stage.size) && !graph.hides_shapes;
-            stage.every_subset_of = is_formula.then_some(places);
-        }
+        stage.prefer_formula(&group, graph);
         stages.push(ChainLink { group: std::mem::replace(&mut group, subgroup), stage });
     }
 }
@@ -103,8 +135,7 @@ impl Layout {
     /// Chooses the chain, and makes a row of as many of its last stages as fit.
     pub fn new(graph: &Graph, budget: &Budget) -> Result<Self> {
         let stages = stages(graph, budget)?;
-        // Making the row group's tables should not cost more than the search.
-        let max_products = (&graph.size / 2u8).to_u64().unwrap_or(u64::MAX).min(MAX_PRODUCTS);
+        let positions = graph.size.to_u64().unwrap_or(u64::MAX);
         let (mut cut, mut between) = (stages.len(), None);
         let (mut blocks, mut lanes) = (Stage::trivial(), Stage::trivial());
         for (depth, ChainLink { group, stage }) in stages.iter().enumerate().rev() {
@@ -124,8 +155,7 @@ impl Layout {
                 extra = Some(places).filter(|places| places.size > 1);
             }
             let (new_blocks, new_lanes) = split_row(&top, &stages[depth..], graph, budget)?;
-            let is_costly = || product_count(&new_blocks, &new_lanes) > max_products;
-            if new_blocks.size > MAX_BLOCKS as u64 || new_blocks.size > 1 && is_costly() {
+            if !is_good_row(new_blocks.size, new_lanes.size, positions) {
                 break;
             }
             (cut, between, blocks, lanes) = (depth, extra, new_blocks, new_lanes);
@@ -135,7 +165,7 @@ impl Layout {
         if rows.is_empty() {
             rows.push(Stage::trivial());
         }
-        Ok(Self { rows, blocks, lanes })
+        Ok(Self { rows, blocks, lanes, reduction: None })
     }
 
     /// Every stage, from the top of the chain down.
@@ -143,15 +173,61 @@ impl Layout {
         self.rows.iter().chain([&self.blocks, &self.lanes])
     }
 
+    /// The number of blocks in all the rows, if the puzzle has so many `shapes`.
+    pub fn blocks(&self, shapes: usize) -> u64 {
+        let (prefixes, leading) = self
+            .reduction
+            .as_ref()
+            .map_or((shapes as u64, 0), |reduction| (reduction.classes, reduction.stages));
+        prefixes * size_of_stages(&self.rows[leading..]) * self.blocks.size
+    }
+
+    /// The number of the graph's positions, if the rows have so many `blocks`.
+    pub fn positions(&self, blocks: u64) -> u64 {
+        let Some(Reduction { stages, classes, .. }) = self.reduction else {
+            return blocks * self.lanes.size;
+        };
+        blocks / classes * size_of_stages(&self.rows[..stages]) * self.lanes.size
+    }
+
+    /// The memory that the index takes.
     pub fn bytes(&self, degree: usize) -> usize {
-        let products = 2 * product_count(&self.blocks, &self.lanes) as usize;
-        self.stages().map(|stage| stage.bytes(degree)).fold(products, usize::saturating_add)
+        let (width, lanes) = (self.blocks.size, self.lanes.size);
+        let for_symmetries = self.reduction.as_ref().map_or(0, |reduction| {
+            let values = size_of_stages(&self.rows[..reduction.stages]);
+            let (automorphism, keys) =
+                (size_of::<RowSymmetry>() + 2 * width as usize, width * lanes);
+            Leading::bytes(values, reduction.classes)
+                + reduction.symmetries.len() * automorphism
+                + 40 * keys as usize
+        });
+        let tables = 2 * (width * width * lanes) as usize + for_symmetries;
+        self.stages().map(|stage| stage.bytes(degree)).fold(tables, usize::saturating_add)
+    }
+
+    /// About the nanoseconds that a move takes for each stored position. A row must be sifted, which
+    /// takes longer with symmetries, and each block's bits must be permuted.
+    pub fn move_cost(&self) -> f64 {
+        let row_cost = if self.reduction.is_some() { REDUCED_ROW_COST } else { ROW_COST };
+        move_cost(row_cost, self.blocks.size, self.lanes.size)
     }
 }
 
-/// The number of entries in a row group's table of products.
-fn product_count(blocks: &Stage, lanes: &Stage) -> u64 {
-    blocks.size.pow(2) * lanes.size
+/// See [`Layout::move_cost`].
+pub(super) fn move_cost(row_cost: f64, width: u64, lanes: u64) -> f64 {
+    (row_cost / width as f64 + BLOCK_COST) / lanes as f64
+}
+
+/// How many numbers the digits of `stages` make.
+pub(super) fn size_of_stages(stages: &[Stage]) -> u64 {
+    stages.iter().map(|stage| stage.size).fold(1, u64::saturating_mul)
+}
+
+/// Whether a row may have `width` blocks of so many `lanes`. Making its table of products should not cost
+/// more than searching the `positions`.
+pub(super) fn is_good_row(width: u64, lanes: u64, positions: u64) -> bool {
+    width == 1
+        || width <= MAX_BLOCKS as u64 && width * width * lanes <= MAX_PRODUCTS.min(positions / 2)
 }
 
 /// Merges `stages` into two, those of the blocks and of the lanes, for the row group `top`. That is
@@ -176,7 +252,7 @@ fn split_row(
     Ok((Stage::new(top, sets, &middle, budget)?, lanes))
 }
 
-fn set_stabilizer(group: &Group, set: &[Point], budget: &Budget) -> Result<Group> {
+pub(super) fn set_stabilizer(group: &Group, set: &[Point], budget: &Budget) -> Result<Group> {
     match set {
         [_] => group.stabilizer(set, budget),
         _ => group.stabilizer_of(&Mark::set(set), budget),
@@ -185,7 +261,7 @@ fn set_stabilizer(group: &Group, set: &[Point], budget: &Budget) -> Result<Group
 
 /// The colour classes that `group` visibly moves: those that meet an orbit with more than one
 /// colour.
-fn visibly_moved(graph: &Graph, group: &Group) -> Vec<Vec<Point>> {
+pub(super) fn visibly_moved(graph: &Graph, group: &Group) -> Vec<Vec<Point>> {
     let mixed = group.orbits().into_iter().filter(|orbit| !graph.colouring.is_monochrome(orbit));
     let mixed = FxHashSet::from_iter(mixed.flatten());
     let classes = graph.colouring.classes().into_iter();

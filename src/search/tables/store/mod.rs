@@ -51,7 +51,7 @@ impl Store {
     /// position that has not been reached.
     pub fn label(&self, graph: &Graph, position: &Permutation) -> Option<usize> {
         match self {
-            Self::Dense(dense) => dense.label(position),
+            Self::Dense(dense) => dense.label(graph, position),
             Self::Sparse(sparse) => sparse.distance(graph, &graph.state(position)),
         }
     }

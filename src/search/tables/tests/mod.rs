@@ -11,6 +11,7 @@ use rand::{Rng, RngExt};
 
 use super::index::{Index, Layout};
 use super::store::{Dense, Sparse, Store};
+use super::symmetries::Symmetries;
 use super::up_to::Strategy;
 use super::*;
 use crate::base::Budget;
@@ -28,13 +29,23 @@ enum StoreKind {
     ModuloThree,
 }
 
-/// Makes a table in the given kind of store. The search is written and read back after `stored_at`
+/// Makes a table in the given kind of store, which if it `reduces` uses any symmetries.
+/// The search is written and read back after `stored_at`
 /// distances.
-fn table(question: &TestCase, kind: StoreKind, stored_at: usize, budget: &Budget) -> Table {
+fn table(
+    question: &TestCase,
+    kind: StoreKind,
+    reduces: bool,
+    stored_at: usize,
+    budget: &Budget,
+) -> Table {
     let model = Model::new(question.request(), budget).unwrap();
     let (options, graph) = (&model.options, &model.options.graph);
+    let symmetries = Symmetries::new(graph, question.symmetry.clone(), &model.domain).unwrap();
+    let reduced = symmetries.layout(graph, budget).unwrap().filter(|_| reduces).cloned();
     let dense = |spare| {
-        let index = Index::new(Layout::new(graph, budget).unwrap(), graph, budget);
+        let layout = reduced.clone().unwrap_or_else(|| Layout::new(graph, budget).unwrap());
+        let index = Index::new(layout, graph.colouring.degree(), None, budget);
         Store::Dense(Dense::new(index.unwrap(), spare, budget).unwrap())
     };
     let store = match kind {
@@ -107,6 +118,10 @@ fn features(table: &Table) -> impl Iterator<Item = &'static str> {
         ("symmetry", !symmetry.is_trivial()),
         ("inversion", request.inversion),
         ("depth", !table.is_complete),
+        (
+            "reduced",
+            matches!(&table.bfs.store, Store::Dense(dense) if dense.index.layout.reduction.is_some()),
+        ),
     ];
     features.into_iter().filter_map(|(name, is_present)| is_present.then_some(name))
 }
@@ -129,7 +144,7 @@ fn every_accepted_question_gets_its_twins_answers() {
         }
         let kinds = [StoreKind::Sparse, StoreKind::Exact, StoreKind::ModuloThree];
         let kind = *kinds.choose(&mut rng).unwrap();
-        let table = table(&question, kind, rng.random_range(2..5), &budget);
+        let table = table(&question, kind, rng.random_bool(0.7), rng.random_range(2..5), &budget);
         compare(&table, &Twin::new(&question), &mut rng, &budget);
         for pair in features(&table).flat_map(|a| features(&table).map(move |b| (a, b))) {
             *pairs.entry(pair).or_insert(0) += usize::from(table.rows.len() > 2);
@@ -158,7 +173,7 @@ fn subsets_that_are_too_many_to_list_are_numbered_by_formula() {
         inversion: false,
         depth: None,
     };
-    let table = table(&question, StoreKind::ModuloThree, 9, &budget);
+    let table = table(&question, StoreKind::ModuloThree, false, 9, &budget);
     let Store::Dense(dense) = &table.bfs.store else { panic!("the store is not dense") };
     assert!(dense.index.layout.rows[0].every_subset_of.is_some());
     compare(&table, &Twin::new(&question), &mut seeded(1), &budget);
@@ -169,7 +184,7 @@ fn no_damaged_file_is_believed() {
     let (budget, mut rng) = (Budget::default(), seeded(5));
     let question = TestCase { depth: None, ..questions::random_case(&mut rng) };
     for kind in [StoreKind::Sparse, StoreKind::Exact] {
-        let (table, mut bytes) = (table(&question, kind, 0, &budget), Vec::new());
+        let (table, mut bytes) = (table(&question, kind, true, 0, &budget), Vec::new());
         table.bfs.write(&mut bytes, &budget).unwrap();
         let is_read = |bytes: &[u8]| Bfs::read(&table.model.options, &mut &*bytes, &budget).is_ok();
         assert!(is_read(&bytes) && !is_read(&[&bytes[..], &[0]].concat()));

@@ -52,15 +52,17 @@ impl Dense {
         self.planes.is_exact
     }
 
-    pub fn label(&self, position: &Permutation) -> Option<usize> {
-        self.planes.label(self.index.locate(position)?)
+    pub fn label(&self, graph: &Graph, position: &Permutation) -> Option<usize> {
+        self.planes.label(self.index.locate(graph, position)?)
     }
 
     /// The costs, in blocks, of pushing from `frontier` positions and of pulling into `unreached`
     /// ones.
     fn costs(&self, frontier: f64, unreached: f64) -> (f64, f64) {
         let blocks = self.index.blocks as f64;
-        let occupied = |positions| expected_occupied(positions, blocks);
+        let share = blocks * self.index.lanes() as f64
+            / self.index.layout.positions(self.index.blocks) as f64;
+        let occupied = |positions| expected_occupied(share * positions, blocks);
         (PUSH_COST * occupied(frontier), occupied(unreached) + SKIP_COST * blocks)
     }
 
@@ -74,16 +76,21 @@ impl Dense {
         let (graph, distance) = (frontier.graph, frontier.counts.len());
         self.planes.make_room_for(distance, frontier.budget)?;
         let nearer = std::mem::replace(&mut self.last_blocks, BlockSet::empty(&self.index));
-        let unreached =
-            (self.index.blocks * self.index.lanes()).saturating_sub(frontier.counts.iter().sum());
+        let unreached = self
+            .index
+            .layout
+            .positions(self.index.blocks)
+            .saturating_sub(frontier.counts.iter().sum());
         let mut found = match frontier.counts.last() {
             Some(&last) => {
-                let moves = moves_of(graph, graph.distinct_moves.iter().copied());
+                let moves = distinct_moves(graph);
                 let pulls = self.should_pull(last, unreached);
                 Sweep::new(moves, pulls, &nearer, distance - 1).run(self, frontier)?
             }
             None => {
-                for slot in graph.starts.values().filter_map(|start| self.index.locate(start)) {
+                for slot in
+                    graph.starts.values().filter_map(|start| self.index.locate(graph, start))
+                {
                     self.planes.mark(&mut [Found { block: slot.block, lanes: 1 << slot.lane }], 0);
                     self.last_blocks.insert(slot.block);
                 }
@@ -92,7 +99,8 @@ impl Dense {
         };
         // Close the new distance under the free generators. `closed` counts those in a row that the
         // positions are known to be closed under.
-        let (free, mut closed) = (free_closures(graph), 0);
+        let is_at_once = graph.shapes.is_some() || self.index.layout.reduction.is_some();
+        let (free, mut closed) = (free_closures(graph, is_at_once), 0);
         let quiet = Frontier { report: &|_, _| {}, ..*frontier };
         for closure in free.iter().cycle() {
             if closed == free.len() || found == 0 {
@@ -104,7 +112,7 @@ impl Dense {
                 let sources = self.last_blocks.clone();
                 found += Sweep::new(moves.clone(), pulls, &sources, distance).run(self, &quiet)?;
             }
-            closed = if found > before { usize::from(graph.shapes.is_none()) } else { closed + 1 };
+            closed = if found > before { usize::from(!is_at_once) } else { closed + 1 };
         }
         if found == 0 {
             self.last_blocks = nearer;
@@ -135,8 +143,9 @@ impl Dense {
             for block in blocks.filter(may_hold) {
                 if let lanes @ 1.. = self.planes.lanes_at(block, distance) {
                     budget.check()?;
-                    let mut positions = self.index.positions(block, ones(lanes));
-                    positions.try_for_each(|position| visit(&mut result, position))?;
+                    self.index.for_each_position(block, ones(lanes), |position| {
+                        visit(&mut result, position)
+                    })?;
                 }
             }
             Ok(result)
@@ -155,11 +164,11 @@ impl Dense {
         // distance.
         let farther =
             |first, buffer: &mut RowBuffer| self.planes.copy_beyond(distance + 1, first, buffer);
-        let moves = moves_of(graph, 0..graph.move_count);
+        let moves = all_of(graph, 0..graph.move_count);
         let bit_count = (moves.count() + 1).ilog2() as usize + 1;
         budget.in_parallel(self.chunks(), |blocks| {
             let mut counts = vec![0; moves.count() + 1];
-            let mut scanner = RowScanner::new(&self.index, &moves);
+            let mut scanner = RowScanner::new(&self.index, &moves, false);
             // Bit-sliced counters: for each block of a row, one word for each binary digit of its
             // lanes' counts of moves.
             let mut digits = vec![0; bit_count * self.index.row_group.blocks.size() as usize];
@@ -173,11 +182,12 @@ impl Dense {
                         false
                     });
                 }
+                let weight = self.index.weight(row.first / self.index.width());
                 for block in row.blocks() {
                     let digits = &mut digits[bit_count * block.place..][..bit_count];
                     for lane in ones(block.lanes) {
                         let bits = digits.iter().rev().map(|digit| digit >> lane & 1);
-                        counts[bits.fold(0, |count, bit| 2 * count + bit) as usize] += 1;
+                        counts[bits.fold(0, |count, bit| 2 * count + bit) as usize] += weight;
                     }
                     digits.fill(0);
                 }
@@ -188,19 +198,29 @@ impl Dense {
     }
 }
 
-/// The moves that have these numbers. On a bandaged puzzle those must be all of them.
-fn moves_of(graph: &Graph, steps: impl Iterator<Item = usize>) -> Moves {
+/// The steps that have these numbers.
+fn all_of(graph: &Graph, steps: Range<usize>) -> Moves {
     match graph.shapes {
-        Some(_) => Moves::Steps(0..graph.move_count),
-        None => Moves::Effects(steps.map(|step| graph.steps[step].clone()).collect()),
+        Some(_) => Moves::Steps(steps),
+        None => Moves::Effects(graph.steps[steps].to_vec()),
+    }
+}
+
+fn distinct_moves(graph: &Graph) -> Moves {
+    match graph.shapes {
+        Some(_) => all_of(graph, 0..graph.move_count),
+        None => Moves::Effects(
+            graph.distinct_moves.iter().map(|&step| graph.steps[step].clone()).collect(),
+        ),
     }
 }
 
 /// For each free generator, the sweeps that give all its powers: those with the powers 1, 2, 4, …
-/// On a bandaged puzzle there is one sweep with all the free steps, which may have to be repeated.
-fn free_closures(graph: &Graph) -> Vec<Vec<Moves>> {
-    if graph.shapes.is_some() && !graph.free_steps().is_empty() {
-        return vec![vec![Moves::Steps(graph.free_steps())]];
+/// Where a power may be blocked, or a symmetry may turn it into another generator's, the free steps are
+/// taken all `at_once`, in one sweep that may have to be repeated.
+fn free_closures(graph: &Graph, at_once: bool) -> Vec<Vec<Moves>> {
+    if at_once && !graph.free_steps().is_empty() {
+        return vec![vec![all_of(graph, graph.free_steps())]];
     }
     let closure = |generator: &Permutation| {
         let powers =

@@ -7,7 +7,7 @@ use super::planes::{Filter, Found, Planes, RowBuffer};
 
 use crate::perm::kernel::bits::{self, BitPermutation, Job};
 use crate::perm::kernel::prefetch;
-use crate::search::tables::index::{Cursor, Index, MAX_LANES, Moves, RowElement, Target};
+use crate::search::tables::index::{Cursor, Index, Moves, RowGroup, RowMap, Target};
 
 /// Stands on one row at a time, and holds those of its blocks that have work to do.
 pub struct RowScanner<'a> {
@@ -35,15 +35,21 @@ pub struct ActiveBlock {
 }
 
 impl<'a> RowScanner<'a> {
-    pub fn new(index: &'a Index, moves: &Moves) -> Self {
+    /// See [`Cursor::new`] for `writes`.
+    pub fn new(index: &'a Index, moves: &'a Moves, writes: bool) -> Self {
         let blocks = vec![ActiveBlock::default(); index.row_group.blocks.size() as usize];
-        let (cursor, buffer) = (Cursor::new(index, moves), RowBuffer::new(index));
+        let (cursor, buffer) = (Cursor::new(index, moves, writes), RowBuffer::new(index));
         Self { index, cursor, first: 0, blocks, count: 0, buffer, next: Target::default() }
     }
 
     /// The number of blocks in a row.
     fn width(&self) -> u64 {
         self.blocks.len() as u64
+    }
+
+    /// The number of edges from this row.
+    pub fn edges(&self) -> usize {
+        self.cursor.edges()
     }
 
     /// The active blocks of this row.
@@ -86,16 +92,16 @@ impl<'a> RowScanner<'a> {
     /// moves must be taken in order from 0, because each call computes and prefetches the target of
     /// the next.
     #[inline]
-    fn target(&mut self, step: usize, planes: Option<&Planes>) -> (u64, &'a [RowElement]) {
+    fn target(&mut self, step: usize, planes: Option<&Planes>) -> (u64, RowMap<'a>) {
         let target = if step == 0 { self.cursor.target(0) } else { self.next };
-        if step + 1 < self.cursor.moves {
+        if step + 1 < self.edges() {
             self.next = self.cursor.target(step + 1);
             if let Some(planes) = planes.filter(|_| self.width() > 8) {
-                self.next.products.iter().step_by(32).for_each(prefetch);
+                self.next.map.products.iter().step_by(32).for_each(prefetch);
                 planes.prefetch(self.next.row * self.width(), self.width());
             }
         }
-        (target.row * self.width(), target.products)
+        (target.row * self.width(), target.map)
     }
 
     /// Looks ahead by one move from each of the first `count` active blocks. `read` is given the
@@ -111,9 +117,9 @@ impl<'a> RowScanner<'a> {
         read: impl Fn(u64, &mut RowBuffer),
         take: impl FnMut(&mut ActiveBlock, u64) -> bool,
     ) -> usize {
-        let (first, products) = self.target(step, Some(planes));
-        let (blocks, picks) = (&mut self.blocks[..count], &self.index.row_group.pulls);
-        bits::run(Pull { blocks, first, products, picks, buffer: &mut self.buffer, read, take })
+        let (first, map) = self.target(step, Some(planes));
+        let (blocks, group) = (&mut self.blocks[..count], &self.index.row_group);
+        bits::run(Pull { blocks, first, map, group, buffer: &mut self.buffer, read, take })
     }
 
     /// Applies one move to each active block, and adds to `found` the unreached positions that its
@@ -121,12 +127,12 @@ impl<'a> RowScanner<'a> {
     #[inline]
     pub fn push(&mut self, step: usize, planes: &Planes, found: &mut Vec<Found>) {
         let is_dense = 16 * self.count > self.blocks.len();
-        let (first, products) = self.target(step, is_dense.then_some(planes));
+        let (first, map) = self.target(step, is_dense.then_some(planes));
         let (wanted, known) = (planes.unreached(), found.len());
-        let (blocks, picks) = (&self.blocks[..self.count], &self.index.row_group.pushes);
+        let (blocks, group) = (&self.blocks[..self.count], &self.index.row_group);
         found.resize(known + blocks.len(), Found::default());
         let count =
-            bits::run(Push { blocks, first, products, picks, wanted, found: &mut found[known..] });
+            bits::run(Push { blocks, first, map, group, wanted, found: &mut found[known..] });
         found.truncate(known + count);
     }
 }
@@ -135,8 +141,8 @@ impl<'a> RowScanner<'a> {
 struct Pull<'a, R, T> {
     blocks: &'a mut [ActiveBlock],
     first: u64,
-    products: &'a [RowElement],
-    picks: &'a [BitPermutation; MAX_LANES],
+    map: RowMap<'a>,
+    group: &'a RowGroup,
     buffer: &'a mut RowBuffer,
     read: R,
     take: T,
@@ -147,11 +153,12 @@ impl<R: Fn(u64, &mut RowBuffer), T: FnMut(&mut ActiveBlock, u64) -> bool> Job fo
 
     #[inline(always)]
     fn run(self, permute: impl Fn(u64, &BitPermutation) -> u64) -> usize {
-        let Self { blocks, first, products, picks, buffer, read, mut take } = self;
+        let Self { blocks, first, map, group, buffer, read, mut take } = self;
         read(first, buffer);
         let (lanes, mut count) = (buffer.reader(), 0);
+        let picks = &group.shuffles(map).pulls;
         for block in blocks {
-            let to = products[block.place];
+            let to = group.image(map, block.place);
             count += usize::from(take(block, permute(lanes(to.block()), &picks[to.lane()])));
         }
         count
@@ -162,8 +169,8 @@ impl<R: Fn(u64, &mut RowBuffer), T: FnMut(&mut ActiveBlock, u64) -> bool> Job fo
 struct Push<'a> {
     blocks: &'a [ActiveBlock],
     first: u64,
-    products: &'a [RowElement],
-    picks: &'a [BitPermutation; MAX_LANES],
+    map: RowMap<'a>,
+    group: &'a RowGroup,
     wanted: Filter<'a>,
     found: &'a mut [Found],
 }
@@ -173,9 +180,10 @@ impl Job for Push<'_> {
 
     #[inline(always)]
     fn run(self, permute: impl Fn(u64, &BitPermutation) -> u64) -> usize {
-        let (Self { blocks, first, products, picks, wanted, found }, mut count) = (self, 0);
+        let (Self { blocks, first, map, group, wanted, found }, mut count) = (self, 0);
+        let picks = &group.shuffles(map).pushes;
         for block in blocks {
-            let product = products[block.place];
+            let product = group.image(map, block.place);
             let (to, lane) = (first + product.block() as u64, product.lane());
             let lanes = permute(block.lanes, &picks[lane]) & wanted.of(to);
             // Always write, and keep the entry only if it has lanes. A branch here would be too

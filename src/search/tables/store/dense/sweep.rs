@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::scanner::{ActiveBlock, RowScanner};
 use super::{BlockSet, Dense, Found, Planes};
 use crate::base::Result;
-use crate::search::tables::index::Moves;
+use crate::search::tables::index::{Index, Moves};
 use crate::search::tables::store::Frontier;
 
 /// The most blocks that a batch may find. Waking a thread can take a millisecond, so batches are
@@ -55,7 +55,7 @@ impl<'a> Sweep<'a> {
             let mut used = 0;
             while used < max_tasks && next.is_some() {
                 if used == tasks.len() {
-                    let scanner = RowScanner::new(index, &self.moves);
+                    let scanner = RowScanner::new(index, &self.moves, !self.pulls);
                     tasks.push(Task { ranges: Vec::new(), scanner, found: Vec::new() });
                 }
                 let mut room = blocks_per_task;
@@ -75,7 +75,12 @@ impl<'a> Sweep<'a> {
                 Ok(())
             })?;
             for task in &mut tasks[..used] {
-                found += planes.mark(&mut task.found, frontier.counts.len());
+                let stored = planes.mark(&mut task.found, frontier.counts.len());
+                found += if index.layout.reduction.is_some() {
+                    positions_in(&task.found, index)
+                } else {
+                    stored
+                };
                 task.found.drain(..).for_each(|Found { block, .. }| last_blocks.insert(block));
                 task.ranges.clear();
             }
@@ -94,8 +99,8 @@ impl<'a> Sweep<'a> {
 
     fn push(&self, planes: &Planes, Task { ranges, scanner, found }: &mut Task) {
         let sources = planes.modulo_3(self.from);
-        let steps = || 0..self.moves.count();
-        let push = |row: &mut RowScanner| steps().for_each(|step| row.push(step, planes, found));
+        let push =
+            |row: &mut RowScanner| (0..row.edges()).for_each(|edge| row.push(edge, planes, found));
         scanner.visit(ranges, |block| sources.of(block), push);
     }
 
@@ -125,6 +130,19 @@ impl<'a> Sweep<'a> {
         };
         scanner.visit(ranges, |block| unreached.of(block), fill);
     }
+}
+
+/// How many of the graph's positions the lanes of `found` stand for.
+fn positions_in(found: &[Found], index: &Index) -> u64 {
+    let (mut blocks, mut weight) = (0..0, 0);
+    let positions = |&Found { block, lanes }: &Found| {
+        if !blocks.contains(&block) {
+            let row = block / index.width();
+            (blocks, weight) = (row * index.width()..(row + 1) * index.width(), index.weight(row));
+        }
+        weight * u64::from(lanes.count_ones())
+    };
+    found.iter().map(positions).sum()
 }
 
 /// Moves the blocks that pass `test` to the front, and counts them. It has no branch, because the

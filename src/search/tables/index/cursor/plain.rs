@@ -1,44 +1,14 @@
-//! Finding the row that each move takes a row to, without sifting through the whole index each
-//! time.
+//! The cursor of an index that has a row for every coset.
 
 use std::ops::Range;
 
-use super::{Index, Level, RowElement};
+use super::{Moves, Target};
 use crate::perm::{Permutation, Point};
+use crate::search::tables::index::{Index, Level};
 
-/// The moves that a cursor follows.
-#[derive(Clone)]
-pub enum Moves {
-    /// On a group, their effects.
-    Effects(Vec<Permutation>),
-    /// On a bandaged puzzle, their numbers among the steps of its shapes. Each has its inverse there.
-    Steps(Range<usize>),
-}
-
-impl Moves {
-    pub fn count(&self) -> usize {
-        match self {
-            Self::Effects(effects) => effects.len(),
-            Self::Steps(steps) => steps.len(),
-        }
-    }
-
-    /// The moves that undo these, in any order.
-    pub fn inverses(self) -> Self {
-        match self {
-            Self::Effects(effects) => {
-                Self::Effects(effects.iter().map(Permutation::inverse).collect())
-            }
-            steps @ Self::Steps(_) => steps,
-        }
-    }
-}
-
-/// Stands on a row of an index, and says where each move takes that row.
-///
 /// Nearby rows share their upper digits, so it caches the result of sifting each move through each
 /// of the upper levels, and redoes only the levels whose digits have changed.
-pub struct Cursor<'a> {
+pub struct PlainCursor<'a> {
     index: &'a Index,
     /// The levels of the row's number, but for the last.
     upper: &'a [Level],
@@ -66,15 +36,7 @@ struct Sifted {
     residue: Permutation,
 }
 
-/// Where a move takes a row.
-#[derive(Clone, Copy, Default)]
-pub struct Target<'a> {
-    pub row: u64,
-    /// What the move does to each block: see [`super::RowGroup::products_by`].
-    pub products: &'a [RowElement],
-}
-
-impl<'a> Cursor<'a> {
+impl<'a> PlainCursor<'a> {
     pub fn new(index: &'a Index, moves: &Moves) -> Self {
         let (last, upper) = index.levels.split_last().expect("there is a level");
         let (effects, steps) = match moves {
@@ -160,6 +122,6 @@ impl<'a> Cursor<'a> {
                 group.element(|number| inverse.image(residue.image(row_images[number])))
             }
         };
-        Target { row: prefix * self.last.size() + digit, products: group.products_by(element) }
+        Target { row: prefix * self.last.size() + digit, map: group.map(None, element) }
     }
 }
