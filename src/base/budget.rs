@@ -9,7 +9,7 @@ use std::time::Duration;
 use web_time::Instant;
 
 use super::wording::byte_size;
-use super::{Diagnostic, DiagnosticKind, Result};
+use super::{Cluster, Diagnostic, DiagnosticKind, Result, ShardFiles};
 
 /// Work is counted in rough nanoseconds, so the clock is read every tenth of a millisecond or so.
 const WORK_BETWEEN_CHECKS: usize = 100_000;
@@ -25,6 +25,9 @@ pub struct Budget {
     pub(super) threads: Option<NonZeroUsize>,
     /// Whether searches should make the largest tables that fit at once, and not wait until those pay.
     pub(crate) wants_largest_tables: bool,
+    /// The ranks that a distance table may be shared among, if there are several.
+    pub(crate) cluster: Option<Arc<Cluster>>,
+    pub(crate) shard_files: Option<&'static dyn ShardFiles>,
     work: AtomicUsize,
     watcher: Option<fn(Option<Progress>)>,
     progress: Mutex<Option<Progress>>,

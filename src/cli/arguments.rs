@@ -97,9 +97,9 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    /// Parses the arguments of this process. If they are wrong, it prints the error and exits.
-    pub fn parse_or_exit() -> Self {
-        Self::try_parse().unwrap_or_else(|mut error| {
+    /// Parses the arguments of this process. An unknown command gets tips on what may have been meant.
+    pub fn parse_with_tips() -> Result<Self, clap::Error> {
+        Self::try_parse().map_err(|mut error| {
             if error.kind() == ErrorKind::InvalidSubcommand
                 && error.get(ContextKind::SuggestedSubcommand).is_none()
             {
@@ -107,7 +107,7 @@ impl Arguments {
                 let tips = ContextValue::StyledStrs(tips.map(Into::into).into());
                 error.insert(ContextKind::Suggested, tips);
             }
-            error.exit()
+            error
         })
     }
 }

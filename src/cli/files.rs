@@ -10,10 +10,10 @@ use std::path::{Path, PathBuf};
 use atomic_write_file::AtomicWriteFile;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::base::{Budget, Result, error, limits};
+use crate::base::{Budget, Result, cannot_read, cannot_write, error, limits};
 use crate::check::FileKind;
 use crate::check::document::{self, Part};
-use crate::lang::{Host, cannot_read, cannot_write};
+use crate::lang::Host;
 
 /// Reads up to one byte more than the size limit, so that an endless input is seen to exceed it.
 pub fn read_source(input: impl Read) -> io::Result<Vec<u8>> {
@@ -52,6 +52,11 @@ const MAX_SYMLINKS: usize = 40;
 fn symlink_chain(path: &Path) -> impl Iterator<Item = PathBuf> {
     let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
     std::iter::successors(Some(path.to_owned()), follow).take(MAX_SYMLINKS)
+}
+
+/// The last place in the [`symlink_chain`].
+pub fn symlink_target(path: &Path) -> PathBuf {
+    symlink_chain(path).last().unwrap_or_default()
 }
 
 /// Whether `path` is a stream, such as `/dev/stdout` or a pipe, which is appended to and not
@@ -95,7 +100,7 @@ pub fn write_atomically(
         return write(&mut stream).and_then(|()| stream.flush());
     }
     // Symbolic links are kept, and the file that they lead to is replaced or created.
-    let target = symlink_chain(path).last().unwrap_or_default();
+    let target = symlink_target(path);
     if target.symlink_metadata().is_ok_and(|old| !old.is_file()) {
         return Err(io::Error::other("it is not a plain file"));
     }

@@ -9,6 +9,7 @@ mod definitions;
 mod diagnostics;
 mod files;
 mod generate;
+mod job;
 mod json;
 mod lsp;
 mod manual;
@@ -16,6 +17,7 @@ mod progress;
 mod repl;
 mod resources;
 mod scan;
+mod shard_files;
 mod signals;
 mod solve;
 mod style;
@@ -25,15 +27,17 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use crate::base::{Budget, DiagnosticKind, Result, Span, bail, error};
+use crate::base::{Budget, Cluster, DiagnosticKind, Result, Span, bail, error};
 use crate::check::Tally;
 use crate::lang::Interpreter;
 use crate::search::solve::Solvers;
+use crate::search::tables::serve;
 use crate::session::Session;
 use crate::syntax;
 use arguments::{Arguments, Command};
 use choice::use_statement;
 use console::{Console, Mode};
+use job::Job;
 use resources::Resources;
 
 const CLAIM_FAILED: u8 = 1;
@@ -42,15 +46,34 @@ const INTERRUPTED: u8 = 130;
 
 /// Runs the command. `heap_in_use` reports the bytes that the process has allocated.
 pub fn main(heap_in_use: fn() -> usize) -> ExitCode {
-    let arguments = Arguments::parse_or_exit();
+    signals::catch_file_size_signal();
+    let job = Job::join();
+    let arguments = match Arguments::parse_with_tips() {
+        Ok(arguments) => arguments,
+        // Rank 0 says what is wrong, and dismisses the others.
+        Err(error) => match job.to_serve() {
+            Some(cluster) => return serve_rank_0(cluster, &Budget::default()),
+            None => {
+                drop(job);
+                error.exit()
+            }
+        },
+    };
+    let resources = Resources::new(&arguments, &job, heap_in_use);
+    if let Some(cluster) = job.to_serve() {
+        return serve_rank_0(cluster, &resources.limits());
+    }
     let mode = match &arguments.command {
         Some(Command::Check(_) | Command::Lint { .. } | Command::Export { .. }) => Mode::Check,
         None if arguments.sources.is_empty() && io::stdin().is_terminal() => Mode::Prompt,
         _ => Mode::Program,
     };
     let mut console = Console::new(mode, arguments.json);
-    let resources = Resources::new(&arguments, heap_in_use);
-    signals::catch_file_size_signal();
+    if job.cluster.is_some() {
+        // Open MPI gives a rank a terminal of its own, even if the job's output goes to a file.
+        anstream::ColorChoice::Never.write_global();
+    }
+    job.warning().inspect(|warning| console.report(warning));
     cache::size_limit().err().inspect(|warning| console.report(warning));
     let error = dispatch(&arguments, &resources, &mut console).err();
     progress::clear();
@@ -66,6 +89,12 @@ pub fn main(heap_in_use: fn() -> usize) -> ExitCode {
         (_, Tally { failed: 1.., .. }) => CLAIM_FAILED.into(),
         _ => ExitCode::SUCCESS,
     }
+}
+
+/// All that a rank other than 0 does. It writes nothing, and leaves the exit status to rank 0.
+fn serve_rank_0(cluster: &Arc<Cluster>, budget: &Budget) -> ExitCode {
+    serve(cluster, budget);
+    ExitCode::SUCCESS
 }
 
 fn dispatch(arguments: &Arguments, resources: &Resources, console: &mut Console) -> Result<()> {

@@ -5,7 +5,6 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::builtins::PRELUDE;
-use super::eval::files::cannot_read;
 use super::eval::host::{Host, Randomness};
 use super::eval::{Evaluator, StepCache};
 use super::program::hints::add_notation_hint;
@@ -14,7 +13,7 @@ use super::resolve::definition::Mode;
 use super::resolve::scope::Scope;
 use super::value::Value as Stored;
 use super::value::public::Value;
-use crate::base::{At, Budget, Result, Span, error};
+use crate::base::{At, Budget, Result, Span, cannot_read, error};
 use crate::group::Group;
 use crate::puzzle::Owner;
 use crate::puzzle::Puzzle;

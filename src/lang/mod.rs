@@ -12,7 +12,6 @@ pub mod program;
 pub mod resolve;
 pub mod value;
 
-pub use eval::files::{cannot_read, cannot_write};
 pub use eval::host::{Captioned, Claim, Host, Sides};
 pub use interpreter::{FIRST_PUZZLE, Interpreter, source_file};
 pub use value::public::Value;

@@ -3,6 +3,7 @@
 mod cycles;
 pub mod kernel;
 mod permutation;
+mod serialization;
 mod union_find;
 
 pub use cycles::product_of_prime_powers;

@@ -2,6 +2,8 @@
 
 mod bandaging;
 mod checking;
+#[cfg(target_os = "linux")]
+mod cluster;
 mod command_line;
 mod data;
 mod diagnostics;

@@ -13,6 +13,7 @@ use indexmap::IndexMap;
 use super::document::Document;
 use crate::base::Budget;
 use crate::cli::files::{open_plain_file, read_source};
+use crate::cli::shard_files::DiskShards;
 use crate::session::analysis::Workspace;
 
 /// The server's memory, unless `--memory` says otherwise.
@@ -55,7 +56,8 @@ impl Workspace for Files<'_> {
     }
 
     fn budget(&self) -> Budget {
-        let budget = Budget::default().with_cancel_flag(self.cancel.clone());
+        let mut budget = Budget::default().with_cancel_flag(self.cancel.clone());
+        budget.shard_files = Some(&DiskShards { may_delete: false });
         budget.with_memory(self.memory, self.heap_in_use).with_threads(NonZeroUsize::MIN)
     }
 }

@@ -5,11 +5,10 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 
 use crate::base::wording::{counted, quoted};
-use crate::base::{At, Budget, Diagnostic, Result, Span, bail, deep, error};
+use crate::base::{At, Budget, Diagnostic, Result, Span, bail, cannot_read, deep, error};
 use crate::formats::json::Json;
 use crate::formats::rows::{Cell, Grid, Sheet};
 use crate::lang::eval::Parameter::*;
-use crate::lang::eval::files::cannot_read;
 use crate::lang::eval::{Builtin, Call};
 use crate::lang::value::{Map, Number, Value};
 use crate::syntax::characters::{is_line_end, is_space};

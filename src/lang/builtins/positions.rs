@@ -2,10 +2,9 @@
 
 use std::rc::Rc;
 
-use crate::base::{At, Budget, Result, Span, error};
+use crate::base::{At, Budget, Result, Span, cannot_read, error};
 use crate::formats::{self, Scramble};
 use crate::lang::eval::Parameter::*;
-use crate::lang::eval::files::cannot_read;
 use crate::lang::eval::{Builtin, Call};
 use crate::lang::value::{Places, Value};
 use crate::perm::Permutation;

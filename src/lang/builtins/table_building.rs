@@ -68,12 +68,14 @@ pub fn distances(call: &mut Call) -> Result<Value> {
     Ok(Value::Table(Rc::new(DistanceTable { table, speller, text })))
 }
 
-/// The model of `request`, which may use the rotations and mirrors of `owner` to save memory.
+/// The model of `request`, which may use the rotations and mirrors of `owner` to save memory, and the
+/// ranks of a cluster.
 fn symmetric_model(request: TableRequest, owner: &Owner, budget: &Budget) -> Result<Model> {
     let declared =
         owner.0.as_ref().map(|puzzle| puzzle.permutation_group(&[Role::Rotation, Role::Mirror]));
     let mut model = Model::new(request, budget)?;
     model.use_symmetries(declared.as_ref().map_or(&[], Group::generators));
+    model.options.cluster = budget.cluster.clone().unwrap_or_default();
     Ok(model)
 }
 

@@ -2,17 +2,19 @@
 //! loaded if it exists, and is rewritten as the search goes on, so that a stopped search can
 //! resume.
 
+use std::any::Any;
 use std::io;
 use std::time::Duration;
 
 use crate::base::wording::with_commas;
-use crate::base::{Budget, Diagnostic, DiagnosticKind, Result, error};
-use crate::lang::eval::files::{NamedFile, cannot_read};
+use crate::base::{Budget, Diagnostic, DiagnosticKind, Result, ShardAccess, cannot_read, error};
+use crate::lang::eval::files::NamedFile;
 use crate::lang::eval::host::Host;
 use crate::search::space::is_table_file;
 use crate::search::tables::{Bfs, BfsOptions};
 
-/// The least time between two checkpoints. The finished table is always written.
+/// The least time between two checkpoints. The finished table is always written, and so is every distance
+/// on a cluster, where a job is more likely to lose a machine.
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(1);
 
 impl NamedFile {
@@ -22,7 +24,15 @@ impl NamedFile {
             let refusal = error!("{} exists, and is not a stored table", self.name);
             return Err(self.blame(refusal.hint("name another file, or delete that one")));
         }
-        self.write(host, |output| bfs.write(output, budget))
+        let access = if bfs.is_sharded() { ShardAccess::Write } else { ShardAccess::Remove };
+        let _shards = self.hold_shards(access, budget)?;
+        self.write(host, |output| bfs.write(output, &self.path, budget))
+    }
+
+    /// Keeps other jobs from changing the table's shards, until the result is dropped.
+    fn hold_shards(&self, access: ShardAccess, budget: &Budget) -> Result<Option<Box<dyn Any>>> {
+        let hold = budget.shard_files.map(|files| files.hold(&self.path, access, budget));
+        hold.transpose().map_err(|error| self.blame(error))
     }
 
     /// The stored search, or `None` if the file does not exist.
@@ -37,8 +47,11 @@ impl NamedFile {
                 .hint("name another file, or delete that one to have the table made anew"),
             false => error,
         };
+        let _shards = self.hold_shards(ShardAccess::Read, budget)?;
         let bfs = match host.open_file(&self.path) {
-            Ok(mut input) => Bfs::read(options, &mut input, budget).map(Some).map_err(reword),
+            Ok(mut input) => {
+                Bfs::read(options, &mut input, &self.path, budget).map(Some).map_err(reword)
+            }
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(error) => Err(cannot_read(&self.name, &error)),
         };
@@ -47,17 +60,40 @@ impl NamedFile {
 }
 
 /// Searches as far as `options` asks, resuming from `file` and keeping it up to date. If the file
-/// cannot be written, it warns and goes on without it.
+/// cannot be written, it warns and goes on, and tries again later.
 pub fn run_bfs(
     options: &BfsOptions,
-    mut file: Option<&NamedFile>,
+    file: Option<&NamedFile>,
     host: &mut dyn Host,
     budget: &Budget,
 ) -> Result<Bfs> {
     let loaded = file.map(|file| file.load(options, host, budget)).transpose()?.flatten();
     let (mut is_written, mut written_at) = (loaded.is_some(), budget.now());
     let mut bfs = loaded.map_or_else(|| Bfs::new(options, budget), Ok)?;
+    let mut has_warned = false;
     loop {
+        let is_due = bfs.is_finished()
+            || !options.cluster.is_alone()
+            || budget.now().saturating_sub(written_at) >= CHECKPOINT_INTERVAL;
+        if let Some(target) = file.filter(|_| is_due && !is_written) {
+            match target.save(&bfs, host, budget) {
+                Err(error) if error.is_mistake() => {
+                    let note = match bfs.is_finished() {
+                        true => Some("the table is made, but not kept"),
+                        false if has_warned => None,
+                        false => {
+                            Some("the search goes on, and will try again after a later distance")
+                        }
+                    };
+                    let warning =
+                        |note| target.blame(Diagnostic::warning(error.message()).note(note));
+                    note.into_iter().for_each(|note| host.warn(&warning(note)));
+                    has_warned = true;
+                }
+                outcome => outcome?,
+            }
+            written_at = budget.now();
+        }
         budget.log(|| {
             format!(
                 "breadth-first search: {} at distance {}",
@@ -65,19 +101,6 @@ pub fn run_bfs(
                 bfs.depth()
             )
         });
-        let is_due =
-            bfs.is_finished() || budget.now().saturating_sub(written_at) >= CHECKPOINT_INTERVAL;
-        if let Some(target) = file.filter(|_| is_due && !is_written) {
-            match target.save(&bfs, host, budget) {
-                Err(error) if error.is_mistake() => {
-                    let warning = Diagnostic::warning(error.message());
-                    host.warn(&target.blame(warning.note("the table is made, but not kept")));
-                    file = None;
-                }
-                outcome => outcome?,
-            }
-            written_at = budget.now();
-        }
         if bfs.is_finished() {
             return Ok(bfs);
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Evaluator;
 use super::host::Host;
-use crate::base::{At, Diagnostic, Result, Span, bail, error};
+use crate::base::{At, Diagnostic, Result, Span, bail, cannot_write};
 use crate::syntax;
 use crate::syntax::tree::Name;
 
@@ -62,22 +62,5 @@ impl Evaluator<'_> {
         let NamedFile { path: location, name, .. } = NamedFile::beside(path);
         let (file, bytes) = self.host.read_file(&location)?;
         Ok(syntax::decode(&bytes).map(|text| Span::whole(&name, text, Some(file))).at(&path.span))
-    }
-}
-
-pub fn cannot_read(name: &str, cause: &io::Error) -> Diagnostic {
-    match cause.kind() {
-        io::ErrorKind::NotFound => error!("cannot read {name}: there is no such file"),
-        io::ErrorKind::IsADirectory => error!("cannot read {name}: it is a folder"),
-        _ => error!("cannot read {name}: {cause}"),
-    }
-}
-
-pub fn cannot_write(name: &str, cause: &io::Error) -> Diagnostic {
-    match cause.kind() {
-        io::ErrorKind::NotFound => error!("cannot write {name}: there is no such folder"),
-        io::ErrorKind::StorageFull => error!("cannot write {name}: the disk is full"),
-        kind if cause.raw_os_error().is_some() => error!("cannot write {name}: {kind}"),
-        _ => error!("cannot write {name}: {cause}"),
     }
 }

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use crate::base::wording::{did_you_mean, quoted, shorten};
-use crate::base::{At, Diagnostic, Result, Span, bail, deep, error, limits};
+use crate::base::{At, Diagnostic, Result, Span, bail, cannot_read, deep, error, limits};
 use crate::formats::{self, Format};
-use crate::lang::eval::files::{NamedFile, cannot_read};
+use crate::lang::eval::files::NamedFile;
 use crate::lang::eval::{Arguments, Evaluator, Given, MakePuzzle, Parameter, bind};
 use crate::lang::library::{self, GEOMETRY, Module};
 use crate::lang::resolve::definition::{Definition, Mode};

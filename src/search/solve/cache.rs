@@ -73,7 +73,7 @@ impl TableCache {
         let load = |mut input: Box<dyn Read>| {
             let mut source = Source::new(&mut input, budget)?;
             (source.list(Source::number)? == stamp).then_some(()).ok_or_else(damaged)?;
-            read(&mut source).and_then(|loaded| source.finish().map(|()| loaded))
+            read(&mut source).and_then(|loaded| source.finish().map(|_| loaded))
         };
         if let Some(Ok(loaded)) = files.open(&name).map(load) {
             budget.log(|| format!("loaded {name} from the cache"));
@@ -83,7 +83,7 @@ impl TableCache {
         files.store(&name, &mut |output| {
             let mut sink = Sink::new(output, 1, budget)?;
             sink.numbers(&stamp)?;
-            write(&made, &mut sink).and_then(|()| sink.finish())
+            write(&made, &mut sink).and_then(|()| sink.finish()).map(drop)
         });
         Ok(made)
     }

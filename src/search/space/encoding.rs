@@ -78,8 +78,12 @@ impl<'a> Sink<'a> {
         self.output.write_all(&self.checksum.to_le_bytes())
     }
 
-    pub fn finish(mut self) -> io::Result<()> {
-        if self.block.is_empty() { Ok(()) } else { self.end_block() }
+    /// Returns the checksum that ends the file, which depends on all of it.
+    pub fn finish(mut self) -> io::Result<u64> {
+        if !self.block.is_empty() {
+            self.end_block()?;
+        }
+        Ok(self.checksum)
     }
 }
 
@@ -161,10 +165,10 @@ impl<'a> Source<'a> {
         if self.checksum.to_le_bytes() == array(self.input)? { Ok(()) } else { Err(damaged()) }
     }
 
-    /// Fails unless the whole file has been read.
-    pub fn finish(self) -> Result<()> {
+    /// Fails unless the whole file has been read. Returns the checksum that ends it.
+    pub fn finish(self) -> Result<u64> {
         let is_at_end = self.input.read(&mut [0]).map_err(unreadable)? == 0;
-        if is_at_end && self.used == self.block.len() { Ok(()) } else { Err(damaged()) }
+        if is_at_end && self.used == self.block.len() { Ok(self.checksum) } else { Err(damaged()) }
     }
 }
 

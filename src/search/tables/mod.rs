@@ -24,4 +24,5 @@ mod up_to;
 pub use bfs::{Bfs, BfsOptions};
 pub use model::Model;
 pub use request::{NotPreserved, Route, SymmetryFlaw, TableRequest};
+pub use store::{dismiss, serve};
 pub use table::{DistanceRow, Table};

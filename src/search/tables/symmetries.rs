@@ -89,25 +89,31 @@ fn few_elements(mut group: Group, budget: &Budget) -> Result<Vec<Permutation>> {
 }
 
 impl Graph {
-    /// Those `candidates` whose permutation is an automorphism.
-    fn automorphisms_among<T>(
+    /// Those `candidates` whose permutation is an automorphism. A test goes through all the starts, so a product of
+    /// those that have passed is spared it.
+    pub fn automorphisms_among<T>(
         &self,
         candidates: Vec<T>,
         permutation: impl Fn(&T) -> &Permutation,
         budget: &Budget,
     ) -> Result<Vec<T>> {
-        let mut kept = Vec::new();
+        let (mut kept, mut passed) = (Vec::new(), Group::trivial());
         for candidate in candidates {
-            if self.has_automorphism(permutation(&candidate), budget)? {
-                kept.push(candidate);
+            let symmetry = permutation(&candidate);
+            if !passed.contains(symmetry, budget)? {
+                if !self.has_automorphism(symmetry, budget)? {
+                    continue;
+                }
+                passed = passed.joined(std::slice::from_ref(symmetry), budget)?;
             }
+            kept.push(candidate);
         }
         Ok(kept)
     }
 
     /// Whether conjugation by `symmetry` permutes the positions, the moves, the free steps and the starts.
     /// Then it changes no distance, and no count of the moves that lead farther.
-    pub fn has_automorphism(&self, symmetry: &Permutation, budget: &Budget) -> Result<bool> {
+    fn has_automorphism(&self, symmetry: &Permutation, budget: &Budget) -> Result<bool> {
         let (colouring, inverse) = (&self.colouring, symmetry.inverse());
         budget.spend(10 * colouring.degree() * (self.steps.len() + self.starts.len()))?;
         let conjugate = |element: &Permutation| inverse.then(element).then(symmetry);

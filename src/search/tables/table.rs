@@ -214,7 +214,7 @@ impl Table {
         let count = |bfs: &Bfs| {
             let _task = budget.task("counting outward moves");
             if let (Store::Dense(dense), true) = (&bfs.store, counter.is_trivial()) {
-                return dense.outward(graph, distance, budget);
+                return Ok(vec![dense.outward(graph, distance, budget)?]);
             }
             let visit = |counts: &mut Vec<u64>, position: Permutation| {
                 let label = |step: usize| bfs.label(&position.then(&moves[step]));

@@ -1,11 +1,14 @@
 //! The shapes of a bandaged puzzle as bare numbers: which step leads where, and a path to each. That is
 //! all that filling a distance table needs to know of them.
 
+use serde::{Deserialize, Serialize};
+
 use crate::perm::Permutation;
 
 /// The target of a step that is blocked.
 pub(super) const BLOCKED: u32 = u32::MAX;
 
+#[derive(Serialize, Deserialize)]
 pub struct ShapeGraph {
     /// The effect of each step.
     pub(super) effects: Vec<Permutation>,
@@ -15,6 +18,7 @@ pub struct ShapeGraph {
     pub(super) tree: Vec<Branch>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Branch {
     pub parent: u32,
     pub step: u32,

@@ -5,8 +5,8 @@ use num_bigint::BigUint;
 use super::BfsOptions;
 use crate::base::wording::{byte_size, with_commas};
 use crate::base::{Budget, Result};
-use crate::search::tables::index::{Index, Layout, MAX_SYMMETRIES};
-use crate::search::tables::store::Dense;
+use crate::search::tables::index::{Layout, MAX_SYMMETRIES};
+use crate::search::tables::store::{Dense, Recipe, least_room};
 
 /// A dense table of up to this many bytes is made so quickly that a sparse one is not considered.
 pub const SMALL_BYTES: usize = 16 << 20;
@@ -16,23 +16,30 @@ const WORKING_BYTES: usize = 4 << 20;
 const FEWEST_TO_REDUCE: u32 = 1 << 24;
 /// Symmetries are used, for the memory that they save, even if the search takes this many times as long.
 const BEARABLE_SLOWNESS: f64 = 1.5;
+/// A refusal suggests no more ranks than this.
+const MOST_RANKS: usize = 1_000_000;
 
 /// The bytes that a dense store takes.
 pub struct Needs {
-    /// For its distances.
-    pub table: BigUint,
-    /// For its index.
-    pub index: usize,
+    /// For its distances, which the ranks share.
+    table: BigUint,
+    /// For its index, of which each rank has a copy.
+    index: usize,
 }
 
 impl Needs {
-    pub fn bytes(&self) -> BigUint {
-        let bytes = &self.table + self.index;
+    /// The bytes on each of so many `ranks`.
+    pub fn bytes(&self, ranks: usize) -> BigUint {
+        let bytes = &self.table / ranks + self.index;
         bytes.clone().min(WORKING_BYTES.into()) + bytes
     }
 
-    fn fit(&self, room: usize) -> bool {
-        self.bytes() <= room.into()
+    /// The fewest ranks on which it fits in `room`.
+    pub fn fewest_ranks(&self, room: usize) -> Option<usize> {
+        let for_table = (room - WORKING_BYTES.min(room / 2))
+            .checked_sub(self.index)
+            .filter(|&bytes| bytes > 0)?;
+        usize::try_from(&self.table / for_table + 1u8).ok().filter(|&ranks| ranks <= MOST_RANKS)
     }
 }
 
@@ -47,36 +54,44 @@ impl BfsOptions {
         layout.blocks(self.graph.shape_count()) * layout.lanes.size
     }
 
-    fn needs(&self, layout: &Layout) -> Needs {
+    pub(super) fn needs(&self, layout: &Layout) -> Needs {
         let table = self.table_bytes(self.stored_positions(layout).into());
         Needs { table, index: layout.bytes(self.graph.colouring.degree()) }
     }
 
     /// What no layout with so many symmetries can do better than.
-    fn ideal_needs(&self, symmetries: usize) -> Needs {
+    pub(super) fn ideal_needs(&self, symmetries: usize) -> Needs {
         Needs { table: self.table_bytes(&self.graph.size / symmetries), index: 0 }
     }
 
-    /// The needs of the smallest layout. They are only estimated if the positions cannot be numbered in a word.
-    pub(super) fn least_needs(&self, budget: &Budget) -> Result<Needs> {
+    /// The bytes on each rank.
+    fn bytes(&self, layout: &Layout) -> BigUint {
+        self.needs(layout).bytes(self.cluster.ranks)
+    }
+
+    fn fits(&self, needs: Needs, room: usize) -> bool {
+        needs.bytes(self.cluster.ranks) <= room.into()
+    }
+
+    /// The needs of each layout, whether it fits or not. There is none if the positions cannot be numbered in a word.
+    pub(super) fn all_needs(&self, budget: &Budget) -> Result<Vec<Needs>> {
         let layouts =
             [self.plain_layout(usize::MAX, budget)?, self.reduced_layout(usize::MAX, budget)?];
-        let least =
-            layouts.iter().flatten().map(|layout| self.needs(layout)).min_by_key(Needs::bytes);
-        Ok(least.unwrap_or_else(|| self.ideal_needs(1)))
+        Ok(layouts.iter().flatten().map(|layout| self.needs(layout)).collect())
     }
 
     /// The layout that stores every position, if that fits in `room`.
     fn plain_layout(&self, room: usize, budget: &Budget) -> Result<Option<Layout>> {
-        if self.graph.size.bits() >= 64 || !self.ideal_needs(1).fit(room) {
+        if self.graph.size.bits() >= 64 || !self.fits(self.ideal_needs(1), room) {
             return Ok(None);
         }
-        Ok(Some(Layout::new(&self.graph, budget)?).filter(|layout| self.needs(layout).fit(room)))
+        Ok(Some(Layout::new(&self.graph, budget)?)
+            .filter(|layout| self.fits(self.needs(layout), room)))
     }
 
     /// The layout that uses symmetries, if there is one that fits in `room`. Each test is cheaper than the next.
     fn reduced_layout(&self, room: usize, budget: &Budget) -> Result<Option<Layout>> {
-        let may_fit = |symmetries: usize| self.ideal_needs(symmetries).fit(room);
+        let may_fit = |symmetries: usize| self.fits(self.ideal_needs(symmetries), room);
         let Some(symmetries) = self.symmetries.as_ref().filter(|_| may_fit(MAX_SYMMETRIES)) else {
             return Ok(None);
         };
@@ -85,17 +100,19 @@ impl BfsOptions {
         }
         Ok(symmetries
             .layout(&self.graph, budget)?
-            .filter(|layout| self.needs(layout).fit(room))
+            .filter(|layout| self.fits(self.needs(layout), room))
             .cloned())
     }
 
-    /// The best layout for a dense store that fits in `room`, and is no larger than a `rival` store.
+    /// The best layout for a dense store that fits on every rank, and takes no more there than a `rival` store.
+    /// Rank 0 has so much `room`.
     pub(super) fn dense_layout(
         &self,
         rival: usize,
         room: usize,
         budget: &Budget,
     ) -> Result<Option<Layout>> {
+        let room = least_room(&self.cluster, room)?;
         let plain = self.plain_layout(rival.min(room), budget)?;
         let is_quick_without = match plain {
             Some(_) => self.graph.size < FEWEST_TO_REDUCE.into(),
@@ -108,16 +125,16 @@ impl BfsOptions {
         let pays = |reduced: &Layout| {
             plain.as_ref().is_none_or(|plain| {
                 time(reduced) < BEARABLE_SLOWNESS * time(plain)
-                    && self.needs(reduced).bytes() < self.needs(plain).bytes()
+                    && self.bytes(reduced) < self.bytes(plain)
             })
         };
         Ok(self.reduced_layout(rival.min(room), budget)?.filter(pays).or(plain))
     }
 
-    /// The bytes of the whole table as a dense store, if that fits in `room`.
+    /// The bytes on each rank of the whole table as a dense store, if that fits in `room`.
     pub fn dense_bytes(&self, room: usize, budget: &Budget) -> Result<Option<usize>> {
         let layout = self.dense_layout(usize::MAX, room, budget)?;
-        Ok(layout.and_then(|layout| self.needs(&layout).bytes().try_into().ok()))
+        Ok(layout.and_then(|layout| self.bytes(&layout).try_into().ok()))
     }
 
     /// The extra bytes that a dense table may spend on exact distances. Without symmetries they keep it within
@@ -126,8 +143,8 @@ impl BfsOptions {
         let bytes = (0.4 / 8.0 * self.graph.rough_size()) as usize;
         match layout.reduction {
             _ if self.is_exact => usize::MAX,
-            Some(_) => WORKING_BYTES,
-            None => bytes.saturating_add(20 << 20).min(usize::MAX - 1),
+            Some(_) => WORKING_BYTES / self.cluster.ranks,
+            None => bytes.saturating_add(20 << 20).min(usize::MAX - 1) / self.cluster.ranks,
         }
     }
 
@@ -142,18 +159,26 @@ impl BfsOptions {
                 format!(", in {classes} classes under {order} symmetries")
             });
             let (stored, row) = (self.stored_positions(&layout), layout.blocks.size * layout.lanes.size);
-            let bytes = self.needs(&layout).bytes().try_into().unwrap_or(usize::MAX);
+            let bytes = self.bytes(&layout).try_into().unwrap_or(usize::MAX);
             format!(
-                "distance table: {} of {} positions are stored{symmetries}; {} in a row, {} in a word; {}",
-                with_commas(stored), with_commas(&self.graph.size), with_commas(row), layout.lanes.size, byte_size(bytes)
+                "distance table: {} of {} positions are stored{symmetries}; {} in a row, {} in a word; {}{}",
+                with_commas(stored), with_commas(&self.graph.size), with_commas(row), layout.lanes.size, byte_size(bytes), self.on_each_rank()
             )
         });
         let (spare_bytes, graph) = (self.spare_bytes(&layout), &self.graph);
         let shapes = graph.shapes.as_ref().map(|shapes| shapes.graph.clone());
         Dense::new(
-            Index::new(layout, graph.colouring.degree(), shapes, budget)?,
-            spare_bytes,
+            Recipe { layout, degree: graph.colouring.degree(), shapes, spare_bytes },
+            &self.cluster,
             budget,
         )
+    }
+
+    /// What a message adds to a figure that is for one rank.
+    pub(super) fn on_each_rank(&self) -> String {
+        match self.cluster.ranks {
+            1 => String::new(),
+            ranks => format!(" on each of {} ranks", with_commas(ranks)),
+        }
     }
 }

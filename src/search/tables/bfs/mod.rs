@@ -1,23 +1,21 @@
 //! Breadth-first search of a graph, one distance at a time. Between distances it can be written to
-//! a file and resumed.
+//! a [`file`] and resumed.
 //!
 //! [`plan`] chooses the store, and [`paths`] recovers shortest paths from it.
 
 mod dense_plan;
+mod file;
 mod paths;
 mod plan;
 
-use std::io::{self, Read, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::forecast::later_counts;
 use super::graph::Graph;
-use super::index::Layout;
-use super::store::{Frontier, Sparse, Store};
+use super::store::{Frontier, Store};
 use super::symmetries::Symmetries;
-use crate::base::{Budget, Result, bail};
-use crate::search::space::encoding::{Sink, Source, damaged};
+use crate::base::{Budget, Cluster, Result};
 pub use paths::Path;
 
 /// What a search is to find.
@@ -30,6 +28,8 @@ pub struct BfsOptions {
     pub is_exact: bool,
     /// Present if the store may leave out positions that symmetries give.
     pub(super) symmetries: Option<Arc<Symmetries>>,
+    /// The ranks that a dense store is shared among.
+    pub cluster: Arc<Cluster>,
 }
 
 /// A breadth-first search, with all the distances that it has found so far.
@@ -134,62 +134,14 @@ impl Bfs {
         })
     }
 
-    /// Stores the search. If the budget stops this, the I/O error wraps the budget's diagnostic.
-    pub fn write(&self, output: &mut dyn Write, budget: &Budget) -> io::Result<()> {
-        let _task = budget.task("saving a table");
-        let is_reduced =
-            matches!(&self.store, Store::Dense(dense) if dense.index.layout.reduction.is_some());
-        let mut sink = Sink::new(output, 1 + u32::from(is_reduced), budget)?;
-        sink.numbers(&self.options.fingerprint())?;
-        sink.numbers(&self.counts)?;
-        sink.number(self.is_complete.into())?;
-        match &self.store {
-            Store::Dense(dense) => {
-                sink.number(2 * u64::from(is_reduced)).and_then(|()| dense.write(&mut sink))?
-            }
-            Store::Sparse(sparse) => sink.number(1).and_then(|()| sparse.write(&mut sink))?,
-        }
-        sink.finish()
-    }
-
-    /// Loads a stored search. Its errors call the file "it", because the caller names the file.
-    pub fn read(options: &BfsOptions, input: &mut dyn Read, budget: &Budget) -> Result<Self> {
-        let _task = budget.task("loading a table");
-        let mut source = Source::new(input, budget)?;
-        if source.list(Source::number)? != options.fingerprint() {
-            bail!("it holds the table of other moves, goals or pieces");
-        }
-        let (counts, is_whole) = (source.list(Source::number)?, source.number_below(2)? == 1);
-        let store = match source.number_below(3)? {
-            1 => Store::Sparse(Sparse::read(&mut source, &options.graph, counts.len())?),
-            kind => {
-                let layout = Layout::read(&mut source, kind == 2, &options.graph)?;
-                Store::Dense(options.dense_store(layout, budget)?.read(&mut source)?)
-            }
-        };
-        source.finish()?;
-        let total = counts.iter().try_fold(0u64, |sum, &count| sum.checked_add(count));
-        if counts.is_empty() || counts.contains(&0) || total.is_none() {
-            return Err(damaged());
-        }
-        Ok(Self {
-            options: options.clone(),
-            store,
-            counts,
-            is_complete: is_whole,
-            spent: Default::default(),
-        })
+    /// Whether its rows are shared among several ranks.
+    pub fn is_sharded(&self) -> bool {
+        matches!(&self.store, Store::Dense(dense) if dense.is_sharded())
     }
 }
 
 impl BfsOptions {
     pub(super) fn new(graph: Graph, depth: Option<usize>, is_exact: bool) -> Self {
-        Self { graph: Arc::new(graph), depth, is_exact, symmetries: None }
-    }
-
-    /// What a stored search must match to be loaded.
-    fn fingerprint(&self) -> [u64; 3] {
-        let graph = self.graph.fingerprint();
-        [graph as u64, (graph >> 64) as u64, self.is_exact.into()]
+        Self { graph: Arc::new(graph), depth, is_exact, symmetries: None, cluster: Arc::default() }
     }
 }

@@ -44,14 +44,12 @@ fn read_reduction(source: &mut Source, rows: &[Stage], graph: &Graph) -> Result<
     let symmetries = source.list(|source| source.permutation(graph.colouring.degree()))?;
     let (stages, classes) = (source.number_below(rows.len() + 1)?, source.number()?);
     let values = size_of_stages(&rows[..stages]);
-    let mut is_sound = graph.shapes.is_none()
+    let is_sound = graph.shapes.is_none()
         && symmetries.first().is_some_and(Permutation::is_identity)
         && symmetries.len() <= MAX_SYMMETRIES
         && (1..=values).contains(&classes)
-        && values <= MAX_VALUES;
-    for symmetry in &symmetries {
-        is_sound = is_sound && graph.has_automorphism(symmetry, source.budget)?;
-    }
+        && values <= MAX_VALUES
+        && graph.automorphisms_among(symmetries.clone(), |by| by, source.budget)? == symmetries;
     if is_sound { Ok(Reduction { symmetries, stages, classes }) } else { Err(damaged()) }
 }
 

@@ -27,13 +27,15 @@ mod row_group;
 mod stages;
 mod subsets;
 
-pub use cursor::{Cursor, Moves, Target};
+pub use cursor::{Cursor, Moves};
 pub use leading::MAX_SYMMETRIES;
 pub use level::Level;
 pub use row_group::{MAX_BLOCKS, MAX_LANES, RowGroup, RowMap};
 pub use stages::{ChainLink, Layout, Reduction, Stage, stages};
 
 use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use super::graph::Graph;
 use crate::base::{Budget, Result, bail};
@@ -61,7 +63,7 @@ pub struct Index {
 }
 
 /// Where a position is in an [`Index`].
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Slot {
     /// The block's number, counted through all the rows.
     pub block: u64,

@@ -3,6 +3,7 @@
 
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use super::row_group::RowSymmetry;
 use super::{Leading, MAX_BLOCKS, MAX_LANES, Subsets};
@@ -24,7 +25,7 @@ const BLOCK_COST: f64 = 1.5;
 
 /// One step down the chain: from a group to its subgroup that stabilises each of some sets. It is
 /// the recipe for a [`super::Level`], and is what a file stores.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Stage {
     /// The generators of the upper group.
     pub generators: Vec<Permutation>,
@@ -44,7 +45,7 @@ pub struct ChainLink {
 }
 
 /// The stages of an index, which determine its numbering.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Layout {
     /// The stages whose digits make the row's number.
     pub rows: Vec<Stage>,
@@ -60,7 +61,7 @@ pub struct Layout {
 ///
 /// The lanes need then be no stabiliser. The sets of the blocks' stage tell apart all the positions of a
 /// row, and its subgroup is the group of the lanes.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Reduction {
     /// All of them, the identity first.
     pub symmetries: Vec<Permutation>,

@@ -3,7 +3,7 @@
 mod dense;
 mod sparse;
 
-pub use dense::Dense;
+pub use dense::{Dense, Recipe, dismiss, least_room, serve};
 pub use sparse::Sparse;
 
 use super::graph::Graph;

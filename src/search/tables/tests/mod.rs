@@ -1,16 +1,19 @@
 //! Tests of tables against a brute-force search ([`twin`]), in each kind of store.
 
+mod cluster;
+mod mock_cluster;
 pub mod questions;
 pub mod twin;
 
 use std::collections::{BTreeMap, HashSet};
 use std::num::NonZeroUsize;
+use std::path::Path;
 
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
-use super::index::{Index, Layout};
-use super::store::{Dense, Sparse, Store};
+use super::index::Layout;
+use super::store::{Dense, Recipe, Sparse, Store};
 use super::symmetries::Symmetries;
 use super::up_to::Strategy;
 use super::*;
@@ -43,10 +46,10 @@ fn table(
     let (options, graph) = (&model.options, &model.options.graph);
     let symmetries = Symmetries::new(graph, question.symmetry.clone(), &model.domain).unwrap();
     let reduced = symmetries.layout(graph, budget).unwrap().filter(|_| reduces).cloned();
-    let dense = |spare| {
+    let dense = |spare_bytes| {
         let layout = reduced.clone().unwrap_or_else(|| Layout::new(graph, budget).unwrap());
-        let index = Index::new(layout, graph.colouring.degree(), None, budget);
-        Store::Dense(Dense::new(index.unwrap(), spare, budget).unwrap())
+        let recipe = Recipe { layout, degree: graph.colouring.degree(), shapes: None, spare_bytes };
+        Store::Dense(Dense::new(recipe, &options.cluster, budget).unwrap())
     };
     let store = match kind {
         StoreKind::Sparse => Store::Sparse(Sparse::new()),
@@ -58,8 +61,8 @@ fn table(
         bfs.expand(budget).unwrap();
         if bfs.counts.len() == stored_at {
             let mut bytes = Vec::new();
-            bfs.write(&mut bytes, budget).unwrap();
-            bfs = Bfs::read(options, &mut &bytes[..], budget).unwrap();
+            bfs.write(&mut bytes, Path::new("t"), budget).unwrap();
+            bfs = Bfs::read(options, &mut &bytes[..], Path::new("t"), budget).unwrap();
         }
     }
     Table::new(model, bfs, budget).unwrap()
@@ -120,7 +123,7 @@ fn features(table: &Table) -> impl Iterator<Item = &'static str> {
         ("depth", !table.is_complete),
         (
             "reduced",
-            matches!(&table.bfs.store, Store::Dense(dense) if dense.index.layout.reduction.is_some()),
+            matches!(&table.bfs.store, Store::Dense(dense) if dense.layout().reduction.is_some()),
         ),
     ];
     features.into_iter().filter_map(|(name, is_present)| is_present.then_some(name))
@@ -175,7 +178,7 @@ fn subsets_that_are_too_many_to_list_are_numbered_by_formula() {
     };
     let table = table(&question, StoreKind::ModuloThree, false, 9, &budget);
     let Store::Dense(dense) = &table.bfs.store else { panic!("the store is not dense") };
-    assert!(dense.index.layout.rows[0].every_subset_of.is_some());
+    assert!(dense.layout().rows[0].every_subset_of.is_some());
     compare(&table, &Twin::new(&question), &mut seeded(1), &budget);
 }
 
@@ -185,8 +188,10 @@ fn no_damaged_file_is_believed() {
     let question = TestCase { depth: None, ..questions::random_case(&mut rng) };
     for kind in [StoreKind::Sparse, StoreKind::Exact] {
         let (table, mut bytes) = (table(&question, kind, true, 0, &budget), Vec::new());
-        table.bfs.write(&mut bytes, &budget).unwrap();
-        let is_read = |bytes: &[u8]| Bfs::read(&table.model.options, &mut &*bytes, &budget).is_ok();
+        table.bfs.write(&mut bytes, Path::new("t"), &budget).unwrap();
+        let is_read = |bytes: &[u8]| {
+            Bfs::read(&table.model.options, &mut &*bytes, Path::new("t"), &budget).is_ok()
+        };
         assert!(is_read(&bytes) && !is_read(&[&bytes[..], &[0]].concat()));
         for byte in 0..bytes.len() {
             let mut changed = bytes.clone();

@@ -6,13 +6,15 @@ mod reduced;
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Index, RowMap};
 use crate::perm::Permutation;
 use plain::PlainCursor;
 use reduced::ReducedCursor;
 
 /// The moves that a cursor follows.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Moves {
     /// On a group, their effects.
     Effects(Vec<Permutation>),
@@ -83,7 +85,7 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline]
-    pub fn target(&self, edge: usize) -> Target<'a> {
+    pub fn target(&mut self, edge: usize) -> Target<'a> {
         match self {
             Self::Plain(cursor) => cursor.target(edge),
             Self::Reduced(cursor) => cursor.target(edge),

@@ -19,7 +19,10 @@ pub struct ReducedCursor<'a> {
     writes: bool,
     /// The rows of the current class.
     rows: Range<u64>,
-    edges: Vec<Edge>,
+    /// The representative `r` of the current class.
+    class_rep: Permutation,
+    /// A cursor that only reads may not need them all, so it finds each when it is asked.
+    edges: Vec<Option<Edge>>,
     /// The representative `w` of the current row.
     within: Permutation,
 }
@@ -39,8 +42,8 @@ impl<'a> ReducedCursor<'a> {
         moves: &'a [Permutation],
         writes: bool,
     ) -> Self {
-        let (edges, within) = Default::default();
-        Self { index, leading, moves, writes, rows: 0..0, edges, within }
+        let (class_rep, edges, within) = Default::default();
+        Self { index, leading, moves, writes, rows: 0..0, class_rep, edges, within }
     }
 
     #[inline]
@@ -52,19 +55,16 @@ impl<'a> ReducedCursor<'a> {
     }
 
     fn change_class(&mut self, class: u64) {
-        let (leading, row_count) = (self.leading, self.index.rows_per_class);
-        let (rep, order) = (leading.representative(class), leading.symmetries.len());
+        let row_count = self.index.rows_per_class;
         self.rows = class * row_count..(class + 1) * row_count;
+        self.class_rep = self.leading.representative(class);
         self.edges.clear();
         for effect in self.moves {
-            let moved = rep.then(effect);
-            let entry = leading.entry(&moved).expect("a move leads to a position");
-            let (class, first) = (entry.class(), entry.symmetry());
-            let has_copies = self.writes && leading.class_size(class) < order as u64;
-            for symmetry in if has_copies { first..order } else { first..first + 1 } {
-                let tail = |residue| leading.symmetries[symmetry].then(&residue);
-                let tail = leading.residue(&moved, symmetry, class).map(tail);
-                self.edges.extend(tail.map(|tail| Edge { class, symmetry, tail }));
+            match self.writes {
+                true => self
+                    .edges
+                    .extend(edges_to_copies(self.leading, self.class_rep.then(effect)).map(Some)),
+                false => self.edges.push(None),
             }
         }
     }
@@ -75,8 +75,13 @@ impl<'a> ReducedCursor<'a> {
     }
 
     #[inline]
-    pub fn target(&self, edge: usize) -> Target<'a> {
-        let (Edge { class, symmetry, tail }, index) = (&self.edges[edge], self.index);
+    pub fn target(&mut self, edge: usize) -> Target<'a> {
+        let first_copy = || {
+            let moved = self.class_rep.then(&self.moves[edge]);
+            edges_to_copies(self.leading, moved).next().expect("a position is stored")
+        };
+        let (Edge { class, symmetry, tail }, index) =
+            (self.edges[edge].get_or_insert_with(first_copy), self.index);
         let mut residue = self.leading.inverses[*symmetry].then(&self.within);
         residue.append(tail);
         let row = sift_through(&index.levels, *class, &mut residue).unwrap_or(0);
@@ -85,4 +90,16 @@ impl<'a> ReducedCursor<'a> {
         let automorphism = symmetry.checked_sub(1).map(|number| &index.automorphisms[number]);
         Target { row, map: index.row_group.map(automorphism, element) }
     }
+}
+
+/// The edge to each place where `moved` is stored, which is a class's representative after a move. There
+/// are several if its class is small.
+fn edges_to_copies(leading: &Leading, moved: Permutation) -> impl Iterator<Item = Edge> {
+    let entry = leading.entry(&moved).expect("a move leads to a position");
+    let (class, first, order) = (entry.class(), entry.symmetry(), leading.symmetries.len());
+    let end = if leading.class_size(class) < order as u64 { order } else { first + 1 };
+    (first..end).filter_map(move |symmetry| {
+        let tail = leading.symmetries[symmetry].then(&leading.residue(&moved, symmetry, class)?);
+        Some(Edge { class, symmetry, tail })
+    })
 }

@@ -4,7 +4,6 @@
 use std::ops::Range;
 
 use super::planes::ones;
-use crate::search::tables::index::Index;
 
 /// A bit covers at least this many positions, so that the set stays far smaller than the table.
 const POSITIONS_PER_BIT: u64 = 128;
@@ -14,15 +13,25 @@ pub struct BlockSet {
     pub words: Vec<u64>,
     /// A bit stands for `1 << shift` blocks.
     shift: u32,
-    /// The number of blocks in the index.
+    /// The number of blocks that there are.
     end: u64,
 }
 
 impl BlockSet {
-    pub fn empty(index: &Index) -> Self {
-        let shift = POSITIONS_PER_BIT.div_ceil(index.lanes()).next_power_of_two().ilog2();
-        let words = vec![0; ((index.blocks >> shift) / 64) as usize + 1];
-        Self { words, shift, end: index.blocks }
+    /// The empty set among so many `blocks` of so many `lanes`.
+    pub fn empty(blocks: u64, lanes: u64) -> Self {
+        let shift = (Self::blocks_per_word(lanes) / 64).ilog2();
+        Self { words: vec![0; Self::words(blocks, lanes) as usize], shift, end: blocks }
+    }
+
+    /// The length of such a set.
+    pub fn words(blocks: u64, lanes: u64) -> u64 {
+        blocks / Self::blocks_per_word(lanes) + 1
+    }
+
+    /// This is a power of 2.
+    pub fn blocks_per_word(lanes: u64) -> u64 {
+        64 * POSITIONS_PER_BIT.div_ceil(lanes).next_power_of_two()
     }
 
     #[inline]

@@ -5,18 +5,24 @@
 //! modulo 3. That is all that a search needs. Any further planes hold the distance divided by 3,
 //! which makes the store exact.
 
-use crate::base::{Budget, Result};
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
+
+use crate::base::{Budget, Cluster, Result};
 use crate::perm::kernel::bits::{self, BitPermutation, Job};
 use crate::perm::kernel::{HUGE_PAGE, prefetch, zeroed};
-use crate::search::tables::index::{Index, MAX_BLOCKS, Slot};
+use crate::search::tables::index::{Index, Slot};
 
+#[derive(Serialize, Deserialize)]
 pub struct Planes {
     /// Each plane is a whole number of words, with two words of padding so that any block can be
     /// read as a word.
     pub planes: Vec<Vec<u8>>,
     /// The length of each plane.
     bytes: usize,
-    spacing: Spacing,
+    pub spacing: Spacing,
     /// Whether the planes hold whole distances.
     pub is_exact: bool,
     /// The bytes that the planes after the first two may take. `usize::MAX` means that they must
@@ -25,12 +31,12 @@ pub struct Planes {
 }
 
 /// How blocks are laid out in a plane.
-#[derive(Clone, Copy)]
-struct Spacing {
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Spacing {
     /// The bits from one block to the next.
-    stride: u64,
+    pub stride: u64,
     /// A mask with a bit for each lane of a block.
-    all_lanes: u64,
+    pub all_lanes: u64,
 }
 
 /// Selects the lanes that have one given value in the first two planes.
@@ -41,8 +47,22 @@ pub struct Filter<'a> {
     spacing: Spacing,
 }
 
+/// Selects the lanes that are unreached or at some distance.
+#[derive(Clone, Copy)]
+pub struct Beyond<'a> {
+    pub planes: &'a Planes,
+    pub distance: usize,
+}
+
+/// A choice of lanes, by what the planes hold for them.
+pub trait Selection: Sync {
+    /// Fills `words` with a bit for each lane, from the byte that the block `first` starts in.
+    fn copy(&self, first: u64, words: &mut [[u8; 8]]);
+}
+
 /// Some lanes of one block, which a sweep has reached.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Pod, Zeroable, Serialize, Deserialize)]
+#[repr(C)]
 pub struct Found {
     pub block: u64,
     pub lanes: u64,
@@ -65,7 +85,7 @@ fn flip(code: usize, plane: usize) -> u64 {
 }
 
 #[inline(always)]
-fn word_at(plane: &[u8], byte: usize) -> u64 {
+pub fn word_at(plane: &[u8], byte: usize) -> u64 {
     u64::from_le_bytes(plane[byte..byte + 8].try_into().expect("it is eight bytes"))
 }
 
@@ -78,7 +98,7 @@ impl Spacing {
 
     /// The byte and the bit at which a block starts.
     #[inline(always)]
-    fn start(self, block: u64) -> (usize, u64) {
+    pub fn start(self, block: u64) -> (usize, u64) {
         (self.byte(block), block * self.stride % 8)
     }
 
@@ -96,11 +116,12 @@ impl Filter<'_> {
         let agrees = |plane: usize| word_at(self.planes[plane], byte) ^ self.flips[plane];
         (agrees(0) & agrees(1)) >> bit & self.spacing.all_lanes
     }
+}
 
-    /// Copies the selected lanes of the row that starts with the block `first`.
+impl Selection for Filter<'_> {
     #[inline(always)]
-    pub fn copy(&self, first: u64, buffer: &mut RowBuffer) {
-        let (byte, words) = buffer.start_at(first);
+    fn copy(&self, first: u64, words: &mut [[u8; 8]]) {
+        let byte = self.spacing.byte(first);
         let [low, high] = self.planes.map(|plane| &plane[byte..].as_chunks().0[..words.len()]);
         for ((word, &low), &high) in words.iter_mut().zip(low).zip(high) {
             let agrees = |bytes, plane: usize| u64::from_ne_bytes(bytes) ^ self.flips[plane];
@@ -109,51 +130,37 @@ impl Filter<'_> {
     }
 }
 
-/// A bit for each position of one row, copied to where the blocks are quick to read in any order.
-pub struct RowBuffer {
-    bytes: Box<[u8; Self::MAX_BYTES + 8]>,
-    words: usize,
-    first_bit: usize,
-    spacing: Spacing,
-}
-
-impl RowBuffer {
-    const MAX_BYTES: usize = 8 * MAX_BLOCKS;
-
-    pub fn new(index: &Index) -> Self {
-        let spacing = Spacing::of(index);
-        let words = (index.row_group.blocks.size() * spacing.stride + 7).div_ceil(64) as usize;
-        Self { bytes: Box::new([0; _]), words, first_bit: 0, spacing }
-    }
-
-    /// Prepares to copy the row that starts with the block `first`. Returns the byte of a plane to
-    /// read from, and the words to fill.
-    #[inline(always)]
-    fn start_at(&mut self, first: u64) -> (usize, &mut [[u8; 8]]) {
-        let (byte, bit) = self.spacing.start(first);
-        self.first_bit = bit as usize;
-        (byte, &mut self.bytes.as_chunks_mut().0[..self.words])
-    }
-
-    /// A function from a block's place in the row to its lanes. The bits past the last lane are
-    /// arbitrary.
-    #[inline(always)]
-    pub fn reader(&self) -> impl Fn(usize) -> u64 {
-        let (bytes, first_bit, stride) =
-            (&*self.bytes, self.first_bit, self.spacing.stride as usize);
-        move |block| {
-            let bit = first_bit + block * stride;
-            word_at(bytes, bit / 8 % Self::MAX_BYTES) >> (bit % 8)
+impl Selection for Beyond<'_> {
+    fn copy(&self, first: u64, words: &mut [[u8; 8]]) {
+        let (Self { planes, distance }, byte) = (*self, self.planes.spacing.byte(first));
+        for (byte, word) in (byte..).step_by(8).zip(words) {
+            let unreached = !(word_at(&planes.planes[0], byte) | word_at(&planes.planes[1], byte));
+            *word = (unreached | planes.agreeing(code(distance), byte)).to_le_bytes();
         }
     }
 }
 
 impl Planes {
-    pub fn new(index: &Index, spare_bytes: usize, budget: &Budget) -> Result<Self> {
+    /// The planes for so many of the `blocks` of `index`.
+    pub fn new(index: &Index, blocks: u64, spare_bytes: usize, budget: &Budget) -> Result<Self> {
         let spacing = Spacing::of(index);
-        let bytes = 8 * ((index.blocks * spacing.stride).div_ceil(64) as usize + 2);
+        let bytes = 8 * Self::words(blocks, spacing) as usize;
         let mut planes = Self { planes: Vec::new(), bytes, spacing, is_exact: true, spare_bytes };
         planes.add_plane(budget).and_then(|()| planes.add_plane(budget)).map(|()| planes)
+    }
+
+    /// The length of a plane of so many `blocks`.
+    pub fn words(blocks: u64, spacing: Spacing) -> u64 {
+        (blocks * spacing.stride).div_ceil(64) + 2
+    }
+
+    /// A copy of some `blocks`, numbered from 0, that is good for reading labels. They must start at a
+    /// multiple of 8.
+    pub fn excerpt(&self, blocks: Range<u64>) -> Self {
+        let bytes =
+            self.spacing.byte(blocks.start)..self.bytes.min(self.spacing.byte(blocks.end) + 8);
+        let planes = self.planes.iter().map(|plane| plane[bytes.clone()].to_vec()).collect();
+        Self { planes, bytes: bytes.len(), ..*self }
     }
 
     pub fn add_plane(&mut self, budget: &Budget) -> Result<()> {
@@ -168,12 +175,18 @@ impl Planes {
         Ok(())
     }
 
-    /// Adds the planes that `distance` needs. If memory does not allow that, it keeps only
+    /// Adds the planes that `distance` needs. If memory does not allow that on every rank, it keeps only
     /// distances modulo 3.
-    pub fn make_room_for(&mut self, distance: usize, budget: &Budget) -> Result<()> {
+    pub fn make_room_for(
+        &mut self,
+        distance: usize,
+        cluster: &Cluster,
+        budget: &Budget,
+    ) -> Result<()> {
         while self.is_exact && code(distance) >> self.planes.len() > 0 {
             let is_spare = self.bytes * (self.planes.len() - 1) <= self.spare_bytes;
-            if is_spare && 2 * self.bytes < budget.free_memory() || self.spare_bytes == usize::MAX {
+            let has_room = is_spare && 2 * self.bytes < budget.free_memory();
+            if self.spare_bytes == usize::MAX || !cluster.any(!has_room)? {
                 self.add_plane(budget)?;
             } else {
                 self.planes.truncate(2);
@@ -231,14 +244,9 @@ impl Planes {
         words.fold(if is_held { !0 } else { 0 }, |agreeing, word| agreeing & word)
     }
 
-    /// Copies the lanes that are unreached or at `distance`, in the row that starts with the block
-    /// `first`.
-    pub fn copy_beyond(&self, distance: usize, first: u64, buffer: &mut RowBuffer) {
-        let (code, (byte, words)) = (code(distance), buffer.start_at(first));
-        for (byte, word) in (byte..).step_by(8).zip(words) {
-            let unreached = !(word_at(&self.planes[0], byte) | word_at(&self.planes[1], byte));
-            *word = (unreached | self.agreeing(code, byte)).to_le_bytes();
-        }
+    /// Fills `copies` with the selected lanes of the rows that start with the blocks `firsts`.
+    pub fn copy_rows(&self, selection: &impl Selection, firsts: &[u64], copies: &mut [[u8; 8]]) {
+        bits::run(RowCopying { planes: self, selection, firsts, copies });
     }
 
     /// Gives `distance` to those lanes of `found` that are still unreached, and counts them. It
@@ -293,5 +301,31 @@ impl Job for Marking<'_> {
             }
         }
         count
+    }
+}
+
+/// The loop of [`Planes::copy_rows`]. As a [`Job`] it is compiled with the wider registers.
+struct RowCopying<'a, S> {
+    planes: &'a Planes,
+    selection: &'a S,
+    firsts: &'a [u64],
+    copies: &'a mut [[u8; 8]],
+}
+
+impl<S: Selection> Job for RowCopying<'_, S> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run(self, _: impl Fn(u64, &BitPermutation) -> u64) {
+        let Self { planes, selection, firsts, copies } = self;
+        let row_words = copies.len() / firsts.len();
+        let (blocks, ahead) =
+            ((64 * (row_words as u64 - 1) / planes.spacing.stride).max(1), 1 + 32 / row_words);
+        for (number, words) in copies.chunks_exact_mut(row_words).enumerate() {
+            if let Some(&later) = firsts.get(number + ahead) {
+                planes.prefetch(later, blocks);
+            }
+            selection.copy(firsts[number], words);
+        }
     }
 }

@@ -1,27 +1,6 @@
-//! Going through blocks a row at a time, and applying a move to all the blocks of a row at once.
-//! These are the inner loops of a sweep.
+//! Going through a shard a row at a time, and finding the blocks of each that have work to do.
 
 use std::ops::Range;
-
-use super::planes::{Filter, Found, Planes, RowBuffer};
-
-use crate::perm::kernel::bits::{self, BitPermutation, Job};
-use crate::perm::kernel::prefetch;
-use crate::search::tables::index::{Cursor, Index, Moves, RowGroup, RowMap, Target};
-
-/// Stands on one row at a time, and holds those of its blocks that have work to do.
-pub struct RowScanner<'a> {
-    index: &'a Index,
-    cursor: Cursor<'a>,
-    /// The first block of this row.
-    pub first: u64,
-    /// This has room for a whole row. Only the first `count` blocks are active.
-    blocks: Vec<ActiveBlock>,
-    count: usize,
-    buffer: RowBuffer,
-    /// The target of the next move, which is computed early so that it can be prefetched.
-    next: Target<'a>,
-}
 
 /// A block in which some lanes were selected.
 #[derive(Clone, Copy, Default)]
@@ -34,39 +13,27 @@ pub struct ActiveBlock {
     pub left: u64,
 }
 
-impl<'a> RowScanner<'a> {
-    /// See [`Cursor::new`] for `writes`.
-    pub fn new(index: &'a Index, moves: &'a Moves, writes: bool) -> Self {
-        let blocks = vec![ActiveBlock::default(); index.row_group.blocks.size() as usize];
-        let (cursor, buffer) = (Cursor::new(index, moves, writes), RowBuffer::new(index));
-        Self { index, cursor, first: 0, blocks, count: 0, buffer, next: Target::default() }
-    }
+pub struct RowScanner {
+    /// This has room for a whole row.
+    blocks: Vec<ActiveBlock>,
+}
 
-    /// The number of blocks in a row.
-    fn width(&self) -> u64 {
-        self.blocks.len() as u64
-    }
-
-    /// The number of edges from this row.
-    pub fn edges(&self) -> usize {
-        self.cursor.edges()
-    }
-
-    /// The active blocks of this row.
-    pub fn blocks(&mut self) -> &mut [ActiveBlock] {
-        &mut self.blocks[..self.count]
+impl RowScanner {
+    /// The scanner for rows of `width` blocks.
+    pub fn new(width: u64) -> Self {
+        Self { blocks: vec![ActiveBlock::default(); width as usize] }
     }
 
     /// Visits each row that has an active block: one in `ranges` for which `lanes` is not 0. The
-    /// ranges must ascend.
+    /// ranges must ascend. `visit` is given the row's number in its shard, and those blocks.
     #[inline]
     pub fn visit(
         &mut self,
         ranges: &[Range<u64>],
         lanes: impl Fn(u64) -> u64,
-        mut visit: impl FnMut(&mut Self),
+        mut visit: impl FnMut(u64, &mut [ActiveBlock]),
     ) {
-        let (mut ranges, width) = (ranges.iter().cloned(), self.width());
+        let (mut ranges, width) = (ranges.iter().cloned(), self.blocks.len() as u64);
         let (mut range, mut row) = (ranges.next(), 0);
         while let Some(Range { start, .. }) = range {
             // Dividing is slow, and most often this is the next row.
@@ -81,116 +48,19 @@ impl<'a> RowScanner<'a> {
                 range = if within.end > end { Some(end..within.end) } else { ranges.next() };
             }
             if count > 0 {
-                (self.first, self.count) = (first, count);
-                self.cursor.go_to(row);
-                visit(self);
+                visit(row, &mut self.blocks[..count]);
             }
         }
     }
-
-    /// The first block of the row that a move leads to, and what the move does to each block. The
-    /// moves must be taken in order from 0, because each call computes and prefetches the target of
-    /// the next.
-    #[inline]
-    fn target(&mut self, step: usize, planes: Option<&Planes>) -> (u64, RowMap<'a>) {
-        let target = if step == 0 { self.cursor.target(0) } else { self.next };
-        if step + 1 < self.edges() {
-            self.next = self.cursor.target(step + 1);
-            if let Some(planes) = planes.filter(|_| self.width() > 8) {
-                self.next.map.products.iter().step_by(32).for_each(prefetch);
-                planes.prefetch(self.next.row * self.width(), self.width());
-            }
-        }
-        (target.row * self.width(), target.map)
-    }
-
-    /// Looks ahead by one move from each of the first `count` active blocks. `read` is given the
-    /// first block of the target row, and copies the lanes of interest in that row. `take` is given
-    /// each block, and the lanes of it that the move takes to those; the bits past its last lane
-    /// are arbitrary. Returns how often `take` returned true.
-    #[inline]
-    pub fn pull(
-        &mut self,
-        step: usize,
-        planes: &Planes,
-        count: usize,
-        read: impl Fn(u64, &mut RowBuffer),
-        take: impl FnMut(&mut ActiveBlock, u64) -> bool,
-    ) -> usize {
-        let (first, map) = self.target(step, Some(planes));
-        let (blocks, group) = (&mut self.blocks[..count], &self.index.row_group);
-        bits::run(Pull { blocks, first, map, group, buffer: &mut self.buffer, read, take })
-    }
-
-    /// Applies one move to each active block, and adds to `found` the unreached positions that its
-    /// lanes go to.
-    #[inline]
-    pub fn push(&mut self, step: usize, planes: &Planes, found: &mut Vec<Found>) {
-        let is_dense = 16 * self.count > self.blocks.len();
-        let (first, map) = self.target(step, is_dense.then_some(planes));
-        let (wanted, known) = (planes.unreached(), found.len());
-        let (blocks, group) = (&self.blocks[..self.count], &self.index.row_group);
-        found.resize(known + blocks.len(), Found::default());
-        let count =
-            bits::run(Push { blocks, first, map, group, wanted, found: &mut found[known..] });
-        found.truncate(known + count);
-    }
 }
 
-/// The loop of [`RowScanner::pull`].
-struct Pull<'a, R, T> {
-    blocks: &'a mut [ActiveBlock],
-    first: u64,
-    map: RowMap<'a>,
-    group: &'a RowGroup,
-    buffer: &'a mut RowBuffer,
-    read: R,
-    take: T,
-}
-
-impl<R: Fn(u64, &mut RowBuffer), T: FnMut(&mut ActiveBlock, u64) -> bool> Job for Pull<'_, R, T> {
-    type Output = usize;
-
-    #[inline(always)]
-    fn run(self, permute: impl Fn(u64, &BitPermutation) -> u64) -> usize {
-        let Self { blocks, first, map, group, buffer, read, mut take } = self;
-        read(first, buffer);
-        let (lanes, mut count) = (buffer.reader(), 0);
-        let picks = &group.shuffles(map).pulls;
-        for block in blocks {
-            let to = group.image(map, block.place);
-            count += usize::from(take(block, permute(lanes(to.block()), &picks[to.lane()])));
-        }
-        count
-    }
-}
-
-/// The loop of [`RowScanner::push`].
-struct Push<'a> {
-    blocks: &'a [ActiveBlock],
-    first: u64,
-    map: RowMap<'a>,
-    group: &'a RowGroup,
-    wanted: Filter<'a>,
-    found: &'a mut [Found],
-}
-
-impl Job for Push<'_> {
-    type Output = usize;
-
-    #[inline(always)]
-    fn run(self, permute: impl Fn(u64, &BitPermutation) -> u64) -> usize {
-        let (Self { blocks, first, map, group, wanted, found }, mut count) = (self, 0);
-        let picks = &group.shuffles(map).pushes;
-        for block in blocks {
-            let product = group.image(map, block.place);
-            let (to, lane) = (first + product.block() as u64, product.lane());
-            let lanes = permute(block.lanes, &picks[lane]) & wanted.of(to);
-            // Always write, and keep the entry only if it has lanes. A branch here would be too
-            // random to predict.
-            found[count] = Found { block: to, lanes };
-            count += usize::from(lanes != 0);
-        }
-        count
-    }
+/// Moves the blocks that pass `test` to the front, and counts them. It has no branch, because the
+/// outcomes are too random to predict.
+#[inline]
+pub fn put_first(blocks: &mut [ActiveBlock], test: impl Fn(&ActiveBlock) -> bool) -> usize {
+    (0..blocks.len()).fold(0, |count, place| {
+        let passes = test(&blocks[place]);
+        blocks.swap(count, place);
+        count + usize::from(passes)
+    })
 }

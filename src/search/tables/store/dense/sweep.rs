@@ -5,17 +5,18 @@
 
 use std::ops::Range;
 
-use super::scanner::{ActiveBlock, RowScanner};
-use super::{BlockSet, Dense, Found, Planes};
-use crate::base::Result;
-use crate::search::tables::index::{Index, Moves};
-use crate::search::tables::store::Frontier;
+use super::batch::{Batches, Task};
+use super::block_set::BlockSet;
+use super::fetch::Fetcher;
+use super::mover::{Nearby, Neighbours};
+use super::planes::Found;
+use super::scanner::{ActiveBlock, put_first};
+use super::shard::Shard;
+use crate::base::{Budget, Parcels, Result};
+use crate::search::tables::index::Moves;
 
-/// The most blocks that a batch may find. Waking a thread can take a millisecond, so batches are
-/// long.
-const FOUND_PER_BATCH: usize = 1 << 20;
-/// The most work in a task, as blocks times moves. It takes a few milliseconds.
-const STEPS_PER_TASK: usize = 1 << 21;
+/// On a cluster, a pull fetches the rows of so many moves at a time. A row that is done fetches no more.
+const MOVES_PER_ROUND: usize = 3;
 
 pub struct Sweep<'a> {
     /// The moves, or their inverses if the sweep pulls.
@@ -28,130 +29,167 @@ pub struct Sweep<'a> {
     from: usize,
 }
 
-/// What one thread works on at a time. It is kept for the next batch, to spare allocations.
-struct Task<'a> {
-    ranges: Vec<Range<u64>>,
-    scanner: RowScanner<'a>,
-    found: Vec<Found>,
-}
-
 impl<'a> Sweep<'a> {
     pub fn new(moves: Moves, pulls: bool, sources: &'a BlockSet, from: usize) -> Self {
         let moves = if pulls { moves.inverses() } else { moves };
         Self { moves, pulls, sources, from }
     }
 
-    /// Marks the positions that it finds with the distance being added, and counts them.
-    pub fn run(&self, dense: &mut Dense, frontier: &Frontier) -> Result<u64> {
-        let Dense { index, planes, last_blocks } = dense;
-        let (mut table, mut sources) = (std::iter::once(0..index.blocks), self.sources.ranges());
-        let ranges: &mut dyn Iterator<Item = _> =
-            if self.pulls { &mut table } else { &mut sources };
-        let (mut next, mut tasks, mut found) = (ranges.next(), Vec::<Task>::new(), 0);
-        let max_tasks = (8 * frontier.budget.threads()).clamp(24, 128);
-        let blocks_per_task =
-            self.blocks_per_task(index.blocks, max_tasks, frontier.budget.free_memory());
-        while next.is_some() {
-            let mut used = 0;
-            while used < max_tasks && next.is_some() {
-                if used == tasks.len() {
-                    let scanner = RowScanner::new(index, &self.moves, !self.pulls);
-                    tasks.push(Task { ranges: Vec::new(), scanner, found: Vec::new() });
-                }
-                let mut room = blocks_per_task;
-                while let Some(Range { start, end }) = next.clone().filter(|_| room > 0) {
-                    let cut = end.min(start + room);
-                    tasks[used].ranges.push(start..cut);
-                    room -= cut - start;
-                    next = if cut < end { Some(cut..end) } else { ranges.next() };
-                }
-                used += 1;
-            }
-            frontier.budget.in_parallel(&mut tasks[..used], |task| {
-                match self.pulls {
-                    true => self.pull(planes, task),
-                    false => self.push(planes, task),
-                }
-                Ok(())
-            })?;
-            for task in &mut tasks[..used] {
-                let stored = planes.mark(&mut task.found, frontier.counts.len());
-                found += if index.layout.reduction.is_some() {
-                    positions_in(&task.found, index)
-                } else {
-                    stored
-                };
-                task.found.drain(..).for_each(|Found { block, .. }| last_blocks.insert(block));
-                task.ranges.clear();
-            }
-            let done = next.as_ref().map_or(index.blocks, |range| range.start);
-            (frontier.report)(found, done as f64 / index.blocks as f64);
-        }
-        Ok(found)
-    }
-
-    /// Shares `blocks` among `tasks`, but keeps a batch's finds within the memory `room`.
-    fn blocks_per_task(&self, blocks: u64, tasks: usize, room: usize) -> u64 {
-        let (moves, found) = (self.moves.count() + 1, FOUND_PER_BATCH.min(room / 64) / tasks);
-        let most = if self.pulls { (found / 2).min(STEPS_PER_TASK / moves) } else { found / moves };
-        (blocks / tasks as u64).max(4096).min(most as u64 + 1)
-    }
-
-    fn push(&self, planes: &Planes, Task { ranges, scanner, found }: &mut Task) {
-        let sources = planes.modulo_3(self.from);
-        let push =
-            |row: &mut RowScanner| (0..row.edges()).for_each(|edge| row.push(edge, planes, found));
-        scanner.visit(ranges, |block| sources.of(block), push);
-    }
-
-    fn pull(&self, planes: &Planes, Task { ranges, scanner, found }: &mut Task) {
-        let (sources, unreached) = (planes.modulo_3(self.from), planes.unreached());
-        let fill = |row: &mut RowScanner| {
-            let mut active = row.blocks().len();
-            for step in 0..self.moves.count() {
-                let take = |block: &mut ActiveBlock, reached: u64| {
-                    block.left &= !reached;
-                    block.left == 0
-                };
-                let closed =
-                    row.pull(step, planes, active, |first, to| sources.copy(first, to), take);
-                if closed == active {
-                    break;
-                } else if 4 * closed > active && step + 1 < self.moves.count() {
-                    active = put_first(&mut row.blocks()[..active], |block| block.left != 0);
-                }
-            }
-            let first = row.first;
-            let count = put_first(row.blocks(), |block| block.left != block.lanes);
-            found.extend(row.blocks()[..count].iter().map(|block| {
-                let lanes = block.lanes ^ block.left;
-                Found { block: first + block.place as u64, lanes }
-            }));
+    /// Marks the positions that it finds with `distance`, and counts them on all ranks. `report` is given
+    /// the count so far, and the fraction of the work that is done.
+    pub fn run(
+        &self,
+        shard: &mut Shard,
+        distance: usize,
+        report: &dyn Fn(u64, f64),
+        budget: &Budget,
+    ) -> Result<u64> {
+        let (index, cluster, blocks) =
+            (shard.index.clone(), shard.cluster.clone(), shard.stripes.blocks());
+        let (mut table, mut sources) =
+            ((blocks > 0).then_some(0..blocks).into_iter(), self.sources.ranges());
+        let (ranges, words_per_block): (&mut dyn Iterator<Item = _>, _) = match self.pulls {
+            true => (&mut table, if cluster.is_alone() { 2 } else { MOVES_PER_ROUND }),
+            false => (&mut sources, self.moves.count() + 1),
         };
-        scanner.visit(ranges, |block| unreached.of(block), fill);
+        let mut batches = Batches::new(
+            (&index, shard),
+            (&self.moves, !self.pulls),
+            ranges,
+            words_per_block,
+            budget,
+        )?;
+        let (mut fetcher, [mut sent, mut received], mut found) =
+            (Fetcher::default(), <[Parcels<Found>; 2]>::default(), 0);
+        while let Some(tasks) = batches.next(shard)? {
+            match self.pulls {
+                false => self.push(shard, tasks, budget)?,
+                true if cluster.is_alone() => self.pull_nearby(shard, tasks, budget)?,
+                true => self.pull_across(shard, tasks, &mut fetcher, budget)?,
+            }
+            for task in &mut *tasks {
+                found += shard.mark(&mut task.found[cluster.rank], distance);
+            }
+            if !self.pulls && !cluster.is_alone() {
+                sent.pack(cluster.ranks, |rank| {
+                    tasks.iter().map(move |task| &task.found[rank][..])
+                });
+                tasks.iter_mut().flat_map(|task| &mut task.found).for_each(Vec::clear);
+                cluster.exchange(&sent, &mut received)?;
+                found += shard.mark(&mut received.items, distance);
+            }
+            // The ranks find about equally many.
+            let done = batches.position().unwrap_or(blocks);
+            report(found * cluster.ranks as u64, done as f64 / blocks as f64);
+        }
+        cluster.sum(found)
+    }
+
+    fn push(&self, shard: &Shard, tasks: &mut [Task], budget: &Budget) -> Result<()> {
+        let sources = shard.planes.modulo_3(self.from);
+        let push = |Task { ranges, scanner, mover, found, .. }: &mut Task| {
+            let push_row = |row, blocks: &mut [ActiveBlock]| {
+                mover.go_to(row);
+                mover.push(blocks, &shard.planes, found);
+            };
+            scanner.visit(ranges, |block| sources.of(block), push_row);
+            Ok(())
+        };
+        budget.in_parallel(tasks, push).map(drop)
+    }
+
+    fn pull_nearby(&self, shard: &Shard, tasks: &mut [Task], budget: &Budget) -> Result<()> {
+        let (planes, width) = (&shard.planes, shard.index.width());
+        let (selection, unreached) = (&planes.modulo_3(self.from), planes.unreached());
+        let pull = |Task { ranges, scanner, mover, found, .. }: &mut Task| {
+            let pull_row = |row, blocks: &mut [ActiveBlock]| {
+                mover.go_to(row);
+                self.look_for_sources(
+                    blocks,
+                    0..self.moves.count(),
+                    &mut Nearby { mover, planes, selection },
+                );
+                keep_reached(row * width, blocks, &mut found[0]);
+            };
+            scanner.visit(ranges, |block| unreached.of(block), pull_row);
+            Ok(())
+        };
+        budget.in_parallel(tasks, pull).map(drop)
+    }
+
+    fn pull_across(
+        &self,
+        shard: &Shard,
+        tasks: &mut [Task],
+        fetcher: &mut Fetcher,
+        budget: &Budget,
+    ) -> Result<()> {
+        let (sources, unreached) = (shard.planes.modulo_3(self.from), shard.planes.unreached());
+        budget.in_parallel(&mut *tasks, |task| {
+            task.open_rows(|block| unreached.of(block));
+            Ok(())
+        })?;
+        for first in (0..self.moves.count()).step_by(MOVES_PER_ROUND) {
+            let is_active = |task: &Task| task.open.rows.iter().any(|row| row.active > 0);
+            if !shard.cluster.any(tasks.iter().any(is_active))? {
+                break;
+            }
+            let steps = first..self.moves.count().min(first + MOVES_PER_ROUND);
+            fetcher.round(
+                shard,
+                (tasks, steps.clone()),
+                &sources,
+                |(), row, blocks, neighbours| {
+                    row.active =
+                        self.look_for_sources(&mut blocks[..row.active], steps.clone(), neighbours);
+                },
+                budget,
+            )?;
+        }
+        let close = |Task { open, found, .. }: &mut Task| {
+            for row in &open.rows {
+                let (first, blocks) =
+                    (row.number * shard.index.width(), &mut open.blocks[row.blocks.clone()]);
+                keep_reached(first, blocks, &mut found[shard.cluster.rank]);
+            }
+            Ok(())
+        };
+        budget.in_parallel(tasks, close).map(drop)
+    }
+
+    /// Takes off `left` the lanes of `blocks` that one of `steps` leads to a source. Afterwards, only so many
+    /// of the first blocks as it returns can have lanes left.
+    #[inline]
+    fn look_for_sources(
+        &self,
+        blocks: &mut [ActiveBlock],
+        steps: Range<usize>,
+        neighbours: &mut impl Neighbours,
+    ) -> usize {
+        let mut active = blocks.len();
+        for step in steps {
+            let take = |block: &mut ActiveBlock, reached: u64| {
+                block.left &= !reached;
+                block.left == 0
+            };
+            let closed = neighbours.pull(step, &mut blocks[..active], take);
+            if closed == active {
+                return 0;
+            } else if 4 * closed > active && step + 1 < self.moves.count() {
+                active = put_first(&mut blocks[..active], |block| block.left != 0);
+            }
+        }
+        active
     }
 }
 
-/// How many of the graph's positions the lanes of `found` stand for.
-fn positions_in(found: &[Found], index: &Index) -> u64 {
-    let (mut blocks, mut weight) = (0..0, 0);
-    let positions = |&Found { block, lanes }: &Found| {
-        if !blocks.contains(&block) {
-            let row = block / index.width();
-            (blocks, weight) = (row * index.width()..(row + 1) * index.width(), index.weight(row));
-        }
-        weight * u64::from(lanes.count_ones())
-    };
-    found.iter().map(positions).sum()
-}
-
-/// Moves the blocks that pass `test` to the front, and counts them. It has no branch, because the
-/// outcomes are too random to predict.
+/// Adds to `found` the lanes of `blocks` that are no longer left. Their row starts with the block `first`.
 #[inline]
-fn put_first(blocks: &mut [ActiveBlock], test: impl Fn(&ActiveBlock) -> bool) -> usize {
-    (0..blocks.len()).fold(0, |count, place| {
-        let passes = test(&blocks[place]);
-        blocks.swap(count, place);
-        count + usize::from(passes)
-    })
+fn keep_reached(first: u64, blocks: &mut [ActiveBlock], found: &mut Vec<Found>) {
+    let count = put_first(blocks, |block| block.left != block.lanes);
+    let reached = |block: &ActiveBlock| Found {
+        block: first + block.place as u64,
+        lanes: block.lanes ^ block.left,
+    };
+    found.extend(blocks[..count].iter().map(reached));
 }
