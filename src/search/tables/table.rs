@@ -273,7 +273,8 @@ fn count_rows(table: &Table, row_count: usize, budget: &Budget) -> Result<Vec<Di
             let distance = |position: &Permutation| {
                 Ok(bfs.distance(position, budget)?.filter(|&distance| distance < counts.len()))
             };
-            tallies = counter.tally_symmetric(&distance, budget)?;
+            let is_slow = !bfs.store.is_exact() || bfs.is_sharded();
+            tallies = counter.tally_symmetric(&distance, is_slow, budget)?;
         }
         let mut others = counts.to_vec();
         for (&(distance, _), &count) in tallies.iter().flatten() {

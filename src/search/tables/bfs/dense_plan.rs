@@ -17,7 +17,7 @@ const FEWEST_TO_REDUCE: u32 = 1 << 24;
 /// Symmetries are used, for the memory that they save, even if the search takes this many times as long.
 const BEARABLE_SLOWNESS: f64 = 1.5;
 /// A refusal suggests no more ranks than this.
-const MOST_RANKS: usize = 1_000_000;
+pub const MOST_RANKS: usize = 100_000;
 
 /// The bytes that a dense store takes.
 pub struct Needs {
@@ -73,10 +73,10 @@ impl BfsOptions {
         needs.bytes(self.cluster.ranks) <= room.into()
     }
 
-    /// The needs of each layout, whether it fits or not. There is none if the positions cannot be numbered in a word.
-    pub(super) fn all_needs(&self, budget: &Budget) -> Result<Vec<Needs>> {
-        let layouts =
-            [self.plain_layout(usize::MAX, budget)?, self.reduced_layout(usize::MAX, budget)?];
+    /// The needs of each layout that might fit on enough ranks with so much `room` each.
+    pub(super) fn all_needs(&self, room: usize, budget: &Budget) -> Result<Vec<Needs>> {
+        let room = room.saturating_mul(MOST_RANKS.div_ceil(self.cluster.ranks));
+        let layouts = [self.plain_layout(room, budget)?, self.reduced_layout(room, budget)?];
         Ok(layouts.iter().flatten().map(|layout| self.needs(layout)).collect())
     }
 
@@ -121,14 +121,17 @@ impl BfsOptions {
         if is_quick_without {
             return Ok(plain);
         }
+        let Some(reduced) = self.reduced_layout(rival.min(room), budget)? else { return Ok(plain) };
+        // A slow one is used only for want of memory, and not just to beat the rival.
         let time = |layout: &Layout| self.stored_positions(layout) as f64 * layout.move_cost();
-        let pays = |reduced: &Layout| {
-            plain.as_ref().is_none_or(|plain| {
-                time(reduced) < BEARABLE_SLOWNESS * time(plain)
-                    && self.bytes(reduced) < self.bytes(plain)
-            })
+        let pays = |plain: Layout| {
+            time(&reduced) < BEARABLE_SLOWNESS * time(&plain)
+                && self.bytes(&reduced) < self.bytes(&plain)
         };
-        Ok(self.reduced_layout(rival.min(room), budget)?.filter(pays).or(plain))
+        let alternative = plain
+            .clone()
+            .map_or_else(|| self.plain_layout(room, budget), |plain| Ok(Some(plain)))?;
+        Ok(if alternative.is_none_or(pays) { Some(reduced) } else { plain })
     }
 
     /// The bytes on each rank of the whole table as a dense store, if that fits in `room`.

@@ -4,7 +4,7 @@
 use num_bigint::BigUint;
 use num_traits::{FromPrimitive, ToPrimitive};
 
-use super::dense_plan::{Needs, SMALL_BYTES};
+use super::dense_plan::{MOST_RANKS, Needs, SMALL_BYTES};
 use super::{Bfs, BfsOptions};
 use crate::base::wording::{byte_size, rough_count, with_commas};
 use crate::base::{Budget, Diagnostic, DiagnosticKind, Result};
@@ -99,7 +99,7 @@ impl BfsOptions {
         room: usize,
         budget: &Budget,
     ) -> Result<Diagnostic> {
-        let (mut refusal, bytes) = self.shortage(&self.all_needs(budget)?, sparse, room)?;
+        let (mut refusal, bytes) = self.shortage(&self.all_needs(room, budget)?, sparse, room)?;
         let sizes = (!counts.is_empty()).then(|| self.sparse_bytes(counts).enumerate());
         let fits = |&(_, bytes): &(usize, f64)| 1.1 * bytes < room as f64;
         if let Some((depth @ 1.., bytes)) = sizes.and_then(|sizes| sizes.take_while(fits).last()) {
@@ -156,7 +156,10 @@ impl BfsOptions {
                     .hint(format!("under MPI, {fewest} ranks would do, with this much memory each"))
             }
             None if ranks > 1 => {
-                error = error.note("no number of ranks would do, with this much memory each")
+                error = error.note(format!(
+                    "even {} ranks would not do, with this much memory each",
+                    with_commas(MOST_RANKS)
+                ))
             }
             None => {}
         }

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::{Coset, Distance, Fixers, Model, PartialState, Tally, Transformation};
+use super::{Coset, Count, Fixers, Model, PartialState, Tally, Transformation};
 use crate::base::{Budget, Result};
 use crate::group::Group;
 use crate::perm::{Permutation, Point};
@@ -22,7 +22,7 @@ pub struct Backtrack<'a> {
     known: Vec<PartialState>,
     /// By level, if it is small enough to have one.
     filters: Vec<Option<DigitFilter>>,
-    distance: &'a Distance<'a>,
+    count: &'a Count<'a>,
     budget: &'a Budget,
 }
 
@@ -74,7 +74,7 @@ impl DigitFilter {
 }
 
 impl<'a> Backtrack<'a> {
-    pub fn new(model: &Model, distance: &'a Distance<'a>, budget: &'a Budget) -> Result<Self> {
+    pub fn new(model: &Model, count: &'a Count<'a>, budget: &'a Budget) -> Result<Self> {
         let (graph, inversion) = (&model.options.graph, model.request.inversion);
         let (mut levels, mut known) = (Vec::new(), Vec::new());
         for ChainLink { group, stage } in stages(graph, budget)? {
@@ -92,7 +92,7 @@ impl<'a> Backtrack<'a> {
         known.push(PartialState::new(&Group::trivial(), &graph.colouring, false));
         let filters =
             levels.iter().zip(&known[1..]).map(|(level, known)| DigitFilter::new(level, known));
-        Ok(Self { filters: filters.collect(), levels, known, distance, budget })
+        Ok(Self { filters: filters.collect(), levels, known, count, budget })
     }
 
     /// Tallies the positions that any of `transformations` fixes, with one tally for each parallel
@@ -124,12 +124,8 @@ impl<'a> Backtrack<'a> {
         tally: &mut Tally,
     ) -> Result<()> {
         let Some(level) = self.levels.get(depth) else {
-            let distance = (self.distance)(coset.rep)?;
-            if let Some(distance) = distance.filter(|_| first < candidates.len()) {
-                let fixers = Fixers::of(candidates[first..].iter().map(|entry| entry.map));
-                *tally.entry((distance, fixers)).or_default() += 1;
-            }
-            return Ok(());
+            let fixers = Fixers::of(candidates[first..].iter().map(|entry| entry.map));
+            return if fixers.total > 1 { (self.count)(tally, coset.rep, fixers) } else { Ok(()) };
         };
         // Checking the budget is slow while other threads do so too, so the last levels seldom
         // check it.

@@ -53,6 +53,9 @@ pub type Tally = FxHashMap<(usize, Fixers), u64>;
 /// Looks up a position's distance, if the table has it.
 type Distance<'a> = dyn Fn(&Permutation) -> Result<Option<usize>> + Sync + 'a;
 
+/// Adds a position to a tally, given its fixers.
+type Count<'a> = dyn Fn(&mut Tally, &Permutation, Fixers) -> Result<()> + Sync + 'a;
+
 /// A coset of a subgroup of the index's chain, given by a representative and its inverse.
 #[derive(Clone, Copy)]
 struct Coset<'a> {
@@ -177,8 +180,33 @@ impl<'a> FixerCounter<'a> {
         Fixers::of(self.transformations.iter().filter(fixes))
     }
 
-    /// Tallies the positions that have a `distance` and are fixed by more than the identity.
-    pub fn tally_symmetric(&self, distance: &Distance, budget: &Budget) -> Result<Vec<Tally>> {
-        Backtrack::new(self.model, distance, budget)?.tally(&self.transformations)
+    /// Tallies the positions that have a `distance` and are fixed by more than the identity. If finding a distance
+    /// `is_slow`, it asks for just one in each class where it can.
+    pub fn tally_symmetric(
+        &self,
+        distance: &Distance,
+        is_slow: bool,
+        budget: &Budget,
+    ) -> Result<Vec<Tally>> {
+        let (graph, order) = (&self.model.options.graph, self.transformations.len() as u64 + 1);
+        // Otherwise a transformation may lead out of the graph.
+        let by_class = is_slow && self.model.up_to.elements.len() == 1 && graph.shapes.is_none();
+        let count = |tally: &mut Tally, position: &Permutation, fixers: Fixers| {
+            if by_class && !self.is_least_of_class(position) {
+                return Ok(());
+            }
+            if let Some(distance) = distance(position)? {
+                *tally.entry((distance, fixers)).or_default() +=
+                    if by_class { order / fixers.total } else { 1 };
+            }
+            Ok(())
+        };
+        Backtrack::new(self.model, &count, budget)?.tally(&self.transformations)
+    }
+
+    fn is_least_of_class(&self, position: &Permutation) -> bool {
+        let (colouring, images) = (&self.model.domain.colouring, self.transformations.iter());
+        let state = colouring.state(position);
+        images.map(|map| map.apply(position)).all(|image| colouring.state(&image) >= state)
     }
 }

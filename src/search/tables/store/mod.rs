@@ -10,7 +10,6 @@ use super::graph::Graph;
 use crate::base::{Budget, Result};
 use crate::perm::Permutation;
 
-#[expect(clippy::large_enum_variant, reason = "a search has just one")]
 pub enum Store {
     /// A few bits for every position of the graph, reached or not.
     Dense(Dense),
