@@ -5,6 +5,7 @@
 
 mod bandaged;
 mod checking;
+mod cluster;
 mod cubers;
 mod groups;
 mod loading;
@@ -24,7 +25,7 @@ fn main() {
     // Any other argument picks the sections whose names hold it. Cargo itself passes `--bench`.
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let sections: [(&str, fn()); 26] = [
+    let sections: [(&str, fn()); 27] = [
         ("startup", startup::run),
         ("loading", loading::run),
         ("maneuvers", maneuvers::run),
@@ -34,6 +35,7 @@ fn main() {
         ("larger", orders::run_larger),
         ("tables", tables::run),
         ("edges", tables::run_edges),
+        ("cluster", cluster::run),
         ("solving", solving::run),
         ("imported", solving::run_imported),
         ("shortest", solving::run_shortest),

@@ -26,8 +26,12 @@ fn twyst(puzzle: &str, table: &str, repeats: usize) -> (f64, String, Vec<u64>) {
     let arguments = ["-p", puzzle, "-e", &format!("counts(distances({table}))")];
     let mut words = Vec::new();
     let seconds = median_seconds(repeats, || words = words_of(Command::new(TWYST).args(arguments)));
-    let count = |word: &String| word.trim_matches(['{', ',', '}']).parse().expect("a count");
-    (seconds, peak_memory(&arguments), words.iter().map(count).collect())
+    (seconds, peak_memory(&arguments), counts_in(&words))
+}
+
+/// The numbers of a list that twyst has printed.
+pub fn counts_in(words: &[String]) -> Vec<u64> {
+    words.iter().map(|word| word.trim_matches(['{', ',', '}']).parse().expect("a count")).collect()
 }
 
 pub fn run() {
@@ -49,15 +53,31 @@ pub fn run() {
     }
 }
 
-/// Shows how time and memory grow with the count.
+/// The options for a table of the first `count` of the cube's edges.
+pub fn edges(count: usize) -> String {
+    let edges = ["ur", "uf", "ul", "ub", "dr", "df", "dl", "db", "fr", "fl", "br", "bl"];
+    format!("group(), only: {{{}}}", edges[..count].join(", "))
+}
+
+/// Shows how time and memory grow with the count. The released twyst takes too long on more than 8.
 pub fn run_edges() {
-    let edges = ["ur", "uf", "ul", "ub", "dr", "df", "dl", "db"];
-    for count in 6..=8 {
-        let table = format!("group(), only: {{{}}}", edges[..count].join(", "));
-        let (seconds, remark, counts) = &twyst("cube3", &table, 1);
-        let positions = (13 - count as u64..=12).product::<u64>() << count;
+    for count in [6, 7, 8, 12] {
+        let (seconds, remark, counts) = &twyst("cube3", &edges(count), 1);
+        // The last edge's flip follows from the others', if all are there.
+        let positions = (13 - count as u64..=12).product::<u64>() << count.min(11);
         assert_eq!(counts.iter().sum::<u64>(), positions);
-        let work = &format!("{count} edges, {:.1} ns each", 1e9 * seconds / positions as f64);
-        Row::alone(work, *seconds, remark).print();
+        let released = std::env::var_os("TWYST_RELEASED").filter(|_| count <= 8);
+        let peer_seconds = released.map(|program| {
+            let source = format!("counts(distances({}))", edges(count));
+            median_seconds(1, || {
+                assert_eq!(
+                    counts_in(&words_of(Command::new(&program).args(["-e", &source]))),
+                    *counts
+                )
+            })
+        });
+        let work = &format!("{count} edges, {:.2} ns each", 1e9 * seconds / positions as f64);
+        let peer = if count <= 8 { "the released twyst" } else { "" };
+        Row { work, seconds: *seconds, remark, peer, peer_seconds }.print();
     }
 }

@@ -76,6 +76,30 @@ fn files_of_format_1_open() {
     }
 }
 
+/// Nor must these. Each is stored by classes as far as distance 5, and the second in the shards of three ranks.
+#[test]
+fn files_of_format_2_open() {
+    for name in ["classes-2.table", "shards-2.table"] {
+        let (stored, folder) = (format!("{ROOT}/tests/files/tables/{name}"), Folder::empty());
+        fs::copy(&stored, folder.0.path().join("t")).unwrap();
+        for shard in fs::read_dir(stored + ".shards").into_iter().flatten().map(Result::unwrap) {
+            let shards = folder.0.path().join("t.shards");
+            fs::create_dir_all(&shards).unwrap();
+            fs::copy(shard.path(), shards.join(shard.file_name())).unwrap();
+        }
+        counts_with_file(&folder, CROSS).is_quiet().prints(CROSS_COUNTS);
+    }
+}
+
+/// The counts are published ones. Two bits for each of the 88,179,840 positions would take 21 MiB.
+#[test]
+fn symmetries_let_a_table_fit() {
+    let program = "counts(distances(group(), only: corners))";
+    run(&mut twyst(["--memory", "12M", "-e", program])).prints(
+        "{1, 18, 243, 2874, 28000, 205416, 1168516, 5402628, 20776176, 45391616, 15139616, 64736}",
+    );
+}
+
 #[test]
 fn no_result_depends_on_the_threads() {
     let tables = ["<R, U, F>, only: corners, depth: 7", "group(), metric: qtm, depth: 5"];
