@@ -31,6 +31,10 @@ use row::Row;
 const MERGED_COSETS: u64 = 5_000;
 /// The leading coordinate is not made longer once the table is within this factor of the ideal.
 const NEARLY_IDEAL: f64 = 1.03;
+/// Other chains are tried, up to so many, until the table is within this factor and these bytes of the ideal.
+const MOST_CHAINS: usize = 8;
+const CLOSE_TO_IDEAL: f64 = 1.15;
+const SPARE_BYTES: f64 = 16e6;
 /// If a table is larger than the ideal by more than this factor, fewer symmetries may do better.
 const FAR_FROM_IDEAL: f64 = 1.3;
 
@@ -59,8 +63,19 @@ impl Layout {
             let partitions = invariant_partitions(graph, &symmetries, budget)?;
             let positions = graph.size.to_u64().unwrap_or(u64::MAX) / effective.len() as u64;
             let row = Row::best(graph, &partitions, &effective, positions, budget)?;
-            let layout = with_row(graph, row, &partitions, effective, budget)?;
-            best = best.into_iter().chain(layout).min_by(|a, b| bytes(a).total_cmp(&bytes(b)));
+            // The first chain tried is nearly always good enough. The others each begin with one given partition.
+            let starts = partitions.iter().filter(|partition| partition.is_kept_by(&row.group));
+            for first in [None].into_iter().chain(starts.map(Some)).take(MOST_CHAINS) {
+                let chain = partition_chain(graph, first, &row.group, &partitions, budget)?;
+                let layout = with_chain(graph, &row, &chain, &effective, budget)?;
+                best = best.into_iter().chain(layout).min_by(|a, b| bytes(a).total_cmp(&bytes(b)));
+                if best
+                    .as_ref()
+                    .is_some_and(|best| bytes(best) < CLOSE_TO_IDEAL * ideal + SPARE_BYTES)
+                {
+                    break;
+                }
+            }
             symmetries = largest_subgroup(&symmetries, &partitions);
         }
     }
@@ -93,17 +108,16 @@ fn largest_subgroup(symmetries: &[Permutation], partitions: &[Partition]) -> Vec
     proper.max_by_key(Vec::len).unwrap_or_else(|| symmetries[..1].to_vec())
 }
 
-/// The layout with this `row`, and with the leading coordinate that makes the table smallest. There is
-/// none if every leading coordinate would have too many values.
-fn with_row(
+/// The layout with this `row`, whose leading coordinate is the beginning of `chain` that makes the table
+/// smallest. There is none if every beginning would have too many values.
+fn with_chain(
     graph: &Graph,
-    row: Row,
-    partitions: &[Partition],
-    symmetries: Vec<Permutation>,
+    row: &Row,
+    chain: &[&Partition],
+    symmetries: &[Permutation],
     budget: &Budget,
 ) -> Result<Option<Layout>> {
     let (degree, size) = (graph.colouring.degree(), graph.size.to_u64().unwrap_or(u64::MAX));
-    let chain = partition_chain(graph, &row.group, partitions, budget)?;
     let parts = |chain: &[&Partition]| {
         Vec::from_iter(chain.iter().flat_map(|partition| partition.parts.clone()))
     };
@@ -125,27 +139,33 @@ fn with_row(
         }
         let levels = stages.iter().map(|stage| Level::new(stage, degree, budget));
         let classes =
-            Leading::new(levels.collect::<Result<_>>()?, &symmetries, budget)?.class_count();
+            Leading::new(levels.collect::<Result<_>>()?, symmetries, budget)?.class_count();
         let bytes = stored_bytes(size / values * classes) + index_bytes(classes);
         if bytes < least_bytes {
             (best, least_bytes) = (Some((length, stages, subgroup, classes)), bytes);
         }
     }
     let Some((length, mut rows, subgroup, classes)) = best else { return Ok(None) };
-    let reduction = Some(Reduction { symmetries, stages: rows.len(), classes });
+    let reduction =
+        Some(Reduction { symmetries: symmetries.to_vec(), stages: rows.len(), classes });
     rows.extend(descend(graph, &subgroup, parts(&chain[length..]), MERGED_COSETS, budget)?.0);
-    Ok(Some(Layout { rows, blocks: row.blocks, lanes: row.lanes, reduction }))
+    Ok(Some(Layout { rows, blocks: row.blocks.clone(), lanes: row.lanes.clone(), reduction }))
 }
 
 /// Partitions whose stabilisers lead, one after another, from the graph's group down to `bottom`. Each
-/// takes the smallest step, which gives the leading coordinate the most places to end.
+/// after any given `first` takes the smallest step, which gives the leading coordinate the most places to end.
 fn partition_chain<'p>(
     graph: &Graph,
+    first: Option<&'p Partition>,
     bottom: &Group,
     partitions: &'p [Partition],
     budget: &Budget,
 ) -> Result<Vec<&'p Partition>> {
     let (mut group, mut chain) = (graph.group.clone(), Vec::new());
+    if let Some(first) = first.filter(|first| !first.is_kept_by(&group)) {
+        group = first.stabilizer(&group, budget)?;
+        chain.push(first);
+    }
     loop {
         let mut steps = Vec::new();
         for partition in partitions {
