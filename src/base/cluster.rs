@@ -177,7 +177,7 @@ impl Cluster {
         Err(causes.into_iter().next().filter(|_| !is_cause).unwrap_or(error))
     }
 
-    /// Sends each rank its own one of `numbers`, and returns those that the ranks sent here.
+    /// Sends each rank its one of `numbers`, and returns those that the ranks sent here.
     fn trade(&self, numbers: &[u64]) -> Result<Vec<u64>> {
         let (mut received, lengths) = (vec![0; self.ranks], vec![1; self.ranks]);
         self.all_to_all((numbers, &lengths), (&mut received, &lengths));

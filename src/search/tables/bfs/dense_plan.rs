@@ -16,8 +16,6 @@ const WORKING_BYTES: usize = 4 << 20;
 const FEWEST_TO_REDUCE: u32 = 1 << 24;
 /// Symmetries are used, for the memory that they save, even if the search takes this many times as long.
 const BEARABLE_SLOWNESS: f64 = 1.5;
-/// A refusal suggests no more ranks than this.
-pub const MOST_RANKS: usize = 100_000;
 
 /// The bytes that a dense store takes.
 pub struct Needs {
@@ -39,7 +37,7 @@ impl Needs {
         let for_table = (room - WORKING_BYTES.min(room / 2))
             .checked_sub(self.index)
             .filter(|&bytes| bytes > 0)?;
-        usize::try_from(&self.table / for_table + 1u8).ok().filter(|&ranks| ranks <= MOST_RANKS)
+        usize::try_from(&self.table / for_table + 1u8).ok()
     }
 }
 
@@ -50,7 +48,7 @@ impl BfsOptions {
         positions * if self.is_exact { 256u32 } else { 65 } / 256u32
     }
 
-    fn stored_positions(&self, layout: &Layout) -> u64 {
+    pub(super) fn stored_positions(&self, layout: &Layout) -> u64 {
         layout.blocks(self.graph.shape_count()) * layout.lanes.size
     }
 
@@ -73,9 +71,8 @@ impl BfsOptions {
         needs.bytes(self.cluster.ranks) <= room.into()
     }
 
-    /// The needs of each layout that might fit on enough ranks with so much `room` each.
+    /// The needs of each layout that fits in `room`.
     pub(super) fn all_needs(&self, room: usize, budget: &Budget) -> Result<Vec<Needs>> {
-        let room = room.saturating_mul(MOST_RANKS.div_ceil(self.cluster.ranks));
         let layouts = [self.plain_layout(room, budget)?, self.reduced_layout(room, budget)?];
         Ok(layouts.iter().flatten().map(|layout| self.needs(layout)).collect())
     }
@@ -128,9 +125,8 @@ impl BfsOptions {
             time(&reduced) < BEARABLE_SLOWNESS * time(&plain)
                 && self.bytes(&reduced) < self.bytes(&plain)
         };
-        let alternative = plain
-            .clone()
-            .map_or_else(|| self.plain_layout(room, budget), |plain| Ok(Some(plain)))?;
+        let alternative =
+            if plain.is_some() { plain.clone() } else { self.plain_layout(room, budget)? };
         Ok(if alternative.is_none_or(pays) { Some(reduced) } else { plain })
     }
 
@@ -156,24 +152,29 @@ impl BfsOptions {
         layout: Layout,
         budget: &Budget,
     ) -> Result<Dense> {
-        budget.log(|| {
-            let symmetries = layout.reduction.as_ref().map_or(String::new(), |reduction| {
-                let (classes, order) = (with_commas(reduction.classes), reduction.symmetries.len());
-                format!(", in {classes} classes under {order} symmetries")
-            });
-            let (stored, row) = (self.stored_positions(&layout), layout.blocks.size * layout.lanes.size);
-            let bytes = self.bytes(&layout).try_into().unwrap_or(usize::MAX);
-            format!(
-                "distance table: {} of {} positions are stored{symmetries}; {} in a row, {} in a word; {}{}",
-                with_commas(stored), with_commas(&self.graph.size), with_commas(row), layout.lanes.size, byte_size(bytes), self.on_each_rank()
-            )
-        });
+        budget.log(|| self.description(&layout));
         let (spare_bytes, graph) = (self.spare_bytes(&layout), &self.graph);
         let shapes = graph.shapes.as_ref().map(|shapes| shapes.graph.clone());
         Dense::new(
             Recipe { layout, degree: graph.colouring.degree(), shapes, spare_bytes },
             &self.cluster,
             budget,
+        )
+    }
+
+    /// The line that `--verbose` gives to a dense store.
+    fn description(&self, layout: &Layout) -> String {
+        let (stored, all) =
+            (with_commas(self.stored_positions(layout)), with_commas(&self.graph.size));
+        let classes = layout.reduction.as_ref().map_or(String::new(), |reduction| {
+            let (classes, order) = (with_commas(reduction.classes), reduction.symmetries.len());
+            format!(", in {classes} classes under {order} symmetries")
+        });
+        let (row, word) = (with_commas(layout.blocks.size * layout.lanes.size), layout.lanes.size);
+        let memory =
+            byte_size(self.bytes(layout).try_into().unwrap_or(usize::MAX)) + &self.on_each_rank();
+        format!(
+            "distance table: {stored} of {all} positions are stored{classes}; {row} in a row, {word} in a word; {memory}"
         )
     }
 

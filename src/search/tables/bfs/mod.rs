@@ -7,6 +7,7 @@ mod dense_plan;
 mod file;
 mod paths;
 mod plan;
+mod refusal;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -14,12 +14,14 @@ mod lanes;
 mod partitions;
 mod row;
 
+use std::collections::BTreeMap;
+
 use indexmap::IndexMap;
 use num_traits::ToPrimitive;
 
 use super::stages::{set_stabilizer, size_of_stages};
 use super::{Layout, Leading, Level, MAX_VALUES, Reduction, Stage};
-use crate::base::{Budget, Result};
+use crate::base::{Budget, Diagnostic, Result};
 use crate::group::Group;
 use crate::perm::{Permutation, Point};
 use crate::search::tables::graph::Graph;
@@ -63,17 +65,25 @@ impl Layout {
             let partitions = invariant_partitions(graph, &symmetries, budget)?;
             let positions = graph.size.to_u64().unwrap_or(u64::MAX) / effective.len() as u64;
             let row = Row::best(graph, &partitions, &effective, positions, budget)?;
-            // The first chain tried is nearly always good enough. The others each begin with one given partition.
-            let starts = partitions.iter().filter(|partition| partition.is_kept_by(&row.group));
-            for first in [None].into_iter().chain(starts.map(Some)).take(MOST_CHAINS) {
+            // Keeps the chain that begins with `first` if it is the best so far, and says whether to look no further.
+            let mut try_chain = |first| {
                 let chain = partition_chain(graph, first, &row.group, &partitions, budget)?;
                 let layout = with_chain(graph, &row, &chain, &effective, budget)?;
-                best = best.into_iter().chain(layout).min_by(|a, b| bytes(a).total_cmp(&bytes(b)));
-                if best
-                    .as_ref()
-                    .is_some_and(|best| bytes(best) < CLOSE_TO_IDEAL * ideal + SPARE_BYTES)
-                {
-                    break;
+                best = best
+                    .take()
+                    .into_iter()
+                    .chain(layout)
+                    .min_by(|a, b| bytes(a).total_cmp(&bytes(b)));
+                Ok::<_, Diagnostic>(
+                    best.as_ref()
+                        .is_some_and(|best| bytes(best) < CLOSE_TO_IDEAL * ideal + SPARE_BYTES),
+                )
+            };
+            if !try_chain(None)? {
+                for first in longest_first_steps(graph, &row.group, &partitions, budget)? {
+                    if try_chain(Some(first))? {
+                        break;
+                    }
                 }
             }
             symmetries = largest_subgroup(&symmetries, &partitions);
@@ -150,6 +160,25 @@ fn with_chain(
         Some(Reduction { symmetries: symmetries.to_vec(), stages: rows.len(), classes });
     rows.extend(descend(graph, &subgroup, parts(&chain[length..]), MERGED_COSETS, budget)?.0);
     Ok(Some(Layout { rows, blocks: row.blocks.clone(), lanes: row.lanes.clone(), reduction }))
+}
+
+/// Some partitions that `bottom` keeps, and that make large leading coordinates by themselves. Small steps can
+/// miss those, if the next one after them is too large.
+fn longest_first_steps<'p>(
+    graph: &Graph,
+    bottom: &Group,
+    partitions: &'p [Partition],
+    budget: &Budget,
+) -> Result<Vec<&'p Partition>> {
+    let mut by_values = BTreeMap::new();
+    for partition in partitions.iter().filter(|partition| partition.is_kept_by(bottom)) {
+        by_values.insert(
+            graph.group.index(&partition.stabilizer(&graph.group, budget)?, budget)?,
+            partition,
+        );
+    }
+    by_values.retain(|values, _| *values <= MAX_VALUES.into());
+    Ok(by_values.into_values().rev().take(MOST_CHAINS).collect())
 }
 
 /// Partitions whose stabilisers lead, one after another, from the graph's group down to `bottom`. Each

@@ -41,10 +41,13 @@ pub struct Batches<'a, R: Iterator> {
 
 impl<'a, R: Iterator<Item = Range<u64>>> Batches<'a, R> {
     /// The batches that go through `ranges` of the blocks of `shard`, and hold up to `words_per_block` for each
-    /// at a time. A pass that `writes` pushes its moves.
+    /// at a time. A pass that `writes` pushes its moves. The `index` is the shard's, borrowed apart so that the shard
+    /// can be changed between batches.
     pub fn new(
-        (index, shard): (&'a Index, &Shard),
-        (moves, writes): (&'a Moves, bool),
+        index: &'a Index,
+        shard: &Shard,
+        moves: &'a Moves,
+        writes: bool,
         ranges: R,
         words_per_block: usize,
         budget: &Budget,

@@ -109,7 +109,8 @@ impl Fetcher {
     pub fn round<'a, S: Selection, A: Default + Send>(
         &mut self,
         shard: &Shard,
-        (tasks, steps): (&mut [Task<'a>], Range<usize>),
+        tasks: &mut [Task<'a>],
+        steps: Range<usize>,
         selection: &S,
         visit: impl Fn(&mut A, &mut OpenRow, &mut [ActiveBlock], &mut Fetched<S>) + Sync,
         budget: &Budget,

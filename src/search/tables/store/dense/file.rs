@@ -67,7 +67,7 @@ impl Dense {
             (Contents { is_exact, planes, shards }, self.shard.cluster.clone());
         let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
         let order = Order::Work(self.number, Work::Load { path: path.clone(), stamp, contents });
-        cluster.lead(&order, || self.shard.load(&contents, (&path, stamp), whole, budget))?;
+        cluster.lead(&order, || self.shard.load(&contents, &path, stamp, whole, budget))?;
         Ok(self)
     }
 }
@@ -120,7 +120,8 @@ impl Shard {
     pub fn load(
         &mut self,
         contents: &Contents,
-        (table, stamp): (&Path, u64),
+        table: &Path,
+        stamp: u64,
         whole: Option<Source>,
         budget: &Budget,
     ) -> Result<()> {

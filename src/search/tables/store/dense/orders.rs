@@ -120,7 +120,7 @@ impl Work {
             Self::Outward { moves, distance } => shard.outward(moves, *distance, budget).map(drop),
             Self::Save { path, stamp } => shard.save(path, *stamp, budget),
             Self::Load { path, stamp, contents } => {
-                shard.load(contents, (path, *stamp), None, budget)
+                shard.load(contents, path, *stamp, None, budget)
             }
         }
     }

@@ -62,8 +62,10 @@ impl Shard {
         let lanes = |block| planes.lanes_at(block, distance);
         let words_per_block = if self.cluster.is_alone() { 1 } else { move_count + 1 };
         let mut batches = Batches::new(
-            (&self.index, self),
-            (moves, false),
+            &self.index,
+            self,
+            moves,
+            false,
             self.stripes.chunks(),
             words_per_block,
             budget,
@@ -89,7 +91,8 @@ impl Shard {
                 tasks.iter_mut().for_each(|task| task.open_rows(lanes));
                 fetcher.round(
                     self,
-                    (tasks, 0..move_count),
+                    tasks,
+                    0..move_count,
                     selection,
                     |tally: &mut Tally, row, blocks, farther| {
                         tally.add(self, row.number, blocks, move_count, farther)

@@ -52,13 +52,8 @@ impl<'a> Sweep<'a> {
             true => (&mut table, if cluster.is_alone() { 2 } else { MOVES_PER_ROUND }),
             false => (&mut sources, self.moves.count() + 1),
         };
-        let mut batches = Batches::new(
-            (&index, shard),
-            (&self.moves, !self.pulls),
-            ranges,
-            words_per_block,
-            budget,
-        )?;
+        let mut batches =
+            Batches::new(&index, shard, &self.moves, !self.pulls, ranges, words_per_block, budget)?;
         let (mut fetcher, [mut sent, mut received], mut found) =
             (Fetcher::default(), <[Parcels<Found>; 2]>::default(), 0);
         while let Some(tasks) = batches.next(shard)? {
@@ -137,7 +132,8 @@ impl<'a> Sweep<'a> {
             let steps = first..self.moves.count().min(first + MOVES_PER_ROUND);
             fetcher.round(
                 shard,
-                (tasks, steps.clone()),
+                tasks,
+                steps.clone(),
                 &sources,
                 |(), row, blocks, neighbours| {
                     row.active =
