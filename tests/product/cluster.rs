@@ -49,6 +49,8 @@ fn processes_that_cannot_work_together_say_so_once() {
     as_rank("1").warns("each process runs the whole program").prints("4");
 }
 
+/// The table is small and the ranks are three, so that in some exchanges only one of them has nothing to send
+/// or receive. The transport must keep Open MPI in step then.
 #[test]
 #[ignore = "it needs MPI"]
 fn a_job_prints_what_one_process_does() {

@@ -3,8 +3,7 @@
 //! A [`Model`] turns a [`TableRequest`] into a plain [`graph`]. A breadth-first search ([`bfs`])
 //! finds each distance in that graph and keeps it in a [`store`]. A dense store does so under the
 //! number that an [`index`] gives the position, and leaves out those that [`symmetries`] give.
-//! The finished [`Table`] answers queries, and counts
-//! symmetry [`classes`].
+//! The finished [`Table`] answers queries, and counts symmetry [`classes`].
 
 mod bfs;
 mod classes;
